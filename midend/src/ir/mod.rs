@@ -1,0 +1,150 @@
+//! The IR: a module of functions in SSA form with block parameters, and static data.
+
+mod body;
+mod memory;
+mod op;
+
+pub use body::{Block, Body, Edge, Inst, Slot, Terminator, ValueInfo, Values};
+pub use memory::{AliasClass, AliasKind, AliasSet, Effects};
+pub use op::{Access, BinaryOp, Conversion, FloatCondition, IntCondition, Op, OverflowOp, UnaryOp};
+
+use index_vec::{IndexVec, define_index_type};
+
+define_index_type! { pub struct FuncId = u32; }
+define_index_type! { pub struct DataId = u32; }
+define_index_type! { pub struct AliasId = u32; }
+define_index_type! { pub struct FileId = u32; }
+define_index_type! { pub struct BlockId = u32; }
+define_index_type! { pub struct SlotId = u32; }
+define_index_type! { pub struct Value = u32; }
+
+/// What becomes one object file. Functions and data share one space of unique names.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub functions: IndexVec<FuncId, Function>,
+    pub data: IndexVec<DataId, Data>,
+    pub aliases: IndexVec<AliasId, AliasClass>,
+    /// The paths that positions refer to.
+    pub files: IndexVec<FileId, String>,
+}
+
+/// Addresses are `I64`. Conditions are `I8` and hold 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    I8,
+    I16,
+    I32,
+    I64,
+    F32,
+    F64,
+}
+
+impl Type {
+    pub fn bytes(self) -> u32 {
+        match self {
+            Type::I8 => 1,
+            Type::I16 => 2,
+            Type::I32 | Type::F32 => 4,
+            Type::I64 | Type::F64 => 8,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Type::F32 | Type::F64)
+    }
+}
+
+/// A place in a source file. Lines and columns count from 1; line 0 means no place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub file: FileId,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Position {
+    pub const NONE: Position = Position { file: FileId::from_raw_unchecked(0), line: 0, column: 0 };
+}
+
+/// Calls follow the target's C convention, in which up to two results come back in registers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub params: Vec<Type>,
+    pub results: Vec<Type>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    /// Defined in another object.
+    Import,
+    /// Seen only in this object, so it can be dropped when nothing refers to it.
+    Local,
+    Export,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    #[default]
+    Auto,
+    Always,
+    Never,
+    /// Always, but only once scalar replacement has seen the call.
+    Late,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub signature: Signature,
+    pub linkage: Linkage,
+    /// What callers may assume. Declared effects are trusted over the body's own, which lets an
+    /// allocator hide its bookkeeping.
+    pub effects: Effects,
+    pub inlining: Inlining,
+    /// Returns the address of fresh, zeroed memory. A call whose result is unused or does not
+    /// escape may be removed, but two calls are never merged.
+    pub allocates: bool,
+    /// `None` exactly for imports.
+    pub body: Option<Body>,
+}
+
+impl Function {
+    /// A function with no body yet, about which nothing is assumed.
+    pub fn new(name: impl Into<String>, signature: Signature, linkage: Linkage) -> Self {
+        Function {
+            name: name.into(),
+            signature,
+            linkage,
+            effects: Effects::ANY,
+            inlining: Inlining::Auto,
+            allocates: false,
+            body: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Data {
+    pub name: String,
+    pub linkage: Linkage,
+    pub writable: bool,
+    pub align: u32,
+    pub size: u64,
+    /// The first bytes, little-endian; the rest are zero.
+    pub bytes: Vec<u8>,
+    pub relocations: Vec<Relocation>,
+}
+
+/// The eight bytes at `offset` hold the address of `target` plus `addend`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relocation {
+    pub offset: u32,
+    pub target: Symbol,
+    pub addend: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Function(FuncId),
+    Data(DataId),
+}

@@ -1,0 +1,122 @@
+//! The operations. Each takes its types from its arguments and results.
+
+use super::{AliasId, DataId, FuncId, SlotId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// Sign-extended from the result's type.
+    Int(i64),
+    /// The bits of an `f64`, which the result's type holds exactly.
+    Float(u64),
+    Unary(UnaryOp),
+    Binary(BinaryOp),
+    /// Gives the wrapped result, and whether the signed operation overflowed.
+    Overflow(OverflowOp),
+    IntCompare(IntCondition),
+    FloatCompare(FloatCondition),
+    Convert(Conversion),
+    /// Takes a condition, the value if it holds, and the value if it does not.
+    Select,
+    /// Takes the address. It may fault, so it cannot move above the test that guards it.
+    Load(Access),
+    /// Takes the address and the value.
+    Store(Access),
+    SlotAddress(SlotId),
+    DataAddress(DataId),
+    FunctionAddress(FuncId),
+    Call(FuncId),
+    /// Takes the callee's address, then its arguments. It may have any effect.
+    CallIndirect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub offset: i32,
+    pub alias: AliasId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnaryOp {
+    Neg,
+    Not,
+    LeadingZeros,
+    TrailingZeros,
+    CountOnes,
+    FloatNeg,
+    FloatAbs,
+    Sqrt,
+    Floor,
+    Ceil,
+    Trunc,
+}
+
+/// Integer operations wrap. Both operands have the result's type, and shift counts are taken
+/// modulo its width. Dividing by zero, or the least integer by -1, is undefined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    SignedDiv,
+    UnsignedDiv,
+    SignedRem,
+    UnsignedRem,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    SignedShiftRight,
+    UnsignedShiftRight,
+    FloatAdd,
+    FloatSub,
+    FloatMul,
+    FloatDiv,
+    CopySign,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OverflowOp {
+    Add,
+    Sub,
+    Mul,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IntCondition {
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    Below,
+    BelowEqual,
+    Above,
+    AboveEqual,
+}
+
+/// With a NaN operand only `NotEqual` holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatCondition {
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Conversion {
+    SignExtend,
+    ZeroExtend,
+    Narrow,
+    SignedToFloat,
+    UnsignedToFloat,
+    /// Rounds toward zero and saturates; NaN gives 0.
+    FloatToSigned,
+    /// Between `F32` and `F64`.
+    FloatResize,
+    /// Between an integer and a float of one width.
+    Bitcast,
+}

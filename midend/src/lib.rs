@@ -1,0 +1,4 @@
+//! The SSA IR that every front end produces, with its analyses and optimisation passes.
+//! Nothing here knows a source language or the code generator.
+
+pub mod ir;
