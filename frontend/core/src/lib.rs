@@ -1,0 +1,54 @@
+//! What davit's front ends share: the [`Frontend`] trait, source files and diagnostics.
+//! Nothing here knows a source language or the code generator.
+
+mod context;
+mod diagnostic;
+mod source;
+
+use std::path::Path;
+
+pub use context::{Context, Files, Options};
+pub use davit_midend::ir::FileId;
+use davit_midend::ir::Module;
+pub use diagnostic::{Diagnostic, Severity};
+pub use source::{SourceFile, Sources, Span};
+
+/// A source language.
+pub trait Frontend: Sync {
+    /// What `-x` calls the language.
+    fn name(&self) -> &'static str;
+
+    /// The file suffixes that select the language, without their dots.
+    fn suffixes(&self) -> &'static [&'static str];
+
+    /// Whether the language's objects must be linked with davit's runtime library.
+    fn needs_runtime(&self) -> bool;
+
+    /// The front end's own stages, in order. They join the midend's passes on the command line.
+    fn stages(&self) -> &'static [Stage] {
+        &[]
+    }
+
+    /// Compiles the file at `input`, and whatever it imports, reading them through `context`.
+    fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed>;
+}
+
+/// A step of a front end that can be timed and dumped by name.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// An optional stage is an optimisation: `-O0` and `-fno-NAME` turn it off.
+    pub optional: bool,
+}
+
+/// What one input compiles to. Under `-fsyntax-only` it may be empty.
+#[derive(Debug, Default)]
+pub struct Unit {
+    /// Its positions refer to the context's sources, unless it lists files of its own.
+    pub module: Module,
+}
+
+/// Compilation cannot go on, for reasons already reported to the context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Failed;

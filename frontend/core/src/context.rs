@@ -1,0 +1,144 @@
+//! Everything that a front end gets from the driver, and gives back besides its result.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use crate::{Diagnostic, Failed, FileId, Severity, Sources, Span};
+
+/// Spans hold 32-bit offsets, and decoding can make text longer than its file.
+const MAX_FILE_BYTES: usize = 1 << 30;
+
+/// Where source files come from.
+pub trait Files {
+    fn is_file(&self, path: &Path) -> bool;
+    fn is_directory(&self, path: &Path) -> bool;
+    /// At most the first `limit` bytes of a file.
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// False at `-O0`.
+    pub optimise: bool,
+    /// Stop once every diagnostic is known.
+    pub syntax_only: bool,
+    /// Pass the symbol tree to [`Context::dump`].
+    pub dump_tree: bool,
+    /// The folders given with `-I`, in order.
+    pub import_path: Vec<PathBuf>,
+    /// Each `-fNAME` and `-fno-NAME`; the last for a name wins.
+    pub switches: Vec<(String, bool)>,
+    /// The stages named by `-fdump-ir=`.
+    pub dumps: Vec<String>,
+    /// Explain what was and was not optimised.
+    pub remarks: bool,
+}
+
+pub struct Context<'a> {
+    pub options: &'a Options,
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Each file that was read, in order, for `-MD`.
+    pub dependencies: Vec<PathBuf>,
+    pub timings: Vec<(&'static str, Duration)>,
+    /// The dumps and remarks that the options asked for.
+    pub output: String,
+    files: &'a dyn Files,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(options: &'a Options, files: &'a dyn Files) -> Self {
+        Context {
+            options,
+            sources: Sources::default(),
+            diagnostics: Vec::new(),
+            dependencies: Vec::new(),
+            timings: Vec::new(),
+            output: String::new(),
+            files,
+        }
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.files.is_file(path)
+    }
+
+    pub fn is_directory(&self, path: &Path) -> bool {
+        self.files.is_directory(path)
+    }
+
+    /// Reads a file and records the dependency. A failure is reported at `wanted_at`.
+    pub fn read(&mut self, path: &Path, wanted_at: Option<Span>) -> Result<Vec<u8>, Failed> {
+        let reason = match self.files.read(path, MAX_FILE_BYTES + 1) {
+            Ok(bytes) if bytes.len() <= MAX_FILE_BYTES => {
+                self.dependencies.push(path.to_owned());
+                return Ok(bytes);
+            }
+            Ok(_) => "it is larger than 1 GiB".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        let message = format!("cannot read `{}`: {reason}", path.display());
+        Err(self.fail(Diagnostic::new(Severity::Error, wanted_at, message)))
+    }
+
+    /// Reads a UTF-8 file into the sources.
+    pub fn read_text(&mut self, path: &Path, wanted_at: Option<Span>) -> Result<FileId, Failed> {
+        let bytes = self.read(path, wanted_at)?;
+        let file = self.sources.add(path, &String::from_utf8_lossy(&bytes));
+        let Err(error) = str::from_utf8(&bytes) else { return Ok(file) };
+        let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+        let offset = crate::source::normalise(&valid).len() as u32;
+        let span = Span::new(file, offset, offset + 1);
+        Err(self.fail(Diagnostic::error(span, "this is not valid UTF-8")))
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports an error that ends compilation.
+    pub fn fail(&mut self, diagnostic: Diagnostic) -> Failed {
+        self.report(diagnostic);
+        Failed
+    }
+
+    /// Fails if any error has been reported.
+    pub fn check(&self) -> Result<(), Failed> {
+        let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
+        if self.diagnostics.iter().any(is_error) { Err(Failed) } else { Ok(()) }
+    }
+
+    /// Whether an optional stage is to run.
+    pub fn is_enabled(&self, stage: &str) -> bool {
+        let switch = self.options.switches.iter().rfind(|(name, _)| name == stage);
+        switch.map_or(self.options.optimise, |&(_, on)| on)
+    }
+
+    /// Runs a stage, and records its time for `-ftime-report`.
+    pub fn time<T>(&mut self, stage: &'static str, run: impl FnOnce(&mut Self) -> T) -> T {
+        let start = Instant::now();
+        let result = run(self);
+        self.timings.push((stage, start.elapsed()));
+        result
+    }
+
+    /// Whether `-fdump-ir=` names the stage.
+    pub fn wants_dump(&self, stage: &str) -> bool {
+        self.options.dumps.iter().any(|name| name == stage)
+    }
+
+    pub fn dump(&mut self, text: &str) {
+        self.output.push_str(text);
+    }
+
+    /// Explains a decision of `stage`, if `-fopt-info` asks for it.
+    pub fn remark(&mut self, stage: &str, span: Span, message: impl FnOnce() -> String) {
+        if self.options.remarks {
+            let file = &self.sources[span.file];
+            let (line, column) = file.line_and_column(span.start);
+            let path = file.path().display();
+            self.output += &format!("{path}:{line}:{column}: {stage}: {}\n", message());
+        }
+    }
+}
