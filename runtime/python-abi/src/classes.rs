@@ -1,0 +1,92 @@
+//! The builtin classes and their numbers.
+
+/// Numbers from here are for the program's own classes.
+pub const FIRST_STATIC_CLASS: u32 = 512;
+
+macro_rules! builtin_classes {
+    ($($variant:ident $name:literal $base:ident,)*) => {
+        #[repr(u32)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum BuiltinClass {
+            Object = 1,
+            $($variant,)*
+        }
+
+        impl BuiltinClass {
+            pub const ALL: &[BuiltinClass] = &[BuiltinClass::Object, $(BuiltinClass::$variant,)*];
+
+            pub const fn name(self) -> &'static str {
+                match self {
+                    BuiltinClass::Object => "object",
+                    $(BuiltinClass::$variant => $name,)*
+                }
+            }
+
+            pub const fn base(self) -> Option<BuiltinClass> {
+                match self {
+                    BuiltinClass::Object => None,
+                    $(BuiltinClass::$variant => Some(BuiltinClass::$base),)*
+                }
+            }
+        }
+    };
+}
+
+impl BuiltinClass {
+    pub fn is_subclass_of(self, other: BuiltinClass) -> bool {
+        self == other || self.base().is_some_and(|base| base.is_subclass_of(other))
+    }
+}
+
+builtin_classes! {
+    // The object model.
+    Type "type" Object,
+    NoneType "NoneType" Object,
+    NotImplementedType "NotImplementedType" Object,
+    Ellipsis "ellipsis" Object,
+    Cell "cell" Object,
+    Function "function" Object,
+    Native "builtin_function_or_method" Object,
+    Method "method" Object,
+    Module "module" Object,
+    Generator "generator" Object,
+    Coroutine "coroutine" Object,
+    AsyncGenerator "async_generator" Object,
+    Property "property" Object,
+    StaticMethod "staticmethod" Object,
+    ClassMethod "classmethod" Object,
+    Super "super" Object,
+
+    // Numbers and text.
+    Int "int" Object,
+    Bool "bool" Int,
+    Float "float" Object,
+    Complex "complex" Object,
+    Str "str" Object,
+    Bytes "bytes" Object,
+
+    // Containers and iterators.
+    Tuple "tuple" Object,
+    List "list" Object,
+    Dict "dict" Object,
+    Set "set" Object,
+    FrozenSet "frozenset" Object,
+    Range "range" Object,
+    Slice "slice" Object,
+    Enumerate "enumerate" Object,
+    Zip "zip" Object,
+    Reversed "reversed" Object,
+    Map "map" Object,
+    Filter "filter" Object,
+
+    // Exceptions.
+    BaseException "BaseException" Object,
+    Exception "Exception" BaseException,
+    AssertionError "AssertionError" Exception,
+    ImportError "ImportError" Exception,
+    ModuleNotFoundError "ModuleNotFoundError" ImportError,
+    StopAsyncIteration "StopAsyncIteration" Exception,
+    StopIteration "StopIteration" Exception,
+    TypeError "TypeError" Exception,
+    ValueError "ValueError" Exception,
+}

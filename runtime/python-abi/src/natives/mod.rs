@@ -1,0 +1,82 @@
+//! The members of builtin classes and modules that the runtime implements.
+//!
+//! Each is a [`NativeEntry`](crate::objects::NativeEntry) exported as `davit.OWNER.NAME`. The
+//! compiler refers only to those whose names a program mentions, so the linker drops the rest.
+
+mod builtins;
+mod containers;
+mod model;
+mod text;
+
+use crate::classes::BuiltinClass;
+
+/// The modules, in groups that follow the runtime's own.
+pub fn modules() -> impl Iterator<Item = &'static NativeModule> {
+    [builtins::MODULES, text::MODULES].into_iter().flatten()
+}
+
+pub fn classes() -> impl Iterator<Item = &'static NativeClass> {
+    [model::CLASSES, text::CLASSES, containers::CLASSES].into_iter().flatten()
+}
+
+pub struct NativeModule {
+    pub name: &'static str,
+    pub members: &'static [Member],
+    /// `builtins` also holds every exception class.
+    pub classes: &'static [BuiltinClass],
+}
+
+pub struct NativeClass {
+    pub class: BuiltinClass,
+    pub members: &'static [Member],
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Member {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub result: Hint,
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// A module's function, or a static method.
+    Function,
+    /// Takes the receiver first. Compiled code may call it directly on an exact instance.
+    Method,
+    /// Takes the class first.
+    ClassMethod,
+    /// Takes the receiver and gives the attribute.
+    Getter,
+    /// A module's variable: takes nothing, and gives its value at import.
+    Constant,
+}
+
+/// What a member usually gives. It steers inference, and a wrong one costs only speed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hint {
+    Any,
+    None,
+    Bool,
+    Int,
+    Float,
+    Str,
+    Bytes,
+    ListOfStr,
+    TupleOfStr,
+    /// Something of the first argument's type.
+    Same,
+}
+
+/// `members! { Method upper -> Str; ... }`
+macro_rules! members {
+    ($($kind:ident $name:ident -> $result:ident;)*) => {
+        &[$($crate::natives::Member {
+            name: stringify!($name),
+            kind: $crate::natives::Kind::$kind,
+            result: $crate::natives::Hint::$result,
+        }),*]
+    };
+}
+use members;

@@ -1,0 +1,131 @@
+//! The objects that compiled code reads, writes or emits as static data. A zero-length array
+//! marks items that follow the object. Static objects are writable, and are never collected.
+
+use crate::program::Code;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Header {
+    /// A [`BuiltinClass`](crate::classes::BuiltinClass) exactly, or a class of the program.
+    pub class: u32,
+    /// Its meaning depends on the class.
+    pub aux: u32,
+}
+
+/// `aux` is the number of limbs as an `i32`, negated for a negative number. Limbs hold the
+/// magnitude, least significant first, and the last is not zero.
+#[repr(C)]
+pub struct BigInt {
+    pub header: Header,
+    pub limbs: [u64; 0],
+}
+
+/// `aux` is the [hash](crate::text::hash), or 0 until it is needed.
+#[repr(C)]
+pub struct Str {
+    pub header: Header,
+    pub length: u32,
+    /// The narrowest that holds every code point.
+    pub width: crate::text::Width,
+    pub data: *const u8,
+}
+
+/// `aux` is the hash, or 0 until it is needed.
+#[repr(C)]
+pub struct Bytes {
+    pub header: Header,
+    pub length: usize,
+    pub data: *const u8,
+}
+
+/// `aux` is the length.
+#[repr(C)]
+pub struct Tuple<V> {
+    pub header: Header,
+    pub items: [V; 0],
+}
+
+/// With all fields zero it is empty.
+#[repr(C)]
+pub struct List<V> {
+    pub header: Header,
+    pub length: usize,
+    pub items: *mut V,
+    pub capacity: usize,
+}
+
+/// How every `dict`, `set` and `frozenset` starts.
+#[repr(C)]
+pub struct Table {
+    pub header: Header,
+    pub length: usize,
+}
+
+#[repr(C)]
+pub struct Cell<V> {
+    pub header: Header,
+    pub value: Option<V>,
+}
+
+#[repr(C)]
+pub struct Function<V: 'static> {
+    pub header: Header,
+    pub code: &'static Code<V>,
+    /// A tuple, for the last positional parameters.
+    pub defaults: Option<V>,
+    /// A dictionary, for keyword-only parameters.
+    pub keyword_defaults: Option<V>,
+    /// Whatever the program has set on the function, in a form that is the runtime's own.
+    pub attributes: Option<V>,
+    pub cells: [V; 0],
+}
+
+/// Takes positional arguments, their count, and a tuple naming the keyword arguments that follow
+/// them. Gives nothing if it raised.
+pub type NativeEntry<V> = unsafe extern "C" fn(*const V, usize, Option<V>) -> Option<V>;
+
+/// A member of the [native tables](crate::natives). The compiler emits those that it can reach.
+/// `aux` is its [`Kind`](crate::natives::Kind).
+#[repr(C)]
+pub struct Native<V> {
+    pub header: Header,
+    pub entry: NativeEntry<V>,
+    pub name: V,
+    /// The builtin class that it belongs to, or 0 for a member of a module.
+    pub owner: usize,
+}
+
+/// An instance of a class that has a [`StaticClass`](crate::program::StaticClass).
+#[repr(C)]
+pub struct Instance<V> {
+    pub header: Header,
+    /// Attributes that have no slot, in a form that is the runtime's own.
+    pub extras: Option<V>,
+    pub slots: [Option<V>; 0],
+}
+
+/// Takes the generator and the value sent, or nothing to raise the pending exception where it
+/// stopped. Gives the value yielded or returned, or nothing if it raised.
+pub type Resume<V> = unsafe extern "C" fn(V, Option<V>) -> Option<V>;
+
+/// A generator, coroutine or asynchronous generator.
+#[repr(C)]
+pub struct Generator<V> {
+    pub header: Header,
+    /// Where it stopped: 0 before the first step. `resume` reads it on entry, sets it before it
+    /// yields, and sets it to [`FINISHED`] before it returns. After a raise the runtime does.
+    pub point: u32,
+    pub running: bool,
+    pub resume: Resume<V>,
+    pub function: V,
+    /// For `yield from` and `await`, `resume` stores the iterator here and yields `None`. The
+    /// runtime drives the iterator to its end, clears this, and resumes with the outcome.
+    pub delegate: Option<V>,
+    /// The exception being handled where it stopped.
+    pub handled: Option<V>,
+    /// Compiled code stores here with no barrier; the runtime marks the cards after each step.
+    /// `aux` is their number.
+    pub slots: [Option<V>; 0],
+}
+
+pub const FINISHED: u32 = u32::MAX;

@@ -1,0 +1,121 @@
+//! The static description of a program, which the compiler emits and `main` hands to the runtime.
+
+use crate::objects::Native;
+
+#[repr(C)]
+pub struct Array<T> {
+    pub items: *mut T,
+    pub length: usize,
+}
+
+#[repr(C)]
+pub struct Program<V: 'static> {
+    /// Every global and every other cell named below. They are stored to with no barrier.
+    pub roots: Array<Option<V>>,
+    /// The first is `__main__`.
+    pub modules: Array<Module<V>>,
+    /// The members of builtin classes whose names the program mentions.
+    pub methods: Array<&'static Native<V>>,
+    /// The first class number that no [`StaticClass`] has.
+    pub first_dynamic_class: usize,
+}
+
+#[repr(C)]
+pub struct Module<V: 'static> {
+    /// The dotted name.
+    pub name: V,
+    /// Runs the module's statements, which also set `__name__` and its kin.
+    pub body: unsafe extern "C" fn() -> Option<V>,
+    /// Where the runtime keeps the module object from the start of its import, unless that fails.
+    pub object: *mut Option<V>,
+    pub names: Array<V>,
+    /// One for each name.
+    pub globals: *mut Option<V>,
+}
+
+/// Takes the function and one value for each parameter, in the order of [`Code::parameters`].
+pub type Entry<V> = unsafe extern "C" fn(V, *const V) -> Option<V>;
+
+/// A function, a class body or a module's statements.
+#[repr(C)]
+pub struct Code<V> {
+    /// Nothing for a module.
+    pub entry: Option<Entry<V>>,
+    pub name: V,
+    pub qualified_name: V,
+    pub module_name: V,
+    pub file: V,
+    /// A string or `None`.
+    pub doc: V,
+    /// A tuple of names: positional, then keyword-only, then `*args`, then `**kwargs`.
+    pub parameters: V,
+    pub line: u32,
+    pub positional_only: u32,
+    /// Includes the positional-only ones.
+    pub positional: u32,
+    pub keyword_only: u32,
+    pub cells: u32,
+    pub has_star: bool,
+    pub has_double_star: bool,
+    pub kind: CodeKind,
+}
+
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CodeKind {
+    Plain,
+    Generator,
+    Coroutine,
+    AsyncGenerator,
+}
+
+/// What the compiler predicted about one `class` statement.
+///
+/// The first class that the statement makes takes the number `id` and the slots, if no base has a
+/// layout other than `object`'s and every assumption holds. Compiled code that finds `id` in a
+/// header relies on all of them, with no other test. So when a change to a class or a base breaks
+/// one, the runtime clears `object` and renumbers the class and its instances. It renumbers one
+/// instance, keeping its class, when that gains an attribute that hides an assumed one or when
+/// its attributes leave their slots.
+#[repr(C)]
+pub struct StaticClass<V: 'static> {
+    pub id: usize,
+    /// Holds the class while the assumptions do.
+    pub object: *mut Option<V>,
+    /// The attribute that each slot holds. None may be hidden by a data descriptor of the class,
+    /// other than a member of `__slots__`, and each must be one that instances may have.
+    pub slots: Array<V>,
+    pub assumptions: Array<Assumption<V>>,
+}
+
+/// What looking `name` up along the class's method resolution order gives.
+#[repr(C)]
+pub struct Assumption<V: 'static> {
+    pub name: V,
+    /// If not 0, the search starts after the class that took this number, as for `super`.
+    pub after: u32,
+    pub kind: AssumptionKind,
+    pub code: Option<&'static Code<V>>,
+    /// Where the runtime puts the function that has `code`, each time it checks. May be null.
+    pub function: *mut Option<V>,
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum AssumptionKind {
+    /// Nothing, or what `object` has.
+    Inherited,
+    /// A function with `code`.
+    Method,
+    /// A `staticmethod` of one.
+    StaticMethod,
+    /// A `classmethod` of one.
+    ClassMethod,
+    /// A `property` whose getter is one.
+    Getter,
+    /// A `property` whose setter is one.
+    Setter,
+    /// `name` is unused: the metaclass calls and tests instances of the class as `type` does,
+    /// and the class is not abstract.
+    PlainMetaclass,
+}
