@@ -18,6 +18,34 @@ pub struct Body {
 impl Body {
     /// Its parameters are the function's, and no edge leads to it.
     pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
+
+    pub fn new_value(&mut self, ty: Type) -> Value {
+        self.values.push(ValueInfo { ty, name: None })
+    }
+
+    /// An empty block that ends in `Unreachable`.
+    pub fn new_block(&mut self, cold: bool) -> BlockId {
+        self.blocks.push(Block::new(cold))
+    }
+
+    pub fn new_param(&mut self, block: BlockId, ty: Type) -> Value {
+        let param = self.new_value(ty);
+        self.blocks[block].params.push(param);
+        param
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.values[value].ty
+    }
+
+    /// The number of instructions, counting terminators.
+    pub fn size(&self) -> usize {
+        self.blocks.iter().map(Block::size).sum()
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.iter().flat_map(|block| &block.insts)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -75,4 +103,127 @@ pub enum Terminator {
     },
     Return(Values),
     Unreachable,
+}
+
+impl Block {
+    pub fn new(cold: bool) -> Self {
+        let terminator = Terminator::Unreachable;
+        Block { params: Vec::new(), insts: Vec::new(), terminator, position: Position::NONE, cold }
+    }
+
+    /// The number of instructions, counting the terminator.
+    pub fn size(&self) -> usize {
+        self.insts.len() + 1
+    }
+
+    /// The parameters, then the results of the instructions.
+    pub fn definitions(&self) -> impl Iterator<Item = Value> {
+        self.params.iter().chain(self.insts.iter().flat_map(|inst| &inst.results)).copied()
+    }
+
+    /// The operands of the instructions, then those of the terminator.
+    pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
+        self.insts.iter().flat_map(|inst| &inst.args).copied().for_each(&mut visit);
+        self.terminator.for_each_operand(visit);
+    }
+
+    pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        self.insts.iter_mut().flat_map(|inst| &mut inst.args).for_each(&mut visit);
+        self.terminator.for_each_operand_mut(visit);
+    }
+}
+
+impl Inst {
+    pub fn new(op: Op, args: &[Value], results: &[Value], position: Position) -> Self {
+        Inst { op, args: Values::from_slice(args), results: Values::from_slice(results), position }
+    }
+}
+
+impl Edge {
+    pub fn new(target: BlockId, args: &[Value]) -> Self {
+        Edge { target, args: Values::from_slice(args) }
+    }
+}
+
+impl From<BlockId> for Edge {
+    fn from(target: BlockId) -> Self {
+        Edge::new(target, &[])
+    }
+}
+
+impl Terminator {
+    pub fn edge_count(&self) -> usize {
+        match self {
+            Terminator::Jump(_) => 1,
+            Terminator::Branch { .. } => 2,
+            Terminator::Switch { cases, .. } => cases.len() + 1,
+            Terminator::Return(_) | Terminator::Unreachable => 0,
+        }
+    }
+
+    /// Edges are numbered as they are written: `then` before `otherwise`, cases before `default`.
+    pub fn edge(&self, index: usize) -> &Edge {
+        match self {
+            Terminator::Jump(edge) => edge,
+            Terminator::Branch { then, otherwise, .. } => [then, otherwise][index],
+            Terminator::Switch { cases, default, .. } => {
+                cases.get(index).map_or(default, |(_, edge)| edge)
+            }
+            Terminator::Return(_) | Terminator::Unreachable => panic!("no edge leaves the block"),
+        }
+    }
+
+    pub fn edge_mut(&mut self, index: usize) -> &mut Edge {
+        match self {
+            Terminator::Switch { cases, default, .. } => {
+                cases.get_mut(index).map_or(default, |(_, edge)| edge)
+            }
+            _ => self.edges_mut().nth(index).expect("the edge exists"),
+        }
+    }
+
+    pub fn edges(&self) -> impl DoubleEndedIterator<Item = &Edge> + ExactSizeIterator {
+        (0..self.edge_count()).map(|index| self.edge(index))
+    }
+
+    pub fn edges_mut(&mut self) -> impl Iterator<Item = &mut Edge> {
+        let (cases, first, second): (&mut [_], _, _) = match self {
+            Terminator::Jump(edge) => (&mut [], Some(edge), None),
+            Terminator::Branch { then, otherwise, .. } => (&mut [], Some(then), Some(otherwise)),
+            Terminator::Switch { cases, default, .. } => (cases, Some(default), None),
+            Terminator::Return(_) | Terminator::Unreachable => (&mut [], None, None),
+        };
+        cases.iter_mut().map(|(_, edge)| edge).chain(first).chain(second)
+    }
+
+    pub fn successors(&self) -> impl DoubleEndedIterator<Item = BlockId> {
+        self.edges().map(|edge| edge.target)
+    }
+
+    /// What is tested or returned: the operands other than the arguments of edges.
+    pub fn own_operands(&self) -> &[Value] {
+        match self {
+            Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => {
+                std::slice::from_ref(value)
+            }
+            Terminator::Return(values) => values,
+            Terminator::Jump(_) | Terminator::Unreachable => &[],
+        }
+    }
+
+    pub fn for_each_operand(&self, visit: impl FnMut(Value)) {
+        let passed = self.edges().flat_map(|edge| &edge.args);
+        self.own_operands().iter().chain(passed).copied().for_each(visit);
+    }
+
+    pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        match self {
+            Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => {
+                visit(value);
+            }
+            Terminator::Return(values) => values.iter_mut().for_each(&mut visit),
+            Terminator::Jump(_) | Terminator::Unreachable => {}
+        }
+        self.edges_mut().flat_map(|edge| &mut edge.args).for_each(visit);
+    }
 }

@@ -29,6 +29,24 @@ pub enum AliasSet {
 
 impl AliasSet {
     pub const EMPTY: AliasSet = AliasSet::Only(Vec::new());
+
+    pub fn of(classes: impl IntoIterator<Item = AliasId>) -> Self {
+        let mut classes: Vec<_> = classes.into_iter().collect();
+        classes.sort_unstable();
+        classes.dedup();
+        AliasSet::Only(classes)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, AliasSet::Only(classes) if classes.is_empty())
+    }
+
+    pub fn contains(&self, class: AliasId) -> bool {
+        match self {
+            AliasSet::Only(classes) => classes.binary_search(&class).is_ok(),
+            AliasSet::All => true,
+        }
+    }
 }
 
 /// A call that writes nothing may be removed when unused, or merged with an equal one.

@@ -28,6 +28,35 @@ pub struct Module {
     pub files: IndexVec<FileId, String>,
 }
 
+impl Module {
+    pub fn add_function(&mut self, function: Function) -> FuncId {
+        self.functions.push(function)
+    }
+
+    pub fn add_data(&mut self, data: Data) -> DataId {
+        self.data.push(data)
+    }
+
+    /// The alias class of this name, added if it is new.
+    pub fn alias(&mut self, name: &str, kind: AliasKind) -> AliasId {
+        let known = self.aliases.position(|class| class.name == name);
+        known.unwrap_or_else(|| self.aliases.push(AliasClass { name: name.to_owned(), kind }))
+    }
+
+    /// The file with this path, added if it is new.
+    pub fn file(&mut self, path: &str) -> FileId {
+        let known = self.files.position(|file| file == path);
+        known.unwrap_or_else(|| self.files.push(path.to_owned()))
+    }
+
+    pub fn symbol_name(&self, symbol: Symbol) -> &str {
+        match symbol {
+            Symbol::Function(function) => &self.functions[function].name,
+            Symbol::Data(data) => &self.data[data].name,
+        }
+    }
+}
+
 /// Addresses are `I64`. Conditions are `I8` and hold 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -47,6 +76,21 @@ impl Type {
             Type::I32 | Type::F32 => 4,
             Type::I64 | Type::F64 => 8,
         }
+    }
+
+    pub fn bits(self) -> u32 {
+        self.bytes() * 8
+    }
+
+    /// Sign-extends the low bits of `value`, which is the form that constants of this type take.
+    pub fn wrap(self, value: i64) -> i64 {
+        let spare = 64 - self.bits();
+        value << spare >> spare
+    }
+
+    /// Zero-extends the low bits of `value`.
+    pub fn unsigned(self, value: i64) -> u64 {
+        value as u64 & (u64::MAX >> (64 - self.bits()))
     }
 
     pub fn is_float(self) -> bool {
@@ -71,6 +115,12 @@ impl Position {
 pub struct Signature {
     pub params: Vec<Type>,
     pub results: Vec<Type>,
+}
+
+impl Signature {
+    pub fn new(params: &[Type], results: &[Type]) -> Self {
+        Signature { params: params.to_vec(), results: results.to_vec() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,6 +183,46 @@ pub struct Data {
     /// The first bytes, little-endian; the rest are zero.
     pub bytes: Vec<u8>,
     pub relocations: Vec<Relocation>,
+}
+
+impl Data {
+    /// Empty data, aligned for a word, to be filled by the `push` methods.
+    pub fn new(name: impl Into<String>, linkage: Linkage, writable: bool) -> Self {
+        let (bytes, relocations) = (Vec::new(), Vec::new());
+        Data { name: name.into(), linkage, writable, align: 8, size: 0, bytes, relocations }
+    }
+
+    pub fn push_bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        self.bytes.resize(self.size as usize, 0);
+        self.bytes.extend_from_slice(bytes);
+        self.size += bytes.len() as u64;
+        self
+    }
+
+    pub fn push_u32(&mut self, value: u32) -> &mut Self {
+        self.push_bytes(&value.to_le_bytes())
+    }
+
+    pub fn push_word(&mut self, word: u64) -> &mut Self {
+        self.push_bytes(&word.to_le_bytes())
+    }
+
+    pub fn push_address(&mut self, target: Symbol, addend: i64) -> &mut Self {
+        let offset = u32::try_from(self.size).expect("addresses lie in the first 4 GiB of data");
+        self.relocations.push(Relocation { offset, target, addend });
+        self.push_word(0)
+    }
+
+    pub fn push_zeros(&mut self, count: u64) -> &mut Self {
+        self.size += count;
+        self
+    }
+
+    /// Appends zeros until the size is a multiple of `align`.
+    pub fn pad_to(&mut self, align: u64) -> &mut Self {
+        self.size = self.size.next_multiple_of(align);
+        self
+    }
 }
 
 /// The eight bytes at `offset` hold the address of `target` plus `addend`.

@@ -1,6 +1,6 @@
 //! The operations. Each takes its types from its arguments and results.
 
-use super::{AliasId, DataId, FuncId, SlotId};
+use super::{AliasId, DataId, FuncId, SlotId, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -27,6 +27,12 @@ pub enum Op {
     Call(FuncId),
     /// Takes the callee's address, then its arguments. It may have any effect.
     CallIndirect,
+}
+
+impl Op {
+    pub fn zero(ty: Type) -> Op {
+        if ty.is_float() { Op::Float(0) } else { Op::Int(0) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
