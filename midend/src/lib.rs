@@ -7,3 +7,5 @@ mod edit;
 pub mod ir;
 pub mod passes;
 mod ssa;
+pub mod text;
+pub mod verify;

@@ -238,3 +238,12 @@ pub enum Symbol {
     Function(FuncId),
     Data(DataId),
 }
+
+impl Symbol {
+    pub fn address(self) -> Op {
+        match self {
+            Symbol::Function(function) => Op::FunctionAddress(function),
+            Symbol::Data(data) => Op::DataAddress(data),
+        }
+    }
+}

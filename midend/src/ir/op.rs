@@ -1,6 +1,6 @@
 //! The operations. Each takes its types from its arguments and results.
 
-use super::{AliasId, DataId, FuncId, SlotId, Type};
+use super::{AliasId, DataId, FuncId, SlotId, Symbol, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -32,6 +32,48 @@ pub enum Op {
 impl Op {
     pub fn zero(ty: Type) -> Op {
         if ty.is_float() { Op::Float(0) } else { Op::Int(0) }
+    }
+
+    /// The number of type `ty` that is stored as the low bytes of `bits`.
+    pub fn from_bits(ty: Type, bits: u64) -> Op {
+        match ty {
+            Type::F32 => Op::Float(f64::from(f32::from_bits(bits as u32)).to_bits()),
+            Type::F64 => Op::Float(bits),
+            _ => Op::Int(ty.wrap(bits as i64)),
+        }
+    }
+
+    /// How a number of type `ty` is stored.
+    pub fn constant_bits(self, ty: Type) -> Option<u64> {
+        match self {
+            Op::Int(value) => Some(ty.unsigned(value)),
+            Op::Float(bits) if ty == Type::F32 => {
+                Some((f64::from_bits(bits) as f32).to_bits().into())
+            }
+            Op::Float(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// A number or an address, which depends on nothing.
+    pub fn is_constant(self) -> bool {
+        matches!(
+            self,
+            Op::Int(_)
+                | Op::Float(_)
+                | Op::SlotAddress(_)
+                | Op::DataAddress(_)
+                | Op::FunctionAddress(_)
+        )
+    }
+
+    /// The symbol that is called, or whose address is taken.
+    pub fn symbol(self) -> Option<Symbol> {
+        match self {
+            Op::Call(function) | Op::FunctionAddress(function) => Some(Symbol::Function(function)),
+            Op::DataAddress(data) => Some(Symbol::Data(data)),
+            _ => None,
+        }
     }
 }
 
@@ -125,4 +167,18 @@ pub enum Conversion {
     FloatResize,
     /// Between an integer and a float of one width.
     Bitcast,
+}
+
+impl UnaryOp {
+    pub fn is_float(self) -> bool {
+        use UnaryOp::*;
+        matches!(self, FloatNeg | FloatAbs | Sqrt | Floor | Ceil | Trunc)
+    }
+}
+
+impl BinaryOp {
+    pub fn is_float(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, FloatAdd | FloatSub | FloatMul | FloatDiv | CopySign)
+    }
 }

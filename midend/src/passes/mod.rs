@@ -16,6 +16,12 @@ pub fn stages() -> Vec<Stage> {
 
 pub fn optimize(module: &mut Module, options: &Options) -> Report {
     let mut report = Report::default();
+    if cfg!(debug_assertions)
+        && let Err(fault) = crate::verify::verify(module)
+    {
+        panic!("the front end's IR is not well formed\n{}", fault.explain(module));
+    }
+    report.dump(options, Options::INPUT, || crate::text::print(module));
     report.run(options, SIMPLIFY, |_| {
         for body in module.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
             let cfg = Cfg::new(body);
@@ -23,5 +29,6 @@ pub fn optimize(module: &mut Module, options: &Options) -> Report {
             crate::edit::remove_trivial_params(body, &cfg);
         }
     });
+    report.dump(options, Options::FINAL, || crate::text::print(module));
     report
 }
