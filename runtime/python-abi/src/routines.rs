@@ -97,6 +97,8 @@ macro_rules! for_each_routine {
             Truth truth(value: Value) -> Outcome, Any;
             /// `is`, which compares big integers by value since compiled code may unbox them.
             Identical identical(left: Value, right: Value) -> Value, Pure;
+            /// `operator.index`, which gives exactly an `int`.
+            Index index(value: Value) -> Outcome, Any;
             Length length(value: Value) -> Outcome, Any;
             GetItem get_item(container: Value, key: Value) -> Outcome, Any;
             SetItem set_item(container: Value, key: Value, value: Value) -> Outcome, Any;
@@ -144,6 +146,9 @@ macro_rules! for_each_routine {
             Character character(code_point: Word) -> Value, Pure;
             IntFromSigned int_from_signed(value: Word) -> Value, Pure;
             IntFromUnsigned int_from_unsigned(value: Word) -> Value, Pure;
+            /// Turns machine integers into values in place: bit `i` of a mask selects `words[i]`.
+            BoxIntegers box_integers(words: Address, signed: Word, unsigned: Word)
+                -> Nothing, Quiet;
             /// The unsigned, 128-bit product modulo a number that is not 0.
             MultiplyModulo multiply_modulo(left: Word, right: Word, modulus: Word) -> Word, Pure;
             NewComplex new_complex(real: Float, imaginary: Float) -> Value, Pure;
