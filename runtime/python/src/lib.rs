@@ -1,1 +1,22 @@
+//! The runtime that compiled Python programs link: values, the heap, the object model and the
+//! builtin classes. `davit-python-abi` declares what it shares with the compiler.
+//!
+//! Only one thread ever touches Python objects. Rust keeps values on the stack, in heap objects,
+//! in a [`heap::Buffer`] or in a [`heap::Root`], and nowhere else: the collector does not see a
+//! `Vec` or a `Box`.
 
+#![allow(clippy::new_without_default, reason = "making an object allocates, so it is spelt out")]
+
+pub mod arguments;
+pub mod containers;
+pub mod exceptions;
+pub mod exports;
+pub mod heap;
+pub mod model;
+pub mod numbers;
+pub mod prelude;
+pub mod protocol;
+pub mod stack;
+pub mod state;
+pub mod text;
+pub mod value;

@@ -1,0 +1,187 @@
+//! A growable array whose items the collector sees.
+
+use std::cell::Cell;
+use std::ptr::{self, NonNull};
+
+use super::{Contents, allocate, try_allocate, write_barrier, write_barrier_range};
+use crate::prelude::*;
+
+/// Lives on the stack or in an object, and is laid out as the fields of a `list`. Storage that it
+/// outgrows is left to the collector, so a slice of it stays readable whatever happens.
+#[repr(C)]
+pub struct Buffer<T = Value> {
+    length: Cell<usize>,
+    items: Field<*mut T>,
+    capacity: Cell<usize>,
+}
+
+impl<T: Copy> Buffer<T> {
+    pub const fn new() -> Self {
+        Buffer { length: Cell::new(0), items: Field::new(ptr::null_mut()), capacity: Cell::new(0) }
+    }
+
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Self {
+        if capacity == 0 {
+            return Buffer::new();
+        }
+        let items = allocate(capacity.saturating_mul(size_of::<T>()), Contents::Scanned);
+        let items = Field::new(items.as_ptr().cast());
+        Buffer { length: Cell::new(0), items, capacity: Cell::new(capacity) }
+    }
+
+    #[inline]
+    pub fn from_slice(items: &[T]) -> Self {
+        let buffer = Buffer::with_capacity(items.len());
+        // SAFETY: the storage is new, so it has room and needs no barrier.
+        unsafe { ptr::copy_nonoverlapping(items.as_ptr(), buffer.as_ptr(), items.len()) };
+        buffer.length.set(items.len());
+        buffer
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length.get()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn capacity(&self) -> usize {
+        self.capacity.get()
+    }
+
+    #[inline(always)]
+    pub fn as_ptr(&self) -> *mut T {
+        NonNull::new(self.items.get()).unwrap_or(NonNull::dangling()).as_ptr()
+    }
+
+    /// Must not be held while the buffer may change, as it may when Python code can reach it.
+    #[inline(always)]
+    pub fn as_slice<'a>(&self) -> &'a [T] {
+        // SAFETY: the first `length` items are initialised, and the slice keeps them alive.
+        unsafe { std::slice::from_raw_parts(self.as_ptr(), self.len()) }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<T> {
+        // SAFETY: the index is in bounds.
+        (index < self.len()).then(|| unsafe { self.items.get().add(index).read() })
+    }
+
+    #[inline(always)]
+    pub fn set(&self, index: usize, item: T) {
+        assert!(index < self.len());
+        self.store(index, item);
+    }
+
+    #[inline(always)]
+    fn store(&self, index: usize, item: T) {
+        // SAFETY: callers keep `index` below the capacity.
+        let place = unsafe { self.items.get().add(index) };
+        // SAFETY: as above.
+        unsafe { place.write(item) };
+        if size_of::<T>() <= 8 { write_barrier(place) } else { write_barrier_range(place, 1) }
+    }
+
+    #[inline(always)]
+    pub fn push(&self, item: T) {
+        let length = self.len();
+        self.reserve(1);
+        self.store(length, item);
+        self.length.set(length + 1);
+    }
+
+    #[inline]
+    pub fn pop(&self) -> Option<T> {
+        let last = self.len().checked_sub(1)?;
+        let item = self.get(last);
+        self.truncate(last);
+        item
+    }
+
+    #[inline]
+    pub fn extend_from_slice(&self, items: &[T]) {
+        self.reserve(items.len());
+        // SAFETY: there is room, beyond every item that `items` could be.
+        let end = unsafe { self.as_ptr().add(self.len()) };
+        // SAFETY: as above.
+        unsafe { ptr::copy_nonoverlapping(items.as_ptr(), end, items.len()) };
+        write_barrier_range(end, items.len());
+        self.length.set(self.len() + items.len());
+    }
+
+    /// Clears the items dropped, so that they keep nothing alive.
+    #[inline]
+    pub fn truncate(&self, length: usize) {
+        if length < self.len() {
+            // SAFETY: the range is in bounds.
+            unsafe { self.items.get().add(length).write_bytes(0, self.len() - length) };
+            self.length.set(length);
+        }
+    }
+
+    /// # Safety
+    /// The first `length` items are initialised, and their barriers have run.
+    #[inline(always)]
+    pub unsafe fn set_len(&self, length: usize) {
+        self.length.set(length);
+    }
+
+    /// Leaves it empty.
+    pub fn take(&self) -> Self {
+        self.replace(Buffer::new())
+    }
+
+    pub fn replace(&self, other: Self) -> Self {
+        Buffer {
+            length: Cell::new(self.length.replace(other.len())),
+            items: Field::new(self.items.replace(other.items.get())),
+            capacity: Cell::new(self.capacity.replace(other.capacity())),
+        }
+    }
+
+    #[inline(always)]
+    pub fn reserve(&self, more: usize) {
+        if more > self.capacity() - self.len() && self.grow(more).is_err() {
+            crate::exceptions::out_of_memory();
+        }
+    }
+
+    /// For an amount that the program chose: raises `MemoryError`.
+    pub fn try_reserve(&self, more: usize) -> Outcome<()> {
+        if more > self.capacity() - self.len() { self.grow(more) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn grow(&self, more: usize) -> Outcome<()> {
+        let old = self.capacity();
+        let geometric = if old < 1024 { (old * 2).max(4) } else { old + old / 2 };
+        let capacity = self.len().saturating_add(more).max(geometric);
+        let bytes = capacity.saturating_mul(size_of::<T>());
+        let items = try_allocate(bytes, Contents::Scanned)?.as_ptr().cast();
+        // SAFETY: the new storage is larger, and needs no barrier.
+        unsafe { ptr::copy_nonoverlapping(self.as_ptr(), items, self.len()) };
+        self.items.set(items);
+        self.capacity.set(capacity);
+        Ok(())
+    }
+}
+
+impl<T: Copy> Default for Buffer<T> {
+    fn default() -> Self {
+        Buffer::new()
+    }
+}
+
+impl<T: Copy> FromIterator<T> for Buffer<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let items = items.into_iter();
+        let buffer = Buffer::with_capacity(items.size_hint().0);
+        items.for_each(|item| buffer.push(item));
+        buffer
+    }
+}

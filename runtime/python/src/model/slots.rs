@@ -1,0 +1,102 @@
+//! What the operators and protocols do for each builtin class.
+//!
+//! The special methods that a program sees (`list.__len__`) are derived from these, and for the
+//! program's own classes it is the other way round.
+
+use crate::prelude::*;
+
+pub type Slot<T = Value> = Option<fn(Value) -> Outcome<T>>;
+pub type SlotWith<Operand, T = Value> = Option<fn(Value, Operand) -> Outcome<T>>;
+pub type OperatorSlot<Operator> = Option<fn(Operator, Value, Value) -> Outcome>;
+pub type StoreSlot<Key, Item> = Option<fn(Value, Key, Item) -> Outcome<()>>;
+
+/// Write `Slots { repr: Some(repr), ..Slots::NONE }`. An empty slot does what `object` does;
+/// nothing else is inherited.
+///
+/// The receiver is an instance of the class or of a subclass, and [`Value::to`] gives its
+/// payload. The operators give `NotImplemented` for operands that they do not know.
+#[derive(Clone, Copy)]
+pub struct Slots {
+    /// Whether the program may derive a class from this one.
+    pub subclassable: bool,
+    /// Makes an exact instance, which becomes the payload if a subclass was called.
+    pub new: Option<fn(Arguments<'_>) -> Outcome>,
+    /// Mutable classes fill themselves here, and their `new` ignores its arguments.
+    pub init: Option<fn(Value, Arguments<'_>) -> Outcome<()>>,
+    pub call: Option<fn(Value, Arguments<'_>) -> Outcome>,
+    pub repr: Slot<Str>,
+    pub str: Slot<Str>,
+    pub format: SlotWith<Str, Str>,
+    /// What `hash()` gives. A class that has `compare` and not this is unhashable.
+    pub hash: Slot<i64>,
+    /// The receiver is the left operand.
+    pub compare: OperatorSlot<Comparison>,
+    /// If empty, `length` decides.
+    pub truth: Slot<bool>,
+    /// The receiver is either operand. It is called only for `operators`.
+    pub binary: OperatorSlot<Binary>,
+    pub operators: &'static [Binary],
+    /// The receiver is the left operand. It is called only for `in_place_operators`.
+    pub in_place: OperatorSlot<Binary>,
+    pub in_place_operators: &'static [Binary],
+    /// Whether `+` and `*` concatenate and repeat. They are then tried after the other operand's
+    /// methods, and the messages for wrong operands are those of a sequence.
+    pub is_sequence: bool,
+    pub unary: Option<fn(Unary, Value) -> Outcome>,
+    pub length: Slot<usize>,
+    pub get_item: SlotWith<Value>,
+    pub set_item: StoreSlot<Value, Value>,
+    pub delete_item: SlotWith<Value, ()>,
+    /// If empty, iteration decides.
+    pub contains: SlotWith<Value, bool>,
+    /// If empty, a class that has `next` gives the receiver.
+    pub iterate: Slot,
+    /// Gives nothing at the end, without raising `StopIteration`.
+    pub next: Slot<Option<Value>>,
+    /// An attribute that the instance keeps itself, or nothing.
+    pub get_attribute: SlotWith<Str, Option<Value>>,
+    /// Sets one, or deletes it if given nothing.
+    pub set_attribute: StoreSlot<Str, Option<Value>>,
+}
+
+impl Slots {
+    pub const NONE: Slots = Slots {
+        subclassable: false,
+        new: None,
+        init: None,
+        call: None,
+        repr: None,
+        str: None,
+        format: None,
+        hash: None,
+        compare: None,
+        truth: None,
+        binary: None,
+        operators: &[],
+        in_place: None,
+        in_place_operators: &[],
+        is_sequence: false,
+        unary: None,
+        length: None,
+        get_item: None,
+        set_item: None,
+        delete_item: None,
+        contains: None,
+        iterate: None,
+        next: None,
+        get_attribute: None,
+        set_attribute: None,
+    };
+
+    pub const fn of_builtin(class: BuiltinClass) -> &'static Slots {
+        if let Some(slots) = crate::numbers::slots(class) {
+            slots
+        } else if let Some(slots) = crate::text::slots(class) {
+            slots
+        } else if let Some(slots) = crate::containers::slots(class) {
+            slots
+        } else {
+            &Slots::NONE
+        }
+    }
+}
