@@ -1,1 +1,36 @@
+//! davit's back end: IR to position-independent ELF objects. Every use of Cranelift is here, and
+//! nothing here knows a source language.
 
+mod abi;
+mod cold_calls;
+mod listing;
+mod machine_code;
+mod object;
+mod operations;
+mod reference;
+mod target;
+mod translate;
+mod unwind;
+
+use anyhow::Result;
+use davit_midend::ir::Module;
+pub use target::{Cpu, Target};
+
+use machine_code::Compiler;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub cpu: Cpu,
+    pub optimise: bool,
+}
+
+/// The bytes of an object file, whose symbol table names `source` as its origin.
+pub fn object(module: &Module, source: &str, options: &Options) -> Result<Vec<u8>> {
+    let compiler = Compiler::new(options, false)?;
+    object::write(module, source, &compiler.compile_module(module)?, options.cpu.isa(&[])?)
+}
+
+/// The machine code as text for people. It cannot be assembled.
+pub fn listing(module: &Module, options: &Options) -> Result<String> {
+    Ok(listing::write(module, &Compiler::new(options, true)?.compile_module(module)?))
+}

@@ -1,0 +1,161 @@
+//! The Cranelift instructions for each operation that refers to no symbol or slot.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{InstBuilder, Value, types};
+use cranelift_frontend::FunctionBuilder;
+use davit_midend::ir::{
+    BinaryOp, Conversion, FloatCondition, IntCondition, Op, OverflowOp, Type, UnaryOp,
+};
+
+use crate::abi::{self, MEMORY};
+
+/// Returns the results, of which the first has type `result`.
+pub fn translate(
+    builder: &mut FunctionBuilder,
+    op: Op,
+    args: &[Value],
+    result: Option<Type>,
+) -> Vec<Value> {
+    let ty = || result.expect("the operation has a result");
+    let value = match op {
+        Op::Int(value) => integer(builder, ty(), value),
+        Op::Float(bits) if ty() == Type::F32 => builder.ins().f32const(f64::from_bits(bits) as f32),
+        Op::Float(bits) => builder.ins().f64const(f64::from_bits(bits)),
+        Op::Unary(op) => unary(builder, op, args[0]),
+        Op::Binary(op) => binary(builder, op, args[0], args[1]),
+        Op::Overflow(op) => return overflow(builder, op, args[0], args[1]).into(),
+        Op::IntCompare(condition) => builder.ins().icmp(int_condition(condition), args[0], args[1]),
+        Op::FloatCompare(condition) => {
+            builder.ins().fcmp(float_condition(condition), args[0], args[1])
+        }
+        Op::Convert(conversion) => convert(builder, conversion, args[0], ty()),
+        Op::Select => builder.ins().select(args[0], args[1], args[2]),
+        Op::Load(access) => {
+            builder.ins().load(abi::machine_type(ty()), MEMORY, args[0], access.offset)
+        }
+        Op::Store(access) => {
+            builder.ins().store(MEMORY, args[1], args[0], access.offset);
+            return Vec::new();
+        }
+        Op::SlotAddress(_)
+        | Op::DataAddress(_)
+        | Op::FunctionAddress(_)
+        | Op::Call(_)
+        | Op::CallIndirect => {
+            unreachable!("{op:?} needs the function's tables")
+        }
+    };
+    vec![value]
+}
+
+fn integer(builder: &mut FunctionBuilder, ty: Type, value: i64) -> Value {
+    builder.ins().iconst(abi::machine_type(ty), ty.unsigned(value) as i64)
+}
+
+fn unary(builder: &mut FunctionBuilder, op: UnaryOp, value: Value) -> Value {
+    let ins = builder.ins();
+    match op {
+        UnaryOp::Neg => ins.ineg(value),
+        UnaryOp::Not => ins.bnot(value),
+        UnaryOp::LeadingZeros => ins.clz(value),
+        UnaryOp::TrailingZeros => ins.ctz(value),
+        UnaryOp::CountOnes => ins.popcnt(value),
+        UnaryOp::FloatNeg => ins.fneg(value),
+        UnaryOp::FloatAbs => ins.fabs(value),
+        UnaryOp::Sqrt => ins.sqrt(value),
+        UnaryOp::Floor => ins.floor(value),
+        UnaryOp::Ceil => ins.ceil(value),
+        UnaryOp::Trunc => ins.trunc(value),
+    }
+}
+
+fn binary(builder: &mut FunctionBuilder, op: BinaryOp, left: Value, right: Value) -> Value {
+    let ins = builder.ins();
+    match op {
+        BinaryOp::Add => ins.iadd(left, right),
+        BinaryOp::Sub => ins.isub(left, right),
+        BinaryOp::Mul => ins.imul(left, right),
+        BinaryOp::SignedDiv => ins.sdiv(left, right),
+        BinaryOp::UnsignedDiv => ins.udiv(left, right),
+        BinaryOp::SignedRem => ins.srem(left, right),
+        BinaryOp::UnsignedRem => ins.urem(left, right),
+        BinaryOp::And => ins.band(left, right),
+        BinaryOp::Or => ins.bor(left, right),
+        BinaryOp::Xor => ins.bxor(left, right),
+        BinaryOp::ShiftLeft => ins.ishl(left, right),
+        BinaryOp::SignedShiftRight => ins.sshr(left, right),
+        BinaryOp::UnsignedShiftRight => ins.ushr(left, right),
+        BinaryOp::FloatAdd => ins.fadd(left, right),
+        BinaryOp::FloatSub => ins.fsub(left, right),
+        BinaryOp::FloatMul => ins.fmul(left, right),
+        BinaryOp::FloatDiv => ins.fdiv(left, right),
+        BinaryOp::CopySign => ins.fcopysign(left, right),
+    }
+}
+
+fn overflow(
+    builder: &mut FunctionBuilder,
+    op: OverflowOp,
+    left: Value,
+    right: Value,
+) -> [Value; 2] {
+    let ins = builder.ins();
+    match op {
+        OverflowOp::Add => ins.sadd_overflow(left, right).into(),
+        OverflowOp::Sub => ins.ssub_overflow(left, right).into(),
+        OverflowOp::Mul => ins.smul_overflow(left, right).into(),
+    }
+}
+
+fn convert(builder: &mut FunctionBuilder, conversion: Conversion, value: Value, to: Type) -> Value {
+    let ty = abi::machine_type(to);
+    match conversion {
+        Conversion::SignExtend => builder.ins().sextend(ty, value),
+        Conversion::ZeroExtend => builder.ins().uextend(ty, value),
+        Conversion::Narrow => builder.ins().ireduce(ty, value),
+        Conversion::SignedToFloat => builder.ins().fcvt_from_sint(ty, value),
+        Conversion::UnsignedToFloat => builder.ins().fcvt_from_uint(ty, value),
+        Conversion::FloatToSigned if to.bits() < 32 => float_to_narrow(builder, value, to),
+        Conversion::FloatToSigned => builder.ins().fcvt_to_sint_sat(ty, value),
+        Conversion::FloatResize if to == Type::F64 => builder.ins().fpromote(ty, value),
+        Conversion::FloatResize => builder.ins().fdemote(ty, value),
+        Conversion::Bitcast => abi::reinterpret(builder, value, ty),
+    }
+}
+
+/// Cranelift saturates only to 32 and 64 bits on x86-64.
+fn float_to_narrow(builder: &mut FunctionBuilder, value: Value, to: Type) -> Value {
+    let limit = 1 << (to.bits() - 1);
+    let least = integer(builder, Type::I32, -limit);
+    let greatest = integer(builder, Type::I32, limit - 1);
+    let wide = builder.ins().fcvt_to_sint_sat(types::I32, value);
+    let raised = builder.ins().smax(wide, least);
+    let clamped = builder.ins().smin(raised, greatest);
+    builder.ins().ireduce(abi::machine_type(to), clamped)
+}
+
+fn int_condition(condition: IntCondition) -> IntCC {
+    match condition {
+        IntCondition::Equal => IntCC::Equal,
+        IntCondition::NotEqual => IntCC::NotEqual,
+        IntCondition::Less => IntCC::SignedLessThan,
+        IntCondition::LessEqual => IntCC::SignedLessThanOrEqual,
+        IntCondition::Greater => IntCC::SignedGreaterThan,
+        IntCondition::GreaterEqual => IntCC::SignedGreaterThanOrEqual,
+        IntCondition::Below => IntCC::UnsignedLessThan,
+        IntCondition::BelowEqual => IntCC::UnsignedLessThanOrEqual,
+        IntCondition::Above => IntCC::UnsignedGreaterThan,
+        IntCondition::AboveEqual => IntCC::UnsignedGreaterThanOrEqual,
+    }
+}
+
+fn float_condition(condition: FloatCondition) -> FloatCC {
+    match condition {
+        FloatCondition::Equal => FloatCC::Equal,
+        FloatCondition::NotEqual => FloatCC::NotEqual,
+        FloatCondition::Less => FloatCC::LessThan,
+        FloatCondition::LessEqual => FloatCC::LessThanOrEqual,
+        FloatCondition::Greater => FloatCC::GreaterThan,
+        FloatCondition::GreaterEqual => FloatCC::GreaterThanOrEqual,
+    }
+}

@@ -1,0 +1,274 @@
+//! Turns one function's blocks, edges and calls into Cranelift's IR.
+
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, StackSlotData, StackSlotKind};
+use cranelift_codegen::isa::TargetIsa;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
+use davit_midend::analysis::Cfg;
+use davit_midend::ir::{
+    BlockId, Body, Edge, Function, Inst, Linkage, Module, Op, Signature, SlotId, Symbol,
+    Terminator, Type, Value,
+};
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use crate::abi::{self, ADDRESS, MEMORY};
+use crate::reference::{Reference, References};
+use crate::{Options, Target, cold_calls, operations};
+
+/// The most that the stack pointer is aligned to.
+const STACK_ALIGN: u32 = 16;
+
+pub fn translate(
+    module: &Module,
+    function: &Function,
+    body: &Body,
+    options: &Options,
+    isa: &dyn TargetIsa,
+) -> (clif::Function, References) {
+    let target = options.cpu.target();
+    let signature = abi::signature(&function.signature, target);
+    let mut result = clif::Function::with_name_signature(Default::default(), signature);
+    let mut context = FunctionBuilderContext::new();
+    let mut builder = FunctionBuilder::new(&mut result, &mut context);
+    let mut translator = Translator {
+        module,
+        body,
+        target,
+        blocks: body.blocks.iter().map(|_| builder.create_block()).collect(),
+        values: index_vec![Definition::Pending; body.values.len()],
+        slots: index_vec![None; body.slots.len()],
+        callees: FxHashMap::default(),
+        cold_record: None,
+        references: References::default(),
+        builder,
+    };
+
+    let cfg = Cfg::new(body);
+    let rejoins = cold_calls::blocks_rejoining_loops(body, &cfg);
+    cfg.reverse_postorder().iter().for_each(|&block| translator.declare_block(block));
+    for &block in cfg.reverse_postorder() {
+        translator.builder.switch_to_block(translator.blocks[block]);
+        for inst in &body.blocks[block].insts {
+            translator.instruction(inst, options.optimise && rejoins[block]);
+        }
+        translator.terminator(&body.blocks[block].terminator);
+    }
+
+    let Translator { mut builder, references, .. } = translator;
+    builder.seal_all_blocks();
+    builder.finalize(isa.frontend_config());
+    (result, references)
+}
+
+#[derive(Clone, Copy)]
+enum Definition {
+    Pending,
+    Value(clif::Value),
+    /// Made afresh at each use: that takes one instruction, and holds no register in between.
+    Address(Symbol),
+    SlotAddress(SlotId),
+}
+
+struct Translator<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    target: Target,
+    builder: FunctionBuilder<'a>,
+    blocks: IndexVec<BlockId, clif::Block>,
+    values: IndexVec<Value, Definition>,
+    slots: IndexVec<SlotId, Option<clif::StackSlot>>,
+    callees: FxHashMap<Reference, clif::FuncRef>,
+    /// The one record that all of the function's cold calls share.
+    cold_record: Option<clif::StackSlot>,
+    references: References,
+}
+
+impl Translator<'_> {
+    fn declare_block(&mut self, block: BlockId) {
+        for &param in &self.body.blocks[block].params {
+            let ty = abi::machine_type(self.body.type_of(param));
+            let value = self.builder.append_block_param(self.blocks[block], ty);
+            self.values[param] = Definition::Value(value);
+        }
+        if self.body.blocks[block].cold && block != Body::ENTRY {
+            self.builder.set_cold_block(self.blocks[block]);
+        }
+    }
+
+    fn instruction(&mut self, inst: &Inst, through_thunk: bool) {
+        let deferred = match inst.op {
+            Op::DataAddress(data) => Definition::Address(Symbol::Data(data)),
+            Op::FunctionAddress(function) => Definition::Address(Symbol::Function(function)),
+            Op::SlotAddress(slot) => Definition::SlotAddress(slot),
+            Op::Call(_) | Op::CallIndirect => return self.call(inst, through_thunk),
+            op => {
+                let args = self.values(&inst.args);
+                let ty = inst.results.first().map(|&result| self.body.type_of(result));
+                let results = operations::translate(&mut self.builder, op, &args, ty);
+                return self.define(&inst.results, &results);
+            }
+        };
+        self.values[inst.results[0]] = deferred;
+    }
+
+    fn define(&mut self, results: &[Value], values: &[clif::Value]) {
+        for (&result, &value) in results.iter().zip(values) {
+            let ty = abi::machine_type(self.body.type_of(result));
+            self.values[result] = Definition::Value(abi::reinterpret(&mut self.builder, value, ty));
+        }
+    }
+
+    fn value(&mut self, value: Value) -> clif::Value {
+        match self.values[value] {
+            Definition::Value(value) => value,
+            Definition::Address(symbol) => self.address(symbol),
+            Definition::SlotAddress(slot) => self.slot_address(slot),
+            Definition::Pending => panic!("{value:?} is used where it is not defined"),
+        }
+    }
+
+    fn values(&mut self, values: &[Value]) -> Vec<clif::Value> {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    fn address(&mut self, symbol: Symbol) -> clif::Value {
+        match symbol {
+            Symbol::Function(id) if self.module.functions[id].linkage == Linkage::Import => {
+                let word = self.near_address(Reference::AddressOf(id));
+                self.builder.ins().load(ADDRESS, MEMORY, word, 0)
+            }
+            _ => self.near_address(Reference::Symbol(symbol)),
+        }
+    }
+
+    fn near_address(&mut self, reference: Reference) -> clif::Value {
+        let global = self.references.address(self.builder.func, reference);
+        self.builder.ins().symbol_value(ADDRESS, global)
+    }
+
+    fn slot_address(&mut self, id: SlotId) -> clif::Value {
+        let slot = self.body.slots[id];
+        let padding = slot.align.saturating_sub(STACK_ALIGN);
+        let memory = *self.slots[id].get_or_insert_with(|| {
+            stack_slot(&mut self.builder, slot.size.saturating_add(padding), slot.align)
+        });
+        let address = self.builder.ins().stack_addr(ADDRESS, memory, 0);
+        if padding == 0 {
+            return address;
+        }
+        let last = self.builder.ins().iadd_imm_s(address, i64::from(padding));
+        self.builder.ins().band_imm_s(last, -i64::from(slot.align))
+    }
+
+    fn call(&mut self, inst: &Inst, through_thunk: bool) {
+        let mut args = self.values(&inst.args);
+        let types = |values: &[Value]| -> Vec<Type> {
+            values.iter().map(|&value| self.body.type_of(value)).collect()
+        };
+        let (direct, params) = match inst.op {
+            Op::Call(callee) => (Some(Symbol::Function(callee)), types(&inst.args)),
+            _ => (None, types(&inst.args[1..])),
+        };
+        let signature = Signature { params, results: types(&inst.results) };
+        if through_thunk {
+            args.splice(0..0, direct.map(|callee| self.address(callee)));
+            let results = self.cold_call(signature, &args);
+            return self.define(&inst.results, &results);
+        }
+        let signature = abi::signature(&signature, self.target);
+        let call = if let Some(callee) = direct {
+            let callee = self.callee(Reference::Symbol(callee), signature);
+            self.builder.ins().call(callee, &args)
+        } else {
+            let signature = self.builder.import_signature(signature);
+            self.builder.ins().call_indirect(signature, args[0], &args[1..])
+        };
+        let results = self.builder.inst_results(call).to_vec();
+        self.define(&inst.results, &results);
+    }
+
+    /// `inputs` are the callee's address, then its arguments.
+    fn cold_call(&mut self, signature: Signature, inputs: &[clif::Value]) -> Vec<clif::Value> {
+        let slot = *self.cold_record.get_or_insert_with(|| stack_slot(&mut self.builder, 0, 8));
+        let size = &mut self.builder.func.sized_stack_slots[slot].size;
+        *size = cold_calls::record_bytes(&signature).max(*size);
+
+        let record = self.builder.ins().stack_addr(ADDRESS, slot, 0);
+        cold_calls::write_record(&mut self.builder, record, inputs);
+        let thunk = self.callee(Reference::Thunk(signature.clone()), cold_calls::thunk_signature());
+        self.builder.ins().call(thunk, &[record]);
+        cold_calls::read_record(&mut self.builder, record, &signature.results)
+    }
+
+    fn callee(&mut self, callee: Reference, signature: clif::Signature) -> clif::FuncRef {
+        *self.callees.entry(callee).or_insert_with_key(|callee| {
+            self.references.function(self.builder.func, callee.clone(), signature)
+        })
+    }
+
+    fn terminator(&mut self, terminator: &Terminator) {
+        match terminator {
+            Terminator::Jump(edge) => self.jump(edge),
+            Terminator::Branch { condition, then, otherwise } => {
+                let condition = self.value(*condition);
+                let (yes, no) = (self.edge_args(then), self.edge_args(otherwise));
+                let (then, otherwise) = (self.blocks[then.target], self.blocks[otherwise.target]);
+                self.builder.ins().brif(condition, then, &yes, otherwise, &no);
+            }
+            Terminator::Switch { value, cases, default } => self.switch(*value, cases, default),
+            Terminator::Return(results) => {
+                let mut values = self.values(results);
+                for (index, value) in values.iter_mut().enumerate() {
+                    let carrier = self.builder.func.signature.returns[index].value_type;
+                    *value = abi::reinterpret(&mut self.builder, *value, carrier);
+                }
+                self.builder.ins().return_(&values);
+            }
+            Terminator::Unreachable => {
+                self.builder.ins().trap(clif::TrapCode::unwrap_user(1));
+            }
+        }
+    }
+
+    fn jump(&mut self, edge: &Edge) {
+        let args = self.edge_args(edge);
+        self.builder.ins().jump(self.blocks[edge.target], &args);
+    }
+
+    fn edge_args(&mut self, edge: &Edge) -> Vec<BlockArg> {
+        edge.args.iter().map(|&arg| self.value(arg).into()).collect()
+    }
+
+    /// Cranelift's switch passes no arguments, so an edge that has some gets a block of its own.
+    fn switch(&mut self, value: Value, cases: &[(i64, Edge)], default: &Edge) {
+        let (ty, value) = (self.body.type_of(value), self.value(value));
+        let mut detours = Vec::new();
+        let mut destination = |edge| {
+            let Edge { target, args } = edge;
+            if args.is_empty() {
+                return self.blocks[target];
+            }
+            let detour = self.builder.create_block();
+            detours.push((detour, Edge { target, args }));
+            detour
+        };
+        let mut switch = Switch::new();
+        for (case, edge) in cases {
+            switch.set_entry(ty.unsigned(*case).into(), destination(edge.clone()));
+        }
+        let default = destination(default.clone());
+        switch.emit(&mut self.builder, value, default);
+        for (detour, edge) in detours {
+            self.builder.switch_to_block(detour);
+            if self.body.blocks[edge.target].cold {
+                self.builder.set_cold_block(detour);
+            }
+            self.jump(&edge);
+        }
+    }
+}
+
+fn stack_slot(builder: &mut FunctionBuilder, size: u32, align: u32) -> clif::StackSlot {
+    let shift = align.clamp(1, STACK_ALIGN).ilog2() as u8;
+    builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, size, shift))
+}
