@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use davit_midend::passes;
+
 use crate::{Diagnostic, Failed, FileId, Severity, Sources, Span};
 
 /// Spans hold 32-bit offsets, and decoding can make text longer than its file.
@@ -42,8 +44,9 @@ pub struct Context<'a> {
     /// Each file that was read, in order, for `-MD`.
     pub dependencies: Vec<PathBuf>,
     pub timings: Vec<(&'static str, Duration)>,
-    /// The dumps and remarks that the options asked for.
+    /// The dumps that the options asked for.
     pub output: String,
+    pub remarks: String,
     files: &'a dyn Files,
 }
 
@@ -56,6 +59,7 @@ impl<'a> Context<'a> {
             dependencies: Vec::new(),
             timings: Vec::new(),
             output: String::new(),
+            remarks: String::new(),
             files,
         }
     }
@@ -125,7 +129,7 @@ impl<'a> Context<'a> {
 
     /// Whether `-fdump-ir=` names the stage.
     pub fn wants_dump(&self, stage: &str) -> bool {
-        self.options.dumps.iter().any(|name| name == stage)
+        self.options.dumps.iter().any(|name| name == stage || name == passes::Options::ALL)
     }
 
     pub fn dump(&mut self, text: &str) {
@@ -138,7 +142,7 @@ impl<'a> Context<'a> {
             let file = &self.sources[span.file];
             let (line, column) = file.line_and_column(span.start);
             let path = file.path().display();
-            self.output += &format!("{path}:{line}:{column}: {stage}: {}\n", message());
+            self.remarks += &format!("{path}:{line}:{column}: {stage}: {}\n", message());
         }
     }
 }

@@ -1,0 +1,254 @@
+//! The syntax of the command line: GCC's spellings, `@FILE`, and where `davit run`'s options end.
+
+use std::ffi::{OsStr, OsString};
+use std::fmt::Write;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use davit_codegen::Target;
+
+use crate::languages;
+
+/// Long options that GCC spells with one dash. The parser is given them with two.
+const ONE_DASH: [&str; 11] = [
+    "shared",
+    "static",
+    "march",
+    "MD",
+    "MF",
+    "Werror",
+    "fsyntax-only",
+    "fdump-tree",
+    "fdump-ir",
+    "fopt-info",
+    "ftime-report",
+];
+
+const MAX_RESPONSE_FILES: usize = 1000;
+
+/// Compiles Python to small, fast native executables.
+#[derive(Debug, Parser)]
+#[command(
+    name = "davit",
+    version,
+    args_override_self = true,
+    override_usage = "davit [OPTIONS] FILE...\n       davit run [OPTIONS] FILE [ARGUMENT]..."
+)]
+pub struct Flags {
+    /// Sources; .o, .a and .so files for the linker; or @FILE, which holds more arguments
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// Write the output to FILE [default: a.out]
+    #[arg(short, value_name = "FILE", allow_hyphen_values = true)]
+    pub output: Option<PathBuf>,
+    /// Compile to object files, and do not link
+    #[arg(short)]
+    pub compile_only: bool,
+    /// Write a listing of the machine code, and do not link
+    #[arg(short = 'S')]
+    pub listing: bool,
+    /// Report errors and warnings, and write nothing
+    #[arg(long = "fsyntax-only")]
+    pub syntax_only: bool,
+    /// Take the files that follow as LANGUAGE; `none` goes back to their suffixes
+    #[arg(short = 'x', value_name = "LANGUAGE")]
+    pub languages: Vec<String>,
+    /// Look for imports in FOLDER too
+    #[arg(short = 'I', value_name = "FOLDER")]
+    pub import_path: Vec<PathBuf>,
+    /// Also write a make rule that lists the sources read
+    #[arg(long = "MD")]
+    pub dependencies: bool,
+    /// Write that rule to FILE
+    #[arg(long = "MF", value_name = "FILE", requires = "dependencies")]
+    pub dependency_file: Option<PathBuf>,
+    /// Show no warnings
+    #[arg(short = 'w')]
+    pub no_warnings: bool,
+    /// Treat warnings as errors
+    #[arg(long = "Werror")]
+    pub warnings_are_errors: bool,
+    /// Show the commands that are run
+    #[arg(short)]
+    pub verbose: bool,
+
+    /// 0 compiles quickly; any other level optimises fully [default: 2]
+    #[arg(short = 'O', value_name = "LEVEL", help_heading = "Code")]
+    #[arg(value_parser = ["0", "1", "2", "3", "s"], hide_possible_values = true)]
+    pub level: Option<String>,
+    /// x86_64-linux-gnu or aarch64-linux-gnu [default: this machine]
+    #[arg(long, value_name = "TRIPLE", help_heading = "Code")]
+    pub target: Option<Target>,
+    /// Use the instructions of CPU, or with `native` those of this machine
+    #[arg(long, value_name = "CPU", help_heading = "Code")]
+    pub march: Option<String>,
+    /// Switch a stage on; -fno-STAGE switches it off
+    #[arg(short = 'f', value_name = "STAGE", help_heading = "Code")]
+    pub switches: Vec<String>,
+    /// Print the symbol tree
+    #[arg(long = "fdump-tree", help_heading = "Code")]
+    pub dump_tree: bool,
+    /// Print the IR after STAGE, or at `input`, `final` (the default) or `all`
+    #[arg(long = "fdump-ir", value_name = "STAGE", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = davit_midend::passes::Options::FINAL, help_heading = "Code")]
+    pub dumps: Vec<String>,
+    /// Say what the optimiser did
+    #[arg(long = "fopt-info", help_heading = "Code")]
+    pub remarks: bool,
+    /// Say how long each stage took
+    #[arg(long = "ftime-report", help_heading = "Code")]
+    pub timing: bool,
+
+    /// Link a shared library
+    #[arg(long, help_heading = "Linking", conflicts_with = "static_link")]
+    pub shared: bool,
+    /// Link the C library statically
+    #[arg(long = "static", help_heading = "Linking")]
+    pub static_link: bool,
+    /// Leave the symbol table out
+    #[arg(short, help_heading = "Linking")]
+    pub strip: bool,
+    /// Look for libraries in FOLDER too
+    #[arg(short = 'L', value_name = "FOLDER", help_heading = "Linking")]
+    pub library_path: Vec<PathBuf>,
+    /// Link the library NAME
+    #[arg(short = 'l', value_name = "NAME", help_heading = "Linking")]
+    pub libraries: Vec<OsString>,
+    /// Pass the comma-separated OPTIONS to the linker, as in -Wl,--as-needed
+    #[arg(short = 'W', value_name = "l,OPTIONS", help_heading = "Linking")]
+    pub linker_options: Vec<OsString>,
+    /// Print what must follow davit's objects when you link them yourself
+    #[arg(long, help_heading = "Linking", conflicts_with = "files")]
+    pub print_libs: bool,
+    /// Build the runtime for --target, and keep it for later links
+    #[arg(long, help_heading = "Linking", conflicts_with = "files")]
+    pub build_runtime: bool,
+
+    // Known, so that they are refused with a reason.
+    #[arg(short = 'g', hide = true)]
+    pub debug_info: bool,
+    #[arg(long, hide = true)]
+    pub header: Option<PathBuf>,
+    #[arg(long, hide = true)]
+    pub node: Option<String>,
+
+    /// The program's arguments, under `davit run`.
+    #[arg(skip)]
+    pub run: Option<Vec<OsString>>,
+    #[arg(skip)]
+    pub response_files: Vec<PathBuf>,
+    #[arg(skip)]
+    matches: ArgMatches,
+}
+
+impl Flags {
+    /// Where on the command line each value of a field stood.
+    pub fn places(&self, field: &str) -> impl Iterator<Item = usize> {
+        self.matches.indices_of(field).into_iter().flatten()
+    }
+}
+
+pub enum Request {
+    /// The help or the version.
+    Text(String),
+    Work(Box<Flags>),
+}
+
+pub fn parse(arguments: Vec<OsString>) -> Result<Request> {
+    let mut rest = arguments.into_iter().peekable();
+    let is_run = rest.next_if(|first| first == "run").is_some();
+    let mut words = Words { words: vec!["davit".into()], response_files: Vec::new() };
+    for argument in rest.by_ref() {
+        words.push(argument)?;
+        if is_run && words.parse().is_ok_and(|matches| matches.contains_id("files")) {
+            break;
+        }
+    }
+    let matches = match words.parse() {
+        Ok(matches) => matches,
+        Err(error) if error.use_stderr() => bail!(complaint(&error)),
+        Err(text) if text.kind() == clap::error::ErrorKind::DisplayHelp => {
+            return Ok(Request::Text(respell(&text.to_string(), " -") + &stage_list()));
+        }
+        Err(text) => return Ok(Request::Text(text.to_string())),
+    };
+    let (run, response_files) = (is_run.then(|| rest.collect()), words.response_files);
+    let flags = Flags::from_arg_matches(&matches)?;
+    Ok(Request::Work(Box::new(Flags { run, response_files, matches, ..flags })))
+}
+
+/// The arguments in the form that the parser takes.
+struct Words {
+    words: Vec<OsString>,
+    response_files: Vec<PathBuf>,
+}
+
+impl Words {
+    fn push(&mut self, word: OsString) -> Result<()> {
+        if let Some(path) = word.as_bytes().strip_prefix(b"@") {
+            return self.push_file(Path::new(OsStr::from_bytes(path)));
+        }
+        let text = word.to_string_lossy();
+        let name = text.strip_prefix('-').and_then(|option| option.split('=').next());
+        if name.is_some_and(|name| ONE_DASH.contains(&name)) {
+            self.words.push([OsStr::new("-"), &word].into_iter().collect());
+        } else if let Some(path) = word.as_bytes().strip_prefix(b"-MF") {
+            self.words.extend(["--MF".into(), OsStr::from_bytes(path).into()]);
+        } else if word == "-O" {
+            self.words.push("-O1".into());
+        } else if name.is_some_and(is_cluster) {
+            bail!("unknown option `{text}`; `davit --help` lists the options");
+        } else {
+            self.words.push(word);
+        }
+        Ok(())
+    }
+
+    fn push_file(&mut self, path: &Path) -> Result<()> {
+        let name = path.display();
+        ensure!(self.response_files.len() < MAX_RESPONSE_FILES, "`@{name}` includes itself");
+        self.response_files.push(path.to_owned());
+        let text = fs::read_to_string(path).with_context(|| format!("cannot read `{name}`"))?;
+        let words = shlex::split(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+            .with_context(|| format!("a quotation in `{name}` is not closed"))?;
+        words.into_iter().try_for_each(|word| self.push(word.into()))
+    }
+
+    fn parse(&self) -> Result<ArgMatches, clap::Error> {
+        Flags::command().try_get_matches_from(&self.words)
+    }
+}
+
+/// The parser would read `-std=c99` as `-s -t -d`. GCC never joins options that way.
+fn is_cluster(name: &str) -> bool {
+    let mut letters = name.chars();
+    let (first, has_more) = (letters.next(), letters.next().is_some());
+    let takes_value =
+        |option: &clap::Arg| option.get_short() == first && option.get_action().takes_values();
+    has_more && first != Some('-') && !Flags::command().get_arguments().any(takes_value)
+}
+
+fn respell(text: &str, dash: &str) -> String {
+    let respell = |text: String, name| text.replace(&format!("--{name}"), &format!("{dash}{name}"));
+    ONE_DASH.iter().fold(text.to_owned(), respell)
+}
+
+/// The parser's message, without the usage that follows it.
+fn complaint(error: &clap::Error) -> String {
+    let text = respell(&error.to_string(), "-");
+    let parts = text.trim_start_matches("error: ").split("\n\n");
+    let is_message = |part: &&str| !part.starts_with("Usage") && !part.starts_with("For more");
+    parts.take_while(is_message).collect::<Vec<_>>().join("\n")
+}
+
+fn stage_list() -> String {
+    let mut list = "\nStages:\n".to_owned();
+    for stage in languages::stages() {
+        let _ = writeln!(list, "  {:<20}{}", stage.name, stage.summary);
+    }
+    list
+}

@@ -1,0 +1,107 @@
+//! Takes one source file through its front end, the midend and the code generator.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use davit_frontend::{Context, Files, Severity};
+use davit_midend::ir::{Linkage, Module};
+use davit_midend::passes::{self, Remark, Report};
+
+use crate::options::{Action, Options, Source, Warnings};
+use crate::{Reported, outputs};
+
+pub struct Compiled {
+    pub source: PathBuf,
+    /// An object file or a listing; empty under `-fsyntax-only`.
+    pub code: Vec<u8>,
+    /// Every file that was read, starting with the source.
+    pub dependencies: Vec<PathBuf>,
+    pub defines_main: bool,
+}
+
+pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
+    let mut context = Context::new(&options.frontend, &Disk);
+    let unit = source.language.compile(&source.path, &mut context);
+    show_diagnostics(&mut context, options.warnings);
+    outputs::print(context.output.as_bytes())?;
+    outputs::say(&context.remarks);
+    let mut module = context.check().and(unit).map_err(|_| Reported)?.module;
+    if module.files.is_empty() {
+        module.files = context.sources.paths();
+    }
+
+    let mut report = Report { timings: context.timings, ..Report::default() };
+    if !options.frontend.syntax_only {
+        report.append(passes::optimize(&mut module, &options.passes));
+    }
+    outputs::print(report.dumps.as_bytes())?;
+    report.remarks.iter().for_each(|remark| show_remark(remark, &module));
+    let code = report.time(&options.passes, "codegen", |_| generate(&module, source, options))?;
+    if options.passes.timing {
+        show_timings(&report.timings);
+    }
+
+    let mut exports = module.functions.iter().filter(|it| it.linkage == Linkage::Export);
+    let defines_main = exports.any(|function| function.name == "main");
+    let (source, dependencies) = (source.path.clone(), context.dependencies);
+    Ok(Compiled { source, code, dependencies, defines_main })
+}
+
+fn generate(module: &Module, source: &Source, options: &Options) -> Result<Vec<u8>> {
+    let name = source.path.file_name().unwrap_or_default().to_string_lossy();
+    match options.action {
+        Action::Check => Ok(Vec::new()),
+        Action::Listing => Ok(davit_codegen::listing(module, &options.codegen)?.into_bytes()),
+        _ => davit_codegen::object(module, &name, &options.codegen),
+    }
+}
+
+fn show_diagnostics(context: &mut Context, warnings: Warnings) {
+    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    for diagnostic in &mut context.diagnostics {
+        match (diagnostic.severity, warnings) {
+            (Severity::Warning, Warnings::Hidden) => continue,
+            (Severity::Warning, Warnings::AreErrors) => diagnostic.severity = Severity::Error,
+            _ => {}
+        }
+        outputs::say(&(diagnostic.render(&context.sources, colour) + "\n\n"));
+    }
+}
+
+fn show_remark(Remark { stage, position, message }: &Remark, module: &Module) {
+    let place = match module.files.get(position.file) {
+        Some(file) if position.line > 0 => format!("{file}:{}:{}", position.line, position.column),
+        _ => "davit".to_owned(),
+    };
+    outputs::say(&format!("{place}: {stage}: {message}\n"));
+}
+
+fn show_timings(timings: &[(&str, Duration)]) {
+    let total = ("total", timings.iter().map(|(_, time)| time).sum());
+    for (stage, time) in timings.iter().chain([&total]) {
+        outputs::say(&format!("{stage:<20}{:>9.1} ms\n", time.as_secs_f64() * 1e3));
+    }
+}
+
+struct Disk;
+
+impl Files for Disk {
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn is_directory(&self, path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let stream: Box<dyn Read> =
+            if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        stream.take(limit as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}

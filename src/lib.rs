@@ -1,0 +1,134 @@
+//! The driver: reads the command line, takes each input through its front end, the midend and the
+//! code generator, and links. Nothing here knows the rules of any language.
+
+mod command_line;
+mod compile;
+mod dependencies;
+mod interrupts;
+mod languages;
+mod link;
+mod options;
+mod outputs;
+mod runtime;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{fmt, thread};
+
+use anyhow::{Context, Result, ensure};
+
+use compile::Compiled;
+use options::{Action, Input, Options};
+use outputs::Output;
+
+/// Front ends recurse as deep as programs nest. Pages that are never touched cost nothing.
+const FRONT_END_STACK_BYTES: usize = 512 << 20;
+const WORKER_STACK_BYTES: usize = 16 << 20;
+
+/// As in GCC.
+const INTERNAL_ERROR_STATUS: u8 = 4;
+
+/// Does what `arguments`, which leave out the command's own name, ask for.
+pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    let driver = thread::Builder::new().stack_size(FRONT_END_STACK_BYTES).spawn(|| {
+        rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global()?;
+        drive(arguments)
+    });
+    match driver.context("cannot start a thread").map(thread::JoinHandle::join) {
+        Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
+        Ok(Ok(Err(error))) | Err(error) => {
+            if !error.is::<Reported>() {
+                outputs::say(&format!("davit: error: {error:#}\n"));
+            }
+            ExitCode::FAILURE
+        }
+        Ok(Err(_)) => {
+            outputs::say("davit: internal error: this is a fault in davit, not in the program\n");
+            ExitCode::from(INTERNAL_ERROR_STATUS)
+        }
+    }
+}
+
+/// A failure that the user has already been told about.
+#[derive(Debug)]
+struct Reported;
+
+impl fmt::Display for Reported {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("compilation failed")
+    }
+}
+
+impl std::error::Error for Reported {}
+
+fn drive(arguments: Vec<OsString>) -> Result<()> {
+    let options = match command_line::parse(arguments)? {
+        command_line::Request::Text(text) => return outputs::print(text.as_bytes()),
+        command_line::Request::Work(flags) => Options::new(*flags)?,
+    };
+    match &options.action {
+        Action::PrintLibraries => print_libraries(&options),
+        Action::BuildRuntime => runtime::install(options.target()),
+        Action::Check => compile_all(&options).map(drop),
+        Action::Object => compile_separately(&options, "o"),
+        Action::Listing => compile_separately(&options, "s"),
+        Action::Link => compile_and_link(&options),
+        Action::Run(arguments) => run(&options, arguments),
+    }
+}
+
+fn print_libraries(options: &Options) -> Result<()> {
+    let library = runtime::lasting_library(options.target())?;
+    let flags = format!(" {}\n", runtime::LINK_FLAGS.join(" "));
+    outputs::print(&[library.as_os_str().as_bytes(), flags.as_bytes()].concat())
+}
+
+/// Goes on after an error, so that every file's diagnostics are shown.
+fn compile_all(options: &Options) -> Result<Vec<Compiled>> {
+    let results: Vec<_> =
+        options.sources().map(|source| compile::compile(source, options)).collect();
+    results.into_iter().collect()
+}
+
+fn compile_separately(options: &Options, suffix: &str) -> Result<()> {
+    let units = compile_all(options)?;
+    let mut files = Vec::new();
+    for unit in &units {
+        let name = Path::new(unit.source.file_name().unwrap_or_default());
+        let path = options.output.clone().unwrap_or_else(|| name.with_extension(suffix));
+        files.extend(dependencies::rule(options, &path, std::slice::from_ref(unit)));
+        files.push(Output::file(&path, unit.code.clone()));
+    }
+    deliver(options, &units, &files)
+}
+
+fn compile_and_link(options: &Options) -> Result<()> {
+    let units = compile_all(options)?;
+    let path = options.output.as_deref().unwrap_or(Path::new("a.out"));
+    let mut files = Vec::from_iter(dependencies::rule(options, path, &units));
+    files.push(Output::executable(path, link::link(options, &units)?)?);
+    deliver(options, &units, &files)
+}
+
+fn deliver(options: &Options, units: &[Compiled], files: &[Output]) -> Result<()> {
+    let named = options.inputs.iter().filter_map(Input::path);
+    let read = units.iter().flat_map(|unit| &unit.dependencies).chain(&options.response_files);
+    let inputs: Vec<_> = named.chain(read.map(PathBuf::as_path)).collect();
+    outputs::check_paths(files, &inputs)?;
+    outputs::write(files)
+}
+
+/// The program replaces this process, so its input, signals and status need no forwarding. Its
+/// file has no name by then, and disappears with it.
+fn run(options: &Options, arguments: &[OsString]) -> Result<()> {
+    let units = compile_all(options)?;
+    ensure!(!units.is_empty(), "`davit run` needs a source file");
+    let program: File = link::link(options, &units)?;
+    let mut command = Command::new(format!("/proc/self/fd/{}", program.as_raw_fd()));
+    Err(command.arg0(&units[0].source).args(arguments).exec()).context("cannot start the program")
+}

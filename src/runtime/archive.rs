@@ -1,0 +1,80 @@
+//! Builds the runtime's static library with cargo. Both davit and its build script use this.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// Every Rust static library defines these, and users may link one of their own beside ours.
+const SHARED_WITH_OTHER_RUST: [&str; 3] =
+    ["rust_eh_personality", "*EMPTY_PANIC*", "*ARGV_INIT_ARRAY*"];
+
+/// Settings of a surrounding cargo that must not reach the runtime.
+const OUTER_SETTINGS: [&str; 3] =
+    ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"];
+
+pub struct Build<'a> {
+    /// The path and text of each file in the runtime's workspace.
+    pub sources: &'a [(&'a str, &'a str)],
+    pub profile: &'a str,
+    pub triple: &'a str,
+    pub cargo: &'a str,
+    pub objcopy: &'a str,
+}
+
+impl Build<'_> {
+    /// Returns the library's bytes. What is left in `folder` makes the next build quicker.
+    pub fn run(&self, folder: &Path) -> Result<Vec<u8>> {
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create `{}`", folder.display()))?;
+        let lock = File::create(folder.join("lock"))?;
+        lock.lock()?;
+        self.unpack(folder)?;
+
+        let target = folder.join("target");
+        let mut cargo = Command::new(self.cargo);
+        for name in OUTER_SETTINGS {
+            cargo.env_remove(name);
+        }
+        // A nested cargo waits for ever on a folder that the outer one has locked.
+        cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
+        cargo.args(["rustc", "--package=davit-python-runtime", "--crate-type=staticlib"]);
+        cargo.args(["--profile", self.profile, "--target", self.triple]);
+        run(cargo.arg("--manifest-path").arg(folder.join("Cargo.toml")))?;
+
+        // Debug data and bitcode are most of the library, and would slow every link.
+        let built = target.join(self.triple).join(self.profile).join("libdavit_python_runtime.a");
+        let trimmed = folder.join("trimmed.a");
+        let mut objcopy = Command::new(self.objcopy);
+        objcopy.args(["--strip-debug", "--remove-section=.llvm[bc][cm]*", "--wildcard"]);
+        objcopy.args(SHARED_WITH_OTHER_RUST.map(|name| format!("--weaken-symbol={name}")));
+        run(objcopy.arg("--enable-deterministic-archives").arg(built).arg(&trimmed))?;
+        Ok(fs::read(trimmed)?)
+    }
+
+    /// Cargo goes by modification times, so a file that has not changed is left alone.
+    fn unpack(&self, folder: &Path) -> Result<()> {
+        let paths: Vec<_> = self.sources.iter().map(|(path, _)| *path).collect();
+        let earlier = fs::read_to_string(folder.join("unpacked")).unwrap_or_default();
+        fs::write(folder.join("unpacked"), paths.join("\n"))?;
+        for stale in earlier.lines().filter(|path| !paths.contains(path)) {
+            fs::remove_file(folder.join(stale))?;
+        }
+        for (path, text) in self.sources {
+            let path = folder.join(path);
+            if fs::read_to_string(&path).ok().as_deref() != Some(text) {
+                fs::create_dir_all(path.parent().unwrap_or(folder))?;
+                fs::write(path, text)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot run `{program}`"))?;
+    ensure!(status.success(), "`{program}` failed");
+    Ok(())
+}
