@@ -1,0 +1,69 @@
+//! Finds the test programs, and reads what each expects.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+pub struct Case {
+    /// The path below `tests/`.
+    pub name: String,
+    pub path: PathBuf,
+    text: String,
+}
+
+pub fn find_all() -> Result<Vec<Case>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let mut cases = Vec::new();
+    for entry in WalkDir::new(&root).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|suffix| suffix == "py" || suffix == "ir") {
+            let name = path.strip_prefix(&root)?.display().to_string();
+            let text = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
+            cases.push(Case { name, path, text });
+        }
+    }
+    Ok(cases)
+}
+
+impl Case {
+    pub fn folder(&self) -> &Path {
+        self.path.parent().expect("cases are below `tests`")
+    }
+
+    pub fn file_name(&self) -> &OsStr {
+        self.path.file_name().expect("cases are files")
+    }
+
+    pub fn has_collector(&self) -> bool {
+        self.name.ends_with(".py")
+    }
+
+    pub fn expects(&self, suffix: &str) -> bool {
+        self.path.with_extension(suffix).is_file()
+    }
+
+    /// The contents of the file with this suffix, which are empty if there is none.
+    pub fn sibling(&self, suffix: &str) -> Vec<u8> {
+        fs::read(self.path.with_extension(suffix)).unwrap_or_default()
+    }
+
+    /// The words after `test-NAME:` in a comment line.
+    pub fn setting(&self, name: &str) -> Vec<String> {
+        let key = format!(" test-{name}:");
+        let value =
+            self.text.lines().find_map(|line| line.strip_prefix(['#', ';'])?.strip_prefix(&key));
+        shlex::split(value.unwrap_or_default()).expect("the setting's quotations are closed")
+    }
+
+    /// Whether an import statement mentions `module`, or the package that it starts.
+    pub fn imports(&self, module: &Case) -> bool {
+        let is_package = module.file_name() == "__init__.py";
+        let name = if is_package { module.folder().file_name() } else { module.path.file_stem() };
+        let statements = self.text.lines().filter(|line| line.contains("import"));
+        let mut words = statements.flat_map(|line| line.split([' ', ',', '.', '(', ')', ';', '"']));
+        module.has_collector() && words.any(|word| Some(OsStr::new(word)) == name)
+    }
+}
