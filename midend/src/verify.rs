@@ -91,6 +91,9 @@ fn check_declaration(function: &Function) -> Check {
     }
     let results = &function.signature.results;
     require(results.len() <= MAX_RESULTS, "a function has at most two results")?;
+    let takes_address = function.signature.params.first() == Some(&Type::I64);
+    let is_fit_barrier = takes_address && results.is_empty();
+    require(!function.barrier || is_fit_barrier, "a barrier takes an address and has no result")?;
     require(!function.allocates || results == &[Type::I64], "an allocator returns one i64")
 }
 

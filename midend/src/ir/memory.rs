@@ -7,6 +7,14 @@ use super::AliasId;
 pub struct AliasClass {
     pub name: String,
     pub kind: AliasKind,
+    /// The least and greatest integer that a load can give, if the front end promises any.
+    pub bounds: Option<(i64, i64)>,
+}
+
+impl AliasClass {
+    pub fn new(name: &str, kind: AliasKind) -> Self {
+        AliasClass { name: name.to_owned(), kind, bounds: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +22,7 @@ pub enum AliasKind {
     /// Any two addresses may overlap.
     Any,
     /// Each address is the start of an object, so accesses at disjoint offsets do not overlap.
+    /// What was read once can be read again for as long as the address is held.
     Record,
     /// Written only while the object is set up, before anything reads it. No call changes it.
     Immutable,

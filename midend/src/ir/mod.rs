@@ -40,7 +40,7 @@ impl Module {
     /// The alias class of this name, added if it is new.
     pub fn alias(&mut self, name: &str, kind: AliasKind) -> AliasId {
         let known = self.aliases.position(|class| class.name == name);
-        known.unwrap_or_else(|| self.aliases.push(AliasClass { name: name.to_owned(), kind }))
+        known.unwrap_or_else(|| self.aliases.push(AliasClass::new(name, kind)))
     }
 
     /// The file with this path, added if it is new.
@@ -58,7 +58,7 @@ impl Module {
 }
 
 /// Addresses are `I64`. Conditions are `I8` and hold 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Type {
     I8,
     I16,
@@ -138,7 +138,7 @@ pub enum Inlining {
     Auto,
     Always,
     Never,
-    /// Always, but only once scalar replacement has seen the call.
+    /// In all hot blocks, but only once the passes that reason about memory have finished.
     Late,
 }
 
@@ -148,12 +148,15 @@ pub struct Function {
     pub signature: Signature,
     pub linkage: Linkage,
     /// What callers may assume. Declared effects are trusted over the body's own, which lets an
-    /// allocator hide its bookkeeping.
+    /// allocator hide its bookkeeping, provided that it is inlined `Late` or `Never`.
     pub effects: Effects,
     pub inlining: Inlining,
     /// Returns the address of fresh, zeroed memory. A call whose result is unused or does not
     /// escape may be removed, but two calls are never merged.
     pub allocates: bool,
+    /// Tells a collector of a store to the object that the first argument points into. A call is
+    /// dropped with the object, and is not repeated when the object is allocated later instead.
+    pub barrier: bool,
     /// `None` exactly for imports.
     pub body: Option<Body>,
 }
@@ -168,6 +171,7 @@ impl Function {
             effects: Effects::ANY,
             inlining: Inlining::Auto,
             allocates: false,
+            barrier: false,
             body: None,
         }
     }

@@ -87,7 +87,19 @@ impl Parser<'_> {
         if self.tokens.eat_word("alias") {
             let (span, name) = (self.tokens.span(), self.tokens.name()?);
             let kind = self.tokens.one_of(ALIAS_KINDS, "`any`, `record` or `immutable`")?;
-            let class = self.module.aliases.push(AliasClass { name: name.clone(), kind });
+            let class = self.module.aliases.push(AliasClass::new(&name, kind));
+            if self.tokens.eat_word("from") {
+                let (first, least) = (self.tokens.span(), self.tokens.integer()?);
+                self.tokens.one_of(&[("to", ())], "`to`")?;
+                let greatest = self.tokens.integer()?;
+                if least > greatest {
+                    return fail(
+                        self.tokens.span_from(&first),
+                        "no integer is within these bounds",
+                    );
+                }
+                self.module.aliases[class].bounds = Some((least, greatest));
+            }
             return match self.aliases.insert(name, class) {
                 Some(_) => fail(span, "this alias class is declared twice"),
                 None => Ok(()),
@@ -117,6 +129,8 @@ impl Parser<'_> {
                 function.inlining = inlining;
             } else if self.tokens.eat_word("allocates") {
                 function.allocates = true;
+            } else if self.tokens.eat_word("barrier") {
+                function.barrier = true;
             } else if self.tokens.eat_word("reads") {
                 function.effects.reads = AliasSet::of(self.list(Self::alias)?);
             } else if self.tokens.eat_word("writes") {

@@ -20,8 +20,11 @@ pub fn print(module: &Module) -> String {
         let _ = writeln!(text, "file {}", quoted(file.as_bytes()));
     }
     for class in &module.aliases {
-        let _ =
-            writeln!(text, "alias {} {}", name(&class.name), word_for(ALIAS_KINDS, &class.kind));
+        let _ = write!(text, "alias {} {}", name(&class.name), word_for(ALIAS_KINDS, &class.kind));
+        if let Some((least, greatest)) = class.bounds {
+            let _ = write!(text, " from {} to {}", integer(least), integer(greatest));
+        }
+        text.push('\n');
     }
     for data in &module.data {
         text += &print_data(module, data);
@@ -48,6 +51,9 @@ pub fn print_function(module: &Module, function: &Function, body: Option<&Body>)
     }
     if function.allocates {
         text += " allocates";
+    }
+    if function.barrier {
+        text += " barrier";
     }
     for (word, set) in [("reads", &function.effects.reads), ("writes", &function.effects.writes)] {
         if let AliasSet::Only(classes) = set {
