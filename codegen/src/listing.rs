@@ -1,5 +1,6 @@
 //! The text that `-S` writes.
 
+use cranelift_codegen::binemit::Reloc;
 use davit_midend::ir::Module;
 
 use crate::machine_code::MachineCode;
@@ -11,8 +12,14 @@ pub fn write(module: &Module, functions: &[MachineCode]) -> String {
         let Some((text, references)) = &code.listing else { continue };
         let (name, size) = (code.function.name(module), code.bytes.len());
         listing += &format!("{name}: ; {size} bytes\n");
+        // On aarch64 the text leaves the callee out, but calls and relocations are in one order.
+        let mut calls = code.relocations.iter().filter(|call| call.kind == Reloc::Arm64Call);
         for line in text.lines().filter(|line| !line.trim_start().starts_with("unwind ")) {
-            listing += &with_name(line, module, references).unwrap_or_else(|| line.to_owned());
+            let named = match line.trim() {
+                "bl 0" => calls.next().map(|call| format!("  bl {}", call.target.name(module))),
+                _ => with_name(line, module, references),
+            };
+            listing += named.as_deref().unwrap_or(line);
             listing.push('\n');
         }
         listing.push('\n');

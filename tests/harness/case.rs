@@ -17,7 +17,8 @@ pub struct Case {
 pub fn find_all() -> Result<Vec<Case>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let mut cases = Vec::new();
-    for entry in WalkDir::new(&root).sort_by_file_name() {
+    let entries = WalkDir::new(&root).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|entry| entry.path() != root.join("harness")) {
         let path = entry?.into_path();
         if path.extension().is_some_and(|suffix| suffix == "py" || suffix == "ir") {
             let name = path.strip_prefix(&root)?.display().to_string();

@@ -18,12 +18,16 @@ pub const OTHER_TARGET: Target = match Target::HOST {
 /// Long enough that only a program that will never end reaches it.
 const PATIENCE: Duration = Duration::from_secs(180);
 
-/// The command, cut off from the user's cache and settings.
 pub fn davit() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_davit"));
+    isolate(&mut command);
+    command
+}
+
+/// Cuts a command off from the user's cache and settings.
+pub fn isolate(command: &mut Command) {
     command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.env_remove("CC").env_remove("PYTHONPATH").env_remove("VIRTUAL_ENV");
-    command
 }
 
 /// Builds the other target's runtime when it is first needed. Where rustup has no library for that

@@ -1,0 +1,147 @@
+//! Checks objects for both targets against the system's C compiler.
+
+use std::fmt::Write;
+
+use crate::{Folder, TARGETS, c_compiler};
+
+/// Links the two at each level for each target. The C program must print `ok`.
+#[track_caller]
+fn check_with_c(ir: &str, c: &str) {
+    let folder = Folder::new();
+    folder.write("subject.ir", ir);
+    folder.write("check.c", c);
+    for target in TARGETS {
+        let cc = c_compiler(target);
+        folder.succeed(&format!("{cc} -c -fwrapv -ffp-contract=off check.c"));
+        for level in ["-O0", "-O2"] {
+            folder.succeed(&format!(
+                "davit -c {level} --target={target} subject.ir
+                 {cc} check.o subject.o -lm -rdynamic -pie -Wl,-z,text,--fatal-warnings"
+            ));
+            assert_eq!(folder.launch(target), "ok\n", "{target} at {level}");
+        }
+    }
+}
+
+#[test]
+fn calls_frames_and_unwinding_follow_the_c_abi() {
+    check_with_c(include_str!("fixtures/abi.ir"), include_str!("fixtures/abi.c"));
+}
+
+/// Each operation in IR on `%a` and `%b` of type `T`, its result's type, and the same in C.
+/// `U` is `T` without its sign, and `BITS` is its width.
+const INTEGER_OPERATIONS: &[(&str, &str, &str)] = &[
+    ("neg %a", "T", "-a"),
+    ("not %a", "T", "~a"),
+    ("clz %a", "T", "a ? __builtin_clzl((U)a) - 64 + BITS : BITS"),
+    ("ctz %a", "T", "a ? __builtin_ctzl(a) : BITS"),
+    ("popcount %a", "T", "__builtin_popcountl((U)a)"),
+    ("add %a, %b", "T", "a + b"),
+    ("sub %a, %b", "T", "a - b"),
+    ("mul %a, %b", "T", "a * b"),
+    ("sdiv %a, %b", "T", "UNLESS(b == 0 || b == -1) a / b"),
+    ("srem %a, %b", "T", "UNLESS(b == 0 || b == -1) a % b"),
+    ("udiv %a, %b", "T", "UNLESS(b == 0) (U)a / (U)b"),
+    ("urem %a, %b", "T", "UNLESS(b == 0) (U)a % (U)b"),
+    ("sdiv %a, 7:T", "T", "a / 7"),
+    ("srem %a, -8:T", "T", "a % -8"),
+    ("and %a, %b", "T", "a & b"),
+    ("or %a, %b", "T", "a | b"),
+    ("xor %a, %b", "T", "a ^ b"),
+    ("shl %a, %b", "T", "(U)a << (b & (BITS - 1))"),
+    ("sshr %a, %b", "T", "a >> (b & (BITS - 1))"),
+    ("ushr %a, %b", "T", "(U)a >> (b & (BITS - 1))"),
+    ("add.overflow %a, %b", "i8", "__builtin_add_overflow_p(a, b, a)"),
+    ("sub.overflow %a, %b", "i8", "__builtin_sub_overflow_p(a, b, a)"),
+    ("mul.overflow %a, %b", "i8", "__builtin_mul_overflow_p(a, b, a)"),
+    ("eq %a, %b", "i8", "a == b"),
+    ("ne %a, %b", "i8", "a != b"),
+    ("slt %a, %b", "i8", "a < b"),
+    ("sle %a, %b", "i8", "a <= b"),
+    ("sgt %a, %b", "i8", "a > b"),
+    ("sge %a, %b", "i8", "a >= b"),
+    ("ult %a, %b", "i8", "(U)a < (U)b"),
+    ("ule %a, %b", "i8", "(U)a <= (U)b"),
+    ("ugt %a, %b", "i8", "(U)a > (U)b"),
+    ("uge %a, %b", "i8", "(U)a >= (U)b"),
+    ("stof %a", "f64", "a"),
+    ("utof %a", "f32", "(U)a"),
+];
+
+const FLOAT_OPERATIONS: &[(&str, &str, &str)] = &[
+    ("fneg %a", "T", "-a"),
+    ("fabs %a", "T", "fabs(a)"),
+    ("sqrt %a", "T", "sqrt(a)"),
+    ("floor %a", "T", "floor(a)"),
+    ("ceil %a", "T", "ceil(a)"),
+    ("trunc %a", "T", "trunc(a)"),
+    ("fadd %a, %b", "T", "a + b"),
+    ("fsub %a, %b", "T", "a - b"),
+    ("fmul %a, %b", "T", "a * b"),
+    ("fdiv %a, %b", "T", "a / b"),
+    ("copysign %a, %b", "T", "copysign(a, b)"),
+    ("feq %a, %b", "i8", "a == b"),
+    ("fne %a, %b", "i8", "a != b"),
+    ("flt %a, %b", "i8", "a < b"),
+    ("fle %a, %b", "i8", "a <= b"),
+    ("fgt %a, %b", "i8", "a > b"),
+    ("fge %a, %b", "i8", "a >= b"),
+    ("ftos %a", "i8", "SATURATED(a, INT8_MIN, INT8_MAX)"),
+    ("ftos %a", "i32", "SATURATED(a, INT32_MIN, INT32_MAX)"),
+    ("ftos %a", "i64", "SATURATED(a, INT64_MIN, INT64_MAX)"),
+];
+
+#[test]
+fn operations_agree_with_c_at_the_edges_of_every_type() {
+    let (mut ir, mut checks) = (String::new(), String::new());
+    for ty in ["i8", "i16", "i32", "i64", "f32", "f64"] {
+        let (operations, values) = match ty.starts_with('i') {
+            true => (INTEGER_OPERATIONS, "integers"),
+            false => (FLOAT_OPERATIONS, "floats"),
+        };
+        for (number, (operation, result, expected)) in operations.iter().enumerate() {
+            let (name, bits) = (format!("{ty}_{number}"), &ty[1..]);
+            let wrapped = if operation.contains("overflow") { "%wrapped: T, " } else { "" };
+            let function = format!(
+                "export function @{name}(T, T) -> {result} {{\nentry(%a: T, %b: T):\n  \
+                 {wrapped}%result: {result} = {operation}\n  return %result\n}}\n"
+            );
+            ir += &function.replace('T', ty);
+            writeln!(checks, "CHECK({name}, {ty}, {bits}, {result}, {values}, {expected})")
+                .unwrap();
+        }
+    }
+    check_with_c(&ir, &include_str!("fixtures/operations.c").replace("/* checks */", &checks));
+}
+
+/// Many values are live at once, which is what makes the usual register allocator slow.
+#[test]
+fn huge_functions_compile_and_bytes_do_not_depend_on_threads() {
+    const LIVE: usize = 10_000;
+    let mut ir = "alias memory any\nexport function @sum(i64) -> i64 {\nentry(%at):\n".to_owned();
+    for index in 0..LIVE {
+        writeln!(ir, "%item.{index} = load memory %at+{}", index * 8).unwrap();
+    }
+    ir += "%sum.0 = add 0, 0\n";
+    for (index, item) in (0..LIVE).rev().enumerate() {
+        writeln!(ir, "store memory %at+{}, %sum.{index}", item * 8).unwrap();
+        writeln!(ir, "%scaled.{index} = mul %sum.{index}, 3").unwrap();
+        writeln!(ir, "%mixed.{index} = xor %scaled.{index}, %sum.{index}").unwrap();
+        writeln!(ir, "%sum.{} = add %mixed.{index}, %item.{item}", index + 1).unwrap();
+    }
+    writeln!(ir, "return %sum.{LIVE}\n}}").unwrap();
+    let c = format!(
+        "int puts(const char *); long sum(long *), items[{LIVE}], expected;
+         int main() {{
+             for (int i = {LIVE}; i--;) expected = (expected * 3 ^ expected) + (items[i] = i * i);
+             puts(sum(items) == expected ? \"ok\" : \"wrong\");
+         }}"
+    );
+    check_with_c(&ir, &c);
+
+    let folder = Folder::new();
+    folder.write("abi.ir", include_str!("fixtures/abi.ir"));
+    folder.succeed(
+        "for n in 1 5; do RAYON_NUM_THREADS=$n davit -c abi.ir -o $n.o; done; cmp 1.o 5.o",
+    );
+}
