@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 use davit_frontend::{Context, Diagnostic, Failed, Frontend, Span, Stage, Unit};
 use davit_midend::passes;
 
-static LANGUAGES: &[&dyn Frontend] = &[&Ir];
+static LANGUAGES: &[&dyn Frontend] = &[&davit_frontend_python::Python, &Ir];
 
 /// The language that `-x` names.
 pub fn named(name: &str) -> Result<&'static dyn Frontend> {

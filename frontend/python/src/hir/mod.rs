@@ -14,7 +14,7 @@ mod constant;
 mod operation;
 
 pub use constant::{Constant, Native, Owner};
-pub use operation::{Binding, Operation};
+pub use operation::{Binding, Operation, describe_constant};
 
 use davit_midend::ir::{self, Body, FuncId, Inst, Linkage, Op, Signature, Type};
 use davit_python_abi::program::CodeKind;
@@ -38,6 +38,8 @@ pub struct Program {
     pub globals: IndexVec<GlobalId, Global>,
     pub codes: IndexVec<CodeId, Code>,
     pub classes: IndexVec<ClassId, Class>,
+    /// Whether the program may reach attributes whose names it never spells out.
+    pub is_reflective: bool,
     constants: IndexSet<Constant, FxBuildHasher>,
     operations: IndexSet<Operation, FxBuildHasher>,
 }
@@ -99,6 +101,12 @@ impl Program {
 
     pub fn intern_str(&mut self, text: &str) -> ConstId {
         self.intern(Constant::str(text))
+    }
+
+    /// A tuple of strings.
+    pub fn intern_names<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> ConstId {
+        let names = names.into_iter().map(|name| self.intern_str(name)).collect();
+        self.intern(Constant::Tuple(names))
     }
 
     pub fn constant(&self, id: ConstId) -> &Constant {

@@ -150,7 +150,7 @@ impl Operation {
     }
 }
 
-fn describe_constant(program: &Program, id: ConstId) -> String {
+pub fn describe_constant(program: &Program, id: ConstId) -> String {
     match program.constant(id) {
         Constant::Int(value) => value.to_string(),
         Constant::Float(bits) => format!("{:?}", f64::from_bits(*bits)),
@@ -161,6 +161,8 @@ fn describe_constant(program: &Program, id: ConstId) -> String {
                 items.iter().map(|&item| describe_constant(program, item)).collect();
             format!("({})", items.join(", "))
         }
-        other => format!("{other:?}"),
+        Constant::None => "None".to_owned(),
+        Constant::Bool(value) => if *value { "True" } else { "False" }.to_owned(),
+        Constant::Bytes(bytes) => format!("b'{}'", bytes.escape_ascii()),
     }
 }

@@ -1,0 +1,115 @@
+//! Which globals each module may ever have. A builtin's name that is not among them is a constant.
+
+use std::collections::BTreeSet;
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::hir::{ConstId, ModuleId, Program};
+use crate::imports::{MAIN, Modules, standard};
+use crate::tree::{AttributeStores, Exports, Name, Place};
+
+/// What a source module has before its first statement. Only a package has the last.
+pub const IMPLICIT: [&str; 6] =
+    ["__name__", "__doc__", "__package__", "__spec__", "__file__", "__path__"];
+
+pub struct Bindings {
+    /// What statements, star imports and the import of submodules bind.
+    names: IndexVec<ModuleId, BTreeSet<Name>>,
+    /// Whether the module can reach its own globals as a dictionary.
+    is_open: IndexVec<ModuleId, bool>,
+    /// All modules' stores together.
+    stores: AttributeStores,
+    /// Whether the program can get hold of the script's module object.
+    exposes_main: bool,
+    /// Constants from here on were not written in the source.
+    first_generated: ConstId,
+}
+
+impl Bindings {
+    pub fn new(modules: &Modules, program: &Program) -> Self {
+        let mut bindings = Bindings {
+            names: index_vec![BTreeSet::new(); modules.all.len()],
+            is_open: index_vec![false; modules.all.len()],
+            stores: AttributeStores::default(),
+            exposes_main: ["modules", "__globals__"]
+                .iter()
+                .any(|it| program.find_str(it).is_some()),
+            first_generated: ConstId::new(program.constants().count()),
+        };
+        let mut stars = Vec::new();
+        for (id, module) in modules.all.iter_enumerated() {
+            if let Some((parent, last)) = module.name.rsplit_once('.') {
+                bindings.names[modules.get(parent).expect("a package is found first")]
+                    .insert(last.into());
+            }
+            let names = &mut bindings.names[id];
+            let Some(tree) = &module.tree else {
+                names.extend(standard::members(&module.name).map(|(name, _)| name.into()));
+                continue;
+            };
+            names.extend(IMPLICIT.map(Name::from));
+            for symbol in tree.scopes.symbols().iter().filter(|it| it.place == Place::Global) {
+                names.extend(symbol.is_bound.then(|| symbol.name.clone()));
+                let is_at_top = tree.scopes[symbol.scope].parent.is_none();
+                bindings.is_open[id] |=
+                    &*symbol.name == "globals" || (is_at_top && &*symbol.name == "locals");
+            }
+            bindings.stores.names.extend(tree.stores.names.iter().cloned());
+            bindings.stores.is_open |= tree.stores.is_open;
+            for import in &tree.imports {
+                let Some(source) = modules.get(&import.module) else { continue };
+                bindings.exposes_main |= source == MAIN;
+                stars.extend(
+                    import.members.iter().any(|(it, _)| &**it == "*").then_some((source, id)),
+                );
+            }
+        }
+        bindings.follow_stars(&stars, modules);
+        bindings
+    }
+
+    fn follow_stars(&mut self, stars: &[(ModuleId, ModuleId)], modules: &Modules) {
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &(source, importer) in stars.iter().rev() {
+                for name in self.exported(source, modules) {
+                    changed |= self.names[importer].insert(name);
+                }
+                if self.is_open[source] {
+                    changed |= !std::mem::replace(&mut self.is_open[importer], true);
+                }
+            }
+        }
+    }
+
+    /// The names that `import *` may take from a module, apart from those set dynamically.
+    pub fn exported(&self, module: ModuleId, modules: &Modules) -> Vec<Name> {
+        let names = self.names[module].iter().cloned();
+        match modules.all[module].tree.as_ref().map(|tree| &tree.exports) {
+            Some(Exports::Listed(listed)) => listed.clone(),
+            Some(Exports::Computed) => names.collect(),
+            Some(Exports::Public) | None => names.filter(|name| !name.starts_with('_')).collect(),
+        }
+    }
+
+    pub fn names(&self, module: ModuleId) -> &BTreeSet<Name> {
+        &self.names[module]
+    }
+
+    pub fn is_open(&self, module: ModuleId) -> bool {
+        self.is_open[module]
+    }
+
+    pub fn may_bind(&self, module: ModuleId, name: &str, program: &Program) -> bool {
+        self.names[module].contains(name) || self.may_set(module, name, program)
+    }
+
+    /// Whether the name may be set through the module object or its dictionary. A computed name
+    /// is taken to be one of the program's strings.
+    pub fn may_set(&self, module: ModuleId, name: &str, program: &Program) -> bool {
+        let is_exposed = module != MAIN || self.exposes_main;
+        let is_open = self.is_open[module] || (is_exposed && self.stores.is_open);
+        (is_exposed && self.stores.names.contains(name))
+            || (is_open && program.find_str(name).is_some_and(|id| id < self.first_generated))
+    }
+}

@@ -1,0 +1,127 @@
+//! Calls, among them those of the builtins that look at their caller's frame.
+
+use davit_midend::ir::Value;
+use davit_python_abi::routines::Routine;
+
+use super::Frame;
+use super::globals::REFLECTIVE;
+use crate::hir::{Binding, ConstId, Constant, Operation};
+use crate::tree::{Expr, ExprKind, Place, ScopeId, ScopeKind};
+
+impl<'a> Frame<'_, 'a, '_> {
+    /// The name and arguments of a call of a builtin, and whether the last is `start=`. Calls with
+    /// any other keyword do not count.
+    pub(super) fn builtin_call(&self, call: &'a Expr) -> Option<(&'a str, &'a [Expr], bool)> {
+        let ExprKind::Operation(Operation::Call(names), operands) = &call.kind else { return None };
+        let program = &self.world.program;
+        let has_start = match names.map(|names| program.constant(names)) {
+            None => false,
+            Some(Constant::Tuple(names))
+                if names.len() == 1 && program.text(names[0]) == "start" =>
+            {
+                true
+            }
+            Some(_) => return None,
+        };
+        Some((self.builtin_name(&operands[0])?, &operands[1..], has_start))
+    }
+
+    pub(super) fn call(
+        &mut self,
+        call: &'a Expr,
+        names: Option<ConstId>,
+        operands: &'a [Expr],
+    ) -> Value {
+        let (callee, arguments) = operands.split_first().expect("a call has a callee");
+        let (operation, mut values) = match (&callee.kind, self.builtin_call(call)) {
+            (_, Some(("globals", [], _))) => return self.globals(),
+            (&ExprKind::Name(symbol), Some(("locals" | "vars", [], _))) => {
+                return self.locals(self.scopes[symbol].scope);
+            }
+            (&ExprKind::Name(symbol), Some(("dir", [], _))) => {
+                let sorted = self.builtin("sorted").expect("the runtime has `sorted`");
+                (Operation::Call(None), vec![sorted, self.locals(self.scopes[symbol].scope)])
+            }
+            (_, Some((name, [_, attribute, ..], _)))
+                if REFLECTIVE.contains(&name) && attribute.as_constant().is_some() =>
+            {
+                let was_reflective = self.world.program.is_reflective;
+                let callee = self.expression(callee);
+                self.world.program.is_reflective = was_reflective;
+                (Operation::Call(names), vec![callee])
+            }
+            (ExprKind::Operation(Operation::GetAttribute(name), receiver), _) => {
+                let (load, operands) = match self.super_arguments(&receiver[0]) {
+                    Some(arguments) => {
+                        (Operation::LoadSuperMethod(*name), self.expressions(arguments))
+                    }
+                    None => (Operation::LoadMethod(*name), self.expressions(receiver)),
+                };
+                self.at(callee.span);
+                (
+                    Operation::CallMethod(names),
+                    vec![self.emit(load, &operands), operands[operands.len() - 1]],
+                )
+            }
+            _ => (Operation::Call(names), vec![self.expression(callee)]),
+        };
+        values.extend(self.expressions(arguments));
+        self.at(call.span);
+        self.emit(operation, &values)
+    }
+
+    /// The class and the receiver, if `call` is one of the builtin `super`.
+    fn super_arguments(&self, call: &'a Expr) -> Option<&'a [Expr]> {
+        match (&call.kind, self.builtin_call(call)) {
+            (ExprKind::ImplicitSuper(parts), _) => {
+                self.builtin_name(&parts[0]).map(|_| &parts[1..])
+            }
+            (_, Some(("super", arguments @ [_, _], false))) => Some(arguments),
+            _ => None,
+        }
+    }
+
+    /// The arguments are passed only if the name still means the builtin.
+    pub(super) fn implicit_super(&mut self, parts: &'a [Expr; 3]) -> Value {
+        let callee = self.expression(&parts[0]);
+        let with_arguments = |this: &mut Self| {
+            let operands = [callee, this.expression(&parts[1]), this.expression(&parts[2])];
+            this.emit(Operation::Call(None), &operands)
+        };
+        if self.builtin_name(&parts[0]).is_some() {
+            return with_arguments(self);
+        }
+        let builtin = self.builtin("super").expect("the runtime has `super`");
+        let is_builtin = self.emit(Operation::Is, &[callee, builtin]);
+        self.choose(is_builtin, with_arguments, |this| this.emit(Operation::Call(None), &[callee]))
+    }
+
+    fn globals(&mut self) -> Value {
+        let module = self.emit(Operation::ImportModule(self.module), &[]);
+        let name = self.world.program.intern_str("__dict__");
+        self.emit(Operation::GetAttribute(name), &[module])
+    }
+
+    /// In a function, a new dictionary of the variables that are bound.
+    fn locals(&mut self, scope: ScopeId) -> Value {
+        let scopes = self.scopes;
+        match scopes[scope].kind {
+            ScopeKind::Module => return self.globals(),
+            ScopeKind::Class => return self.namespace().1,
+            _ => {}
+        }
+        let dict = self.routine(Routine::NewDict, &[]);
+        let own: Vec<_> =
+            scopes.enclosing(scope).take_while(|&it| scopes[it].frame == self.scope).collect();
+        for &symbol in own.iter().rev().flat_map(|&scope| scopes[scope].symbols.values()) {
+            let Place::Variable(variable) = scopes[symbol].place else { continue };
+            let (name, value) = (&scopes[symbol].name, self.peek(variable));
+            self.if_bound(value, |this| {
+                let operands =
+                    [dict, this.string(name), this.check_bound(Binding::Local, name, value)];
+                this.routine(Routine::SetItem, &operands);
+            });
+        }
+        dict
+    }
+}

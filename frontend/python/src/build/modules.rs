@@ -1,0 +1,153 @@
+//! The bodies of modules, and importing them.
+
+use davit_midend::ir::Value;
+use davit_python_abi::program::CodeKind;
+use davit_python_abi::routines::Routine;
+
+use super::bindings::IMPLICIT;
+use super::{Frame, World};
+use crate::hir::{self, CodeId, ConstId, Constant, ModuleId, Operation};
+use crate::imports::{MAIN, package_of, prefixes, standard};
+use crate::tree::{Exports, Scopes};
+
+impl World<'_, '_> {
+    /// Native modules come last, when it is known which of their members the program mentions.
+    pub(super) fn build_modules(&mut self) {
+        let modules = self.modules;
+        let mut bodies =
+            modules.all.iter().map(|_| None).collect::<index_vec::IndexVec<ModuleId, _>>();
+        for (id, tree) in modules.trees() {
+            let file = self.context.sources[tree.file].path().to_string_lossy().into_owned();
+            bodies[id] = Some((file, self.code(id, &tree.scopes, &tree.code).0));
+        }
+        for ((id, module), body) in modules.all.iter_enumerated().zip(bodies) {
+            let (file, body) =
+                body.unwrap_or_else(|| ("<native>".to_owned(), self.native_body(id)));
+            let [name, file] = [&*module.name, &file].map(|text| self.program.intern_str(text));
+            self.program.modules.push(hir::Module { name, file, body });
+            if let Some((package, last)) = module.name.rsplit_once('.') {
+                self.global(modules.get(package).expect("a package is found first"), last);
+            }
+        }
+    }
+
+    fn native_body(&mut self, module: ModuleId) -> CodeId {
+        let (modules, scopes) =
+            (self.modules, &self.modules.trees().next().expect("the script").1.scopes);
+        let name = &modules.all[module].name;
+        let mut frame = Frame::new(self, module, scopes, Scopes::MODULE, 0);
+        let value = frame.string(name);
+        frame.store_global("__name__", value);
+        for (name, member) in standard::members(name) {
+            let program = &mut *frame.world.program;
+            if program.is_reflective || program.find_str(name).is_some() {
+                let operation = member.load(program);
+                let value = frame.emit(operation, &[]);
+                frame.store_global(name, value);
+            }
+        }
+        let none = frame.constant(Constant::None);
+        frame.flow.ret(none);
+        let body = frame.flow.ir.finish();
+
+        let (name, doc) =
+            (self.program.intern_str("<module>"), self.program.intern(Constant::None));
+        let (kind, parameters) = (CodeKind::Plain, Default::default());
+        let code = hir::Code {
+            module,
+            name,
+            qualified_name: name,
+            doc,
+            line: 0,
+            kind,
+            parameters,
+            cells: 0,
+            body,
+        };
+        self.program.codes.push(code)
+    }
+}
+
+impl Frame<'_, '_, '_> {
+    /// Stores `__name__` and its kin.
+    pub(super) fn describe_module(&mut self, doc: ConstId) {
+        let module = &self.world.modules.all[self.module];
+        let package = match self.module {
+            MAIN => Constant::None,
+            _ => Constant::str(package_of(&module.name, &module.folders)),
+        };
+        let file = self.world.context.sources[self.flow.ir.position().file].clone();
+        let mut values = vec![
+            self.string(&module.name),
+            self.emit(Operation::Constant(doc), &[]),
+            self.constant(package),
+            self.constant(Constant::None),
+            self.string(&file.path().to_string_lossy()),
+        ];
+        if !module.folders.is_empty() {
+            let folders: Vec<_> =
+                module.folders.iter().map(|it| self.string(&it.to_string_lossy())).collect();
+            values.push(self.routine(Routine::NewList, &folders));
+        }
+        IMPLICIT.iter().zip(values).for_each(|(name, value)| self.store_global(name, value));
+    }
+
+    pub(super) fn import(&mut self, name: &str) -> Value {
+        let imported = prefixes(name).map(|prefix| match self.world.modules.get(prefix) {
+            Some(module) => self.emit(Operation::ImportModule(module), &[]),
+            None => {
+                let name = self.string(prefix);
+                self.routine(Routine::MissingModule, &[name])
+            }
+        });
+        imported.reduce(|_package, module| module).expect("a name has at least one part")
+    }
+
+    /// A submodule is imported unless the package already has something of that name.
+    pub(super) fn import_from(&mut self, name: &str, member: &str) -> Value {
+        let (object, modules) = (self.import(name), self.world.modules);
+        let attribute = |this: &mut Self| {
+            let member = this.world.program.intern_str(member);
+            this.emit(Operation::ImportFrom(member), &[object])
+        };
+        let (Some(package), Some(submodule)) = (modules.get(name), modules.submodule(name, member))
+        else {
+            return attribute(self);
+        };
+        let value = self.peek_global(package, member);
+        let is_unbound = self.is_nothing(value);
+        self.choose(
+            is_unbound,
+            |this| this.emit(Operation::ImportModule(submodule), &[]),
+            attribute,
+        )
+    }
+
+    /// Copies name by name where the names are known, so that inference can follow them.
+    pub(super) fn import_all(&mut self, name: &str) {
+        let (object, modules) = (self.import(name), self.world.modules);
+        let Some(source) = modules.get(name) else { return };
+        let names = self.world.bindings.exported(source, modules);
+        match modules.all[source].tree.as_ref().map(|tree| &tree.exports) {
+            Some(Exports::Listed(_)) | None => {
+                for member in names {
+                    let value = self.import_from(name, &member);
+                    self.store_global(&member, value);
+                }
+            }
+            Some(Exports::Public) if !self.world.bindings.is_open(source) => {
+                for member in names {
+                    let value = self.peek_global(source, &member);
+                    self.if_bound(value, |this| {
+                        let value = this.check_bound(hir::Binding::Global, &member, value);
+                        this.store_global(&member, value);
+                    });
+                }
+            }
+            Some(_) => {
+                let importer = self.emit(Operation::ImportModule(self.module), &[]);
+                self.routine(Routine::ImportStar, &[object, importer]);
+            }
+        }
+    }
+}

@@ -1,0 +1,284 @@
+//! Functions, classes and type aliases.
+
+use davit_frontend::Span;
+use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::program::CodeKind;
+use davit_python_abi::routines::Routine;
+use ruff_python_ast as ast;
+
+use super::displays::Item;
+use super::{Desugarer, Frame, FrameKind};
+use crate::hir::{Constant, Operation, Parameters};
+use crate::tree::{Block, Code, Declaration, Expr, ExprKind, ScopeKind, Stmt, StmtKind};
+
+/// The library module that holds the classes behind type parameters and aliases.
+const TYPING: &str = "_typing";
+
+/// What `def` and `lambda` have in common.
+struct Header<'a> {
+    kind: FrameKind,
+    name: &'a str,
+    parameters: Option<&'a ast::Parameters>,
+    span: Span,
+}
+
+impl Desugarer<'_> {
+    /// Reads what runs in a frame of its own. The result has no parameters and no docstring.
+    pub(super) fn code(
+        &mut self,
+        kind: FrameKind,
+        name: &str,
+        span: Span,
+        read: impl FnOnce(&mut Self) -> Block,
+    ) -> Box<Code> {
+        let symbol = self.scopes[self.statement_scope].symbols.get(&self.mangle(name));
+        let qualified_name = match symbol.and_then(|&symbol| self.scopes[symbol].declaration) {
+            Some((Declaration::Global, _)) => name.to_owned(),
+            _ => format!("{}{name}", self.frame.prefix),
+        };
+        let (scope_kind, separator) = match kind {
+            FrameKind::Class => (ScopeKind::Class, "."),
+            FrameKind::GeneratorExpression => (ScopeKind::Function, "."),
+            _ => (ScopeKind::Function, ".<locals>."),
+        };
+        let mut frame = Frame::new(kind, format!("{qualified_name}{separator}"));
+        frame.is_method = self.frame.kind == FrameKind::Class;
+
+        let outer = (std::mem::replace(&mut self.frame, frame), self.statement_scope);
+        let (scope, body) = self.in_scope(scope_kind, span, |this| {
+            if kind != FrameKind::GeneratorExpression {
+                this.statement_scope = this.scope;
+            }
+            (this.scope, read(this))
+        });
+        let is_async = kind == FrameKind::AsyncFunction || self.frame.awaits;
+        let kind = match (is_async, self.frame.yields) {
+            (false, false) => CodeKind::Plain,
+            (false, true) => CodeKind::Generator,
+            (true, false) => CodeKind::Coroutine,
+            (true, true) => CodeKind::AsyncGenerator,
+        };
+        (self.frame, self.statement_scope) = outer;
+
+        Box::new(Code {
+            scope,
+            name: name.into(),
+            qualified_name: qualified_name.into(),
+            doc: self.program.intern(Constant::None),
+            span,
+            kind,
+            signature: Parameters::default(),
+            parameters: Vec::new(),
+            body,
+        })
+    }
+
+    pub(super) fn function_definition(&mut self, function: &ast::StmtFunctionDef) -> Stmt {
+        let (name, span) = (function.name.as_str(), self.span(&function.name));
+        let decorators = self.decorators(&function.decorator_list);
+        let defaults = self.defaults(Some(&function.parameters), span);
+        let kind = if function.is_async { FrameKind::AsyncFunction } else { FrameKind::Function };
+        let header = Header {
+            kind,
+            name,
+            parameters: Some(&function.parameters),
+            span: self.span(function),
+        };
+        let value = self.generic(function.type_params.as_deref(), |this, _| {
+            let mut code = this.function(header, |this| this.block(&function.body));
+            code.doc = this.docstring(&function.body);
+            ExprKind::Function(code, defaults).at(span)
+        });
+        Stmt::assign(self.bind(name), decorate(decorators, value))
+    }
+
+    pub(super) fn lambda(&mut self, lambda: &ast::ExprLambda) -> Expr {
+        self.expression_function(
+            "<lambda>",
+            lambda.parameters.as_deref(),
+            &lambda.body,
+            self.span(lambda),
+        )
+    }
+
+    fn expression_function(
+        &mut self,
+        name: &str,
+        parameters: Option<&ast::Parameters>,
+        result: &ast::Expr,
+        span: Span,
+    ) -> Expr {
+        let defaults = self.defaults(parameters, span);
+        let code = self
+            .function(Header { kind: FrameKind::Function, name, parameters, span }, |this| {
+                vec![StmtKind::Return(this.expression(result)).at(this.span(result))]
+            });
+        ExprKind::Function(code, defaults).at(span)
+    }
+
+    fn function(&mut self, header: Header, read: impl FnOnce(&mut Self) -> Block) -> Box<Code> {
+        let none = ast::Parameters::default();
+        let written = header.parameters.unwrap_or(&none);
+        let positional = || written.posonlyargs.iter().chain(&written.args);
+        let named = positional().chain(&written.kwonlyargs).map(|it| &it.parameter);
+        let all = named.chain(written.vararg.as_deref()).chain(written.kwarg.as_deref());
+
+        let mut parameters = Vec::new();
+        let mut code = self.code(header.kind, header.name, header.span, |this| {
+            parameters.extend(all.map(|parameter| this.bind(&parameter.name)));
+            this.frame.receiver = positional().next().map(|first| first.name().as_str().into());
+            read(this)
+        });
+        code.signature = Parameters {
+            names: parameters
+                .iter()
+                .map(|&it| self.program.intern_str(&self.scopes[it].name))
+                .collect(),
+            positional_only: written.posonlyargs.len() as u32,
+            positional: positional().count() as u32,
+            keyword_only: written.kwonlyargs.len() as u32,
+            has_star: written.vararg.is_some(),
+            has_double_star: written.kwarg.is_some(),
+        };
+        code.parameters = parameters;
+        code
+    }
+
+    fn defaults(&mut self, parameters: Option<&ast::Parameters>, span: Span) -> Box<[Expr; 2]> {
+        let mut defaults = Box::new([ExprKind::Nothing.at(span), ExprKind::Nothing.at(span)]);
+        let Some(parameters) = parameters else { return defaults };
+        let positional = parameters.posonlyargs.iter().chain(&parameters.args);
+        let values = positional.filter_map(|parameter| parameter.default());
+        let items: Vec<_> = values.map(|value| Item::plain(self.expression(value))).collect();
+        if !items.is_empty() {
+            defaults[0] = self.tuple_of(items, span);
+        }
+        let mut entries = Vec::new();
+        for parameter in &parameters.kwonlyargs {
+            if let Some(value) = parameter.default() {
+                entries.push(self.string(&self.mangle(parameter.name()), span));
+                entries.push(self.expression(value));
+            }
+        }
+        if !entries.is_empty() {
+            defaults[1] = Expr::routine(Routine::NewDict, entries, span);
+        }
+        defaults
+    }
+
+    fn decorators(&mut self, decorators: &[ast::Decorator]) -> Vec<Expr> {
+        decorators.iter().map(|decorator| self.expression(&decorator.expression)).collect()
+    }
+
+    pub(super) fn class_definition(&mut self, class: &ast::StmtClassDef) -> Stmt {
+        let (name, span) = (class.name.as_str(), self.span(&class.name));
+        let decorators = self.decorators(&class.decorator_list);
+        let (bases, keywords) = match class.arguments.as_deref() {
+            Some(arguments) => (&*arguments.args, &*arguments.keywords),
+            None => (&[][..], &[][..]),
+        };
+        let value = self.generic(class.type_params.as_deref(), |this, parameters| {
+            let mut bases = this.items(bases);
+            if !parameters.is_empty() {
+                let generic = this.library_member(TYPING, "Generic", span);
+                let operands = [generic, this.type_parameters(parameters, span)];
+                bases.push(Item::plain(Expr::routine(Routine::GetItem, operands, span)));
+            }
+            let bases = this.tuple_of(bases, span);
+            let callee = || Expr::operation(Operation::BuiltinClass(BuiltinClass::Type), [], span);
+            let keywords = this.keywords(keywords, span, callee);
+            let code = this.code(FrameKind::Class, name, this.span(class), |this| {
+                let outer = this.private.replace(name.into());
+                let body = this.class_body(class, parameters, span);
+                this.private = outer;
+                body
+            });
+            ExprKind::Class(code, Box::new([bases, keywords])).at(span)
+        });
+        Stmt::assign(self.bind(name), decorate(decorators, value))
+    }
+
+    fn class_body(
+        &mut self,
+        class: &ast::StmtClassDef,
+        parameters: &[ast::TypeParam],
+        span: Span,
+    ) -> Block {
+        let qualified_name = self.frame.prefix.trim_end_matches('.').to_owned();
+        let mut implicit = vec![
+            ("__module__", self.read("__name__", span)),
+            ("__qualname__", self.string(&qualified_name, span)),
+        ];
+        if !parameters.is_empty() {
+            implicit.push(("__type_params__", self.type_parameters(parameters, span)));
+        }
+        let doc = self.docstring(&class.body);
+        if *self.program.constant(doc) != Constant::None {
+            implicit.push(("__doc__", Expr::operation(Operation::Constant(doc), [], span)));
+        }
+        let mut body: Block = implicit
+            .into_iter()
+            .map(|(name, value)| Stmt::assign(self.bind(name), value))
+            .collect();
+        body.extend(self.block(&class.body));
+        body
+    }
+
+    /// The value is evaluated when it is first asked for.
+    pub(super) fn type_alias(&mut self, alias: &ast::StmtTypeAlias) -> Stmt {
+        let span = self.span(alias);
+        let name = alias.name.as_name_expr().expect("the parser takes only a name").id.as_str();
+        let value = self.generic(alias.type_params.as_deref(), |this, parameters| {
+            let class = this.library_member(TYPING, "TypeAliasType", span);
+            let value = this.expression_function(name, None, &alias.value, span);
+            Expr::call(
+                class,
+                [this.string(name, span), value, this.type_parameters(parameters, span)],
+                span,
+            )
+        });
+        Stmt::assign(self.bind(name), value)
+    }
+
+    /// Reads a definition in the scope of its type parameters, and makes those that it evaluates.
+    fn generic(
+        &mut self,
+        parameters: Option<&ast::TypeParams>,
+        read: impl FnOnce(&mut Self, &[ast::TypeParam]) -> Expr,
+    ) -> Expr {
+        let Some(parameters) = parameters else { return read(self, &[]) };
+        let span = self.span(parameters);
+        self.in_scope(ScopeKind::TypeParameters, span, |this| {
+            let first = this.scopes.symbols().len();
+            let symbols: Vec<_> = parameters.iter().map(|it| this.bind(it.name())).collect();
+            let definition = read(this, parameters);
+            let mut block = vec![StmtKind::Enter(this.scope).at(span)];
+            for (parameter, symbol) in parameters.iter().zip(symbols) {
+                let name = &this.scopes[symbol].name;
+                if this.scopes.symbols()[first..].iter().any(|it| it.is_read && it.name == *name) {
+                    let class = match parameter {
+                        ast::TypeParam::TypeVar(_) => "TypeVar",
+                        ast::TypeParam::TypeVarTuple(_) => "TypeVarTuple",
+                        ast::TypeParam::ParamSpec(_) => "ParamSpec",
+                    };
+                    let class = this.library_member(TYPING, class, span);
+                    let name = this.string(parameter.name(), span);
+                    block.push(Stmt::assign(symbol, Expr::call(class, [name], span)));
+                }
+            }
+            definition.after(block)
+        })
+    }
+
+    fn type_parameters(&mut self, parameters: &[ast::TypeParam], span: Span) -> Expr {
+        let items = parameters.iter().map(|it| Item::plain(self.read(it.name(), span))).collect();
+        self.tuple_of(items, span)
+    }
+}
+
+fn decorate(decorators: Vec<Expr>, definition: Expr) -> Expr {
+    decorators.into_iter().rfold(definition, |value, decorator| {
+        let span = decorator.span;
+        Expr::call(decorator, [value], span)
+    })
+}

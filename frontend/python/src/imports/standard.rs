@@ -1,0 +1,92 @@
+//! What of CPython's standard library and builtins davit has, and what it knows to be missing.
+
+use davit_frontend::Diagnostic;
+use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::natives::{self, Kind};
+
+use crate::hir::{Constant, Native, Operation, Owner, Program};
+
+/// The modules that are written in Python and built into the compiler.
+const LIBRARY: &[(&str, &str)] = &[("_typing", include_str!("../../library/_typing.py"))];
+
+/// The names in `builtins` that are not rows of the native tables or exceptions' own names.
+const OTHER_BUILTINS: &[(&str, Member)] = &[
+    ("Ellipsis", Member::Singleton(BuiltinClass::Ellipsis)),
+    ("NotImplemented", Member::Singleton(BuiltinClass::NotImplementedType)),
+    ("EnvironmentError", Member::Class(BuiltinClass::OSError)),
+    ("IOError", Member::Class(BuiltinClass::OSError)),
+];
+
+/// Something in a native module.
+#[derive(Clone, Copy)]
+pub enum Member {
+    Native(Native),
+    Class(BuiltinClass),
+    Singleton(BuiltinClass),
+}
+
+impl Member {
+    /// The operation that gives it.
+    pub fn load(self, program: &mut Program) -> Operation {
+        match self {
+            Member::Native(it) if it.member.kind == Kind::Constant => Operation::NativeValue(it),
+            Member::Native(it) => Operation::Constant(program.intern(Constant::Native(it))),
+            Member::Class(class) => Operation::BuiltinClass(class),
+            Member::Singleton(class) => Operation::Singleton(class),
+        }
+    }
+}
+
+/// A name may repeat.
+pub fn native_modules() -> impl Iterator<Item = &'static str> {
+    natives::modules().map(|module| module.name)
+}
+
+pub fn is_native(module: &str) -> bool {
+    native_modules().any(|name| name == module)
+}
+
+pub fn members(module: &str) -> impl Iterator<Item = (&'static str, Member)> {
+    let class = |&class: &BuiltinClass| (class.name(), Member::Class(class));
+    let listed =
+        natives::modules().filter(move |table| table.name == module).flat_map(move |table| {
+            let owner = Owner::Module(table.name);
+            let native = move |member| Member::Native(Native { owner, member });
+            let natives = table.members.iter().map(move |member| (member.name, native(member)));
+            natives.chain(table.classes.iter().map(class))
+        });
+    let is_exception = |class: &&BuiltinClass| class.is_subclass_of(BuiltinClass::BaseException);
+    let exceptions = BuiltinClass::ALL.iter().filter(is_exception).map(class);
+    let unlisted =
+        exceptions.filter(|(name, _)| is_builtin(name)).chain(OTHER_BUILTINS.iter().copied());
+    listed.chain((module == "builtins").then_some(unlisted).into_iter().flatten())
+}
+
+pub fn library_source(module: &str) -> Option<&'static str> {
+    LIBRARY.iter().find(|(name, _)| *name == module).map(|&(_, text)| text)
+}
+
+/// Whether CPython's standard library has this top-level module.
+pub fn is_module(name: &str) -> bool {
+    include_str!("standard_modules.txt").split_ascii_whitespace().any(|known| known == name)
+}
+
+/// Whether CPython has this builtin.
+pub fn is_builtin(name: &str) -> bool {
+    include_str!("standard_builtins.txt").split_ascii_whitespace().any(|known| known == name)
+}
+
+/// Adds the name that `wrong` is most likely a slip for, if one is near.
+pub fn suggest<'a>(
+    diagnostic: Diagnostic,
+    wrong: &str,
+    names: impl Iterator<Item = &'a str>,
+) -> Diagnostic {
+    let limit = wrong.chars().count() / 3;
+    let wrong = wrong.to_lowercase();
+    let distances = names.map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name));
+    match distances.min().filter(|&(distance, _)| distance <= limit) {
+        Some((_, name)) => diagnostic.help(format!("did you mean `{name}`?")),
+        None => diagnostic,
+    }
+}
