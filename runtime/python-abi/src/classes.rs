@@ -64,6 +64,10 @@ builtin_classes! {
     Complex "complex" Object,
     Str "str" Object,
     Bytes "bytes" Object,
+    ByteArray "bytearray" Object,
+    StrIterator "str_iterator" Object,
+    BytesIterator "bytes_iterator" Object,
+    ByteArrayIterator "bytearray_iterator" Object,
 
     // Containers and iterators.
     Tuple "tuple" Object,

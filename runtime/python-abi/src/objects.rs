@@ -27,6 +27,8 @@ pub struct Str {
     pub length: u32,
     /// The narrowest that holds every code point.
     pub width: crate::text::Width,
+    /// The runtime's note of how it was built. It is 0 in static data.
+    pub appends: u8,
     pub data: *const u8,
 }
 
@@ -36,6 +38,15 @@ pub struct Bytes {
     pub header: Header,
     pub length: usize,
     pub data: *const u8,
+}
+
+/// Starts as [`Bytes`] does, but its length and data change.
+#[repr(C)]
+pub struct ByteArray {
+    pub header: Header,
+    pub length: usize,
+    pub data: *mut u8,
+    pub capacity: usize,
 }
 
 /// `aux` is the length.

@@ -1,5 +1,8 @@
 //! How strings are stored and hashed, so that the compiler can emit finished ones.
 
+/// The strings of the first 256 code points, as an array of [`Str`](crate::objects::Str).
+pub const CHARACTERS_SYMBOL: &str = "davit_characters";
+
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {

@@ -12,6 +12,7 @@ pub mod containers;
 pub mod exceptions;
 pub mod exports;
 pub mod heap;
+mod math;
 pub mod model;
 pub mod numbers;
 pub mod prelude;

@@ -6,17 +6,18 @@
 mod builtins;
 mod containers;
 mod model;
+mod numbers;
 mod text;
 
 use crate::classes::BuiltinClass;
 
 /// The modules, in groups that follow the runtime's own.
 pub fn modules() -> impl Iterator<Item = &'static NativeModule> {
-    [builtins::MODULES, text::MODULES].into_iter().flatten()
+    [builtins::MODULES, numbers::MODULES].into_iter().flatten()
 }
 
 pub fn classes() -> impl Iterator<Item = &'static NativeClass> {
-    [model::CLASSES, text::CLASSES, containers::CLASSES].into_iter().flatten()
+    [model::CLASSES, numbers::CLASSES, text::CLASSES, containers::CLASSES].into_iter().flatten()
 }
 
 pub struct NativeModule {

@@ -20,6 +20,14 @@ impl Dict {
         Gc::allocate(DictObject { header: DictObject::HEADER, entries: Buffer::new() })
     }
 
+    pub fn get(self, key: Value) -> Outcome<Option<Value>> {
+        protocol::get_item(self.into(), key).map(Some)
+    }
+
+    pub fn set(self, key: Value, value: Value) -> Outcome<()> {
+        protocol::set_item(self.into(), key, value)
+    }
+
     pub fn len(self) -> usize {
         self.entries.len()
     }

@@ -16,6 +16,19 @@ unsafe impl Object for ListObject {
 }
 
 impl List {
+    pub fn collect(iterable: Value) -> Outcome<List> {
+        let items = Buffer::new();
+        protocol::for_each(iterable, |item| {
+            items.push(item);
+            Ok(())
+        })?;
+        Ok(List::from_buffer(items))
+    }
+
+    pub fn as_slice<'a>(self) -> &'a [Value] {
+        self.items.as_slice()
+    }
+
     pub fn from_buffer(items: Buffer) -> List {
         Gc::allocate(ListObject { header: ListObject::HEADER, items })
     }

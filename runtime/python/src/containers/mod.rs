@@ -2,6 +2,7 @@
 
 pub mod dict;
 pub mod list;
+pub mod slice;
 pub mod tuple;
 
 use crate::prelude::*;

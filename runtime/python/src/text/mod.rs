@@ -1,9 +1,57 @@
-//! `str`, `bytes` and formatting.
+//! `str`, `bytes`, `bytearray`, their encodings, and formatting.
 
+mod builder;
+mod bytearray;
+mod bytes;
+mod case;
+pub mod codecs;
+pub mod format;
+mod methods;
+mod percent;
+mod sequence;
+mod specification;
+mod split;
 pub mod str;
+mod str_class;
+mod template;
+pub mod unicode;
+mod units;
+mod view;
 
+pub use self::builder::StrBuilder;
+pub use self::bytearray::ByteArray;
+pub use self::bytes::{Bytes, bytes_argument, bytes_like};
+pub use self::str::{Str, str_argument};
+pub use self::units::Units;
+pub use self::view::{Kind, Text};
 use crate::prelude::*;
 
-pub const fn slots(_class: BuiltinClass) -> Option<&'static Slots> {
-    None
+pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
+    match class {
+        BuiltinClass::Str => Some(&str_class::SLOTS),
+        BuiltinClass::Bytes => Some(&bytes::SLOTS),
+        BuiltinClass::ByteArray => Some(&bytearray::SLOTS),
+        BuiltinClass::StrIterator
+        | BuiltinClass::BytesIterator
+        | BuiltinClass::ByteArrayIterator => Some(&sequence::ITERATOR_SLOTS),
+        _ => None,
+    }
 }
+
+/// Exports functions of a [`Text`] and its arguments as methods of all three classes.
+macro_rules! shared_methods {
+    ($($name:ident => $function:expr,)*) => {
+        natives! { "str": $(fn $name(this: Str, arguments) { $function(Text::from(this), arguments) })* }
+        $crate::text::bytes_methods! { $($name => $function,)* }
+    };
+}
+use shared_methods;
+
+/// The same for `bytes` and `bytearray` alone.
+macro_rules! bytes_methods {
+    ($($name:ident => $function:expr,)*) => {
+        natives! { "bytes": $(fn $name(this: Text, arguments) { $function(this, arguments) })* }
+        natives! { "bytearray": $(fn $name(this: Text, arguments) { $function(this, arguments) })* }
+    };
+}
+use bytes_methods;

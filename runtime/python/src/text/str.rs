@@ -1,10 +1,22 @@
-//! Strings.
+//! Strings: their storage, construction, concatenation, hash and order.
+//!
+//! A string's code points follow it, unless it was built by appending again and again. It then
+//! points into a buffer with spare room, and the next piece goes into that room, after the end of
+//! every string that shares the buffer. That makes `s += piece` linear without knowing who else
+//! holds `s`.
 
+use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
+use std::ops::Range;
+use std::slice;
 
 use davit_python_abi::objects::Str as StrObject;
 use davit_python_abi::text::{self, Width};
 
+use super::units::{Units, copy_bytes, same_bytes};
+use super::{StrBuilder, codecs};
+use crate::exceptions::{out_of_memory, raise_with};
 use crate::heap::Contents;
 use crate::prelude::*;
 use crate::state::Global;
@@ -14,6 +26,18 @@ pub type Str = Gc<StrObject>;
 // SAFETY: it is the layout of a `str`.
 unsafe impl Object for StrObject {
     const CLASS: BuiltinClass = BuiltinClass::Str;
+}
+
+/// A shorter string is as quick to copy as to share.
+const SHORTEST_SHARED: usize = 96;
+/// So many appends in a row suggest a loop, and not one expression.
+const APPENDS_TO_SHARE: u8 = 4;
+
+/// What comes before the data of a shared buffer. Both count bytes.
+#[repr(C)]
+struct Room {
+    used: usize,
+    capacity: usize,
 }
 
 /// A static `Str` of ASCII text. It may be used in constants.
@@ -30,9 +54,14 @@ pub struct Literal(Global<StrObject>);
 impl Literal {
     pub const fn new(text: &'static str) -> Literal {
         assert!(text.is_ascii());
-        let header = Header { aux: text::hash(text.as_bytes()), ..StrObject::HEADER };
-        let (length, data) = (text.len() as u32, text.as_ptr());
-        Literal(Global::new(StrObject { header, length, width: Width::Ascii, data }))
+        Literal::from_latin1(text.as_bytes())
+    }
+
+    const fn from_latin1(bytes: &'static [u8]) -> Literal {
+        let header = Header { aux: text::hash(bytes), ..StrObject::HEADER };
+        let width = if bytes.is_ascii() { Width::Ascii } else { Width::Latin1 };
+        let (length, data) = (bytes.len() as u32, bytes.as_ptr());
+        Literal(Global::new(StrObject { header, length, width, appends: 0, data }))
     }
 
     #[inline(always)]
@@ -42,39 +71,328 @@ impl Literal {
     }
 }
 
+pub(super) static EVERY_BYTE: [u8; 256] = {
+    let (mut bytes, mut index) = ([0; 256], 0);
+    while index < bytes.len() {
+        bytes[index] = index as u8;
+        index += 1;
+    }
+    bytes
+};
+
+#[unsafe(export_name = "davit_characters")]
+static CHARACTERS: [Literal; 256] = {
+    let (mut characters, mut index) = ([const { Literal::new("") }; 256], 0);
+    while index < characters.len() {
+        characters[index] = Literal::from_latin1(slice::from_ref(&EVERY_BYTE[index]));
+        index += 1;
+    }
+    characters
+};
+
+routines! {
+    fn character(code_point: usize) -> Str {
+        Str::character(code_point as u32)
+    }
+
+    fn str_equal(left: Str, right: Str) -> usize {
+        left.equals(right).into()
+    }
+
+    fn join_strings(items: crate::exports::Items, count: usize) -> Outcome<Str> {
+        Str::EMPTY.join(items.slice(count))
+    }
+}
+
+#[inline(always)]
+fn unit_size(width: Width) -> usize {
+    if width == Width::Wide { 4 } else { 1 }
+}
+
+/// Writes at the start of `out`, which holds code points of this width, and gives the rest of it.
+#[inline(always)]
+fn write<'a>(out: &'a mut [u8], width: Width, units: Units<'_>) -> &'a mut [u8] {
+    let (out, rest) = out.split_at_mut(units.len() * unit_size(width));
+    if out.len() == units.as_bytes().len() {
+        copy_bytes(out, units.as_bytes());
+    } else {
+        write_converted(out, units);
+    }
+    rest
+}
+
+#[inline(never)]
+fn write_converted(out: &mut [u8], units: Units<'_>) {
+    if let Units::Wide(codes) = units {
+        out.iter_mut().zip(codes).for_each(|(out, &code)| *out = code as u8);
+    } else {
+        for (out, &byte) in out.as_chunks_mut().0.iter_mut().zip(units.as_bytes()) {
+            *out = u32::from(byte).to_ne_bytes();
+        }
+    }
+}
+
+/// Raises `MemoryError` for more code points than a string can hold.
+#[inline]
+pub(super) fn check_length(length: usize) -> Outcome<()> {
+    if length > u32::MAX as usize {
+        Err(raise_with(BuiltinClass::MemoryError, &[]))
+    } else {
+        Ok(())
+    }
+}
+
 impl Str {
+    pub const EMPTY: Str = literal!("");
+
     pub fn new(text: &str) -> Str {
-        let (header, length) = (StrObject::HEADER, text.len() as u32);
-        let object = StrObject { header, length, width: Width::Ascii, data: std::ptr::null() };
-        let string = Gc::allocate_with_tail(object, text.len(), Contents::PointerFree);
-        // SAFETY: the tail has room.
+        if text.is_ascii() {
+            return Str::from_units(Units::Ascii(text.as_bytes()));
+        }
+        let mut out = StrBuilder::new();
+        out.push_str(text);
+        out.finish()
+    }
+
+    /// Raises `UnicodeDecodeError`.
+    pub fn from_utf8(bytes: &[u8]) -> Outcome<Str> {
+        codecs::decode_utf8(bytes, codecs::Handler::Strict)
+    }
+
+    #[inline(always)]
+    pub fn character(code: u32) -> Str {
+        CHARACTERS
+            .get(code as usize)
+            .map_or_else(|| Str::from_wider(Units::Wide(&[code])), Literal::get)
+    }
+
+    #[inline]
+    pub fn from_units(units: Units<'_>) -> Str {
+        match units {
+            Units::Ascii([]) => Str::EMPTY,
+            Units::Ascii(&[byte]) => Str::character(byte.into()),
+            Units::Ascii(bytes) => {
+                Str::fill(bytes.len(), Width::Ascii, |out| copy_bytes(out, bytes))
+            }
+            _ => Str::from_wider(units),
+        }
+    }
+
+    fn from_wider(units: Units<'_>) -> Str {
+        let width = match units {
+            Units::Ascii(bytes) | Units::Latin1(bytes) if bytes.is_ascii() => Width::Ascii,
+            Units::Ascii(_) | Units::Latin1(_) => Width::Latin1,
+            Units::Wide(codes) => match codes.iter().fold(0, |bits, code| bits | code) {
+                ..0x80 => Width::Ascii,
+                0x80..0x100 => Width::Latin1,
+                _ => Width::Wide,
+            },
+        };
+        match units.len() {
+            0 => Str::EMPTY,
+            1 if width != Width::Wide => CHARACTERS[units.at(0) as usize].get(),
+            length => Str::fill(length, width, |out| _ = write(out, width, units)),
+        }
+    }
+
+    /// `fill` writes every byte, and `width` is the narrowest for what it writes.
+    #[inline(always)]
+    pub(super) fn fill(length: usize, width: Width, fill: impl FnOnce(&mut [u8])) -> Str {
+        let size = length * unit_size(width);
+        let object = Str::describe(length, width, 0, std::ptr::null());
+        let string = Gc::allocate_with_tail(object, size, Contents::PointerFree);
+        // SAFETY: the tail has this size, and nothing else refers to the string yet.
         unsafe {
-            std::ptr::copy_nonoverlapping(text.as_ptr(), string.tail(), text.len());
             (*string.raw()).data = string.tail();
+            fill(slice::from_raw_parts_mut(string.tail(), size));
         }
         string
     }
 
+    #[inline(always)]
+    fn describe(length: usize, width: Width, appends: u8, data: *const u8) -> StrObject {
+        let length = u32::try_from(length).unwrap_or_else(|_| out_of_memory());
+        StrObject { header: StrObject::HEADER, length, width, appends, data }
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.length as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+
+    #[inline(always)]
+    pub fn units<'a>(self) -> Units<'a> {
+        // SAFETY: the data is `length` code points of that width, which the slice keeps alive.
+        unsafe {
+            match self.width {
+                Width::Ascii => Units::Ascii(slice::from_raw_parts(self.data, self.len())),
+                Width::Latin1 => Units::Latin1(slice::from_raw_parts(self.data, self.len())),
+                Width::Wide => Units::Wide(slice::from_raw_parts(self.data.cast(), self.len())),
+            }
+        }
+    }
+
+    /// The string of the code point at `index`.
+    #[inline]
+    pub fn at(self, index: usize) -> Str {
+        Str::character(self.units().at(index))
+    }
+
+    #[inline]
+    pub fn substring(self, range: Range<usize>) -> Str {
+        if range.len() == self.len() { self } else { Str::from_units(self.units().slice(range)) }
+    }
+
     /// Its text, if that is all ASCII.
+    #[inline]
     pub fn as_ascii<'a>(self) -> Option<&'a str> {
-        // SAFETY: the data is `length` ASCII bytes.
-        (self.width == Width::Ascii).then(|| unsafe {
-            std::str::from_utf8_unchecked(std::slice::from_raw_parts(self.data, self.length as _))
-        })
+        let Units::Ascii(bytes) = self.units() else { return None };
+        // SAFETY: ASCII is UTF-8.
+        Some(unsafe { std::str::from_utf8_unchecked(bytes) })
+    }
+
+    /// Its text, with U+FFFD for each lone surrogate.
+    pub fn to_utf8<'a>(self) -> Cow<'a, str> {
+        let lossy = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+        self.as_ascii().map_or_else(|| self.units().iter().map(lossy).collect(), Cow::from)
+    }
+
+    /// Raises `UnicodeEncodeError` for a lone surrogate.
+    #[inline]
+    pub fn encode_utf8<'a>(self) -> Outcome<Cow<'a, [u8]>> {
+        codecs::encode(self, codecs::Codec::Utf8, codecs::Handler::Strict)
     }
 
     /// Whether it is this ASCII text.
+    #[inline]
     pub fn is(self, text: &str) -> bool {
         self.as_ascii() == Some(text)
     }
 
+    #[inline]
     pub fn equals(self, other: Str) -> bool {
-        self == other || self.as_ascii() == other.as_ascii()
+        self == other
+            || (self.length == other.length
+                && self.width == other.width
+                && same_bytes(self.units().as_bytes(), other.units().as_bytes()))
+    }
+
+    #[inline]
+    pub fn compare(self, other: Str) -> Ordering {
+        self.units().compare(other.units())
+    }
+
+    /// It is never 0.
+    #[inline(always)]
+    pub fn hash(self) -> u32 {
+        if self.header.aux != 0 { self.header.aux } else { self.compute_hash() }
+    }
+
+    fn compute_hash(self) -> u32 {
+        let hash = text::hash(self.units().as_bytes());
+        // SAFETY: every string is writable, and no reference to it is held.
+        unsafe { (*self.raw()).header.aux = hash };
+        hash
+    }
+
+    #[inline]
+    pub fn concatenate(self, other: Str) -> Outcome<Str> {
+        if self.is_empty() || other.is_empty() {
+            return Ok(if other.is_empty() { self } else { other });
+        }
+        let (length, width) = (self.len() + other.len(), self.width.max(other.width));
+        check_length(length)?;
+        if self.appends + 1 >= APPENDS_TO_SHARE {
+            return self.append(other, length, width);
+        }
+        let appends = if length >= SHORTEST_SHARED { self.appends + 1 } else { 0 };
+        Ok(self.copy_with(other, width, appends))
+    }
+
+    #[inline(always)]
+    fn copy_with(self, other: Str, width: Width, appends: u8) -> Str {
+        let result = Str::fill(self.len() + other.len(), width, |out| {
+            write(write(out, width, self.units()), width, other.units());
+        });
+        // SAFETY: nothing else refers to the string yet.
+        unsafe { (*result.raw()).appends = appends };
+        result
+    }
+
+    fn append(self, other: Str, length: usize, width: Width) -> Outcome<Str> {
+        let (start, size) = (self.len() * unit_size(width), length * unit_size(width));
+        let mut data = self.data.cast_mut();
+        let room = |data: *mut u8| data.cast::<Room>().wrapping_sub(1);
+        // SAFETY: the data of a string with that many appends follows a `Room`, and no string
+        // reaches past what it has used.
+        unsafe {
+            let shares =
+                self.appends == APPENDS_TO_SHARE && unit_size(self.width) == unit_size(width);
+            if shares && (*room(data)).used != start {
+                // Another string took the room, so this one is a common prefix.
+                return Ok(self.copy_with(other, width, 0));
+            }
+            if !shares || (*room(data)).capacity < size {
+                let capacity = size + size / 2;
+                let buffer =
+                    heap::try_allocate(size_of::<Room>() + capacity, Contents::PointerFree)?;
+                data = buffer.as_ptr().add(size_of::<Room>());
+                room(data).write(Room { used: start, capacity });
+                write(slice::from_raw_parts_mut(data, start), width, self.units());
+            }
+            write(slice::from_raw_parts_mut(data.add(start), size - start), width, other.units());
+            (*room(data)).used = size;
+        }
+        Ok(Gc::allocate(Str::describe(length, width, APPENDS_TO_SHARE, data)))
+    }
+
+    /// `separator.join(items)`.
+    pub fn join(self, items: &[Value]) -> Outcome<Str> {
+        let mut length = self.len() * items.len().saturating_sub(1);
+        let mut width = if items.len() > 1 { self.width } else { Width::Ascii };
+        for (index, item) in items.iter().enumerate() {
+            let Some(item) = item.cast::<Str>() else {
+                let name = item.type_name();
+                return raise!(
+                    TypeError,
+                    "sequence item {index}: expected str instance, {name} found"
+                );
+            };
+            (length, width) = (length + item.len(), width.max(item.width));
+        }
+        check_length(length)?;
+        Ok(match items {
+            _ if length == 0 => Str::EMPTY,
+            [only] => only.to(),
+            _ => Str::fill(length, width, |mut out| {
+                let separator = self.units();
+                for (index, item) in items.iter().enumerate() {
+                    if index != 0 && !separator.is_empty() {
+                        out = write(out, width, separator);
+                    }
+                    out = write(out, width, item.to::<Str>().units());
+                }
+            }),
+        })
     }
 }
 
 impl fmt::Display for Str {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.as_ascii().unwrap_or_default())
+        formatter.write_str(&self.to_utf8())
     }
+}
+
+/// The cast for an argument of `callee`, where `which` is like `argument 2`.
+#[inline]
+pub fn str_argument(value: Value, callee: &str, which: &str) -> Outcome<Str> {
+    value.cast().ok_or_else(|| {
+        let name = if value.is_none() { literal!("None") } else { value.type_name() };
+        raised!(TypeError, "{callee}() {which} must be str, not {name}")
+    })
 }

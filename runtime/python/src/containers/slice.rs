@@ -1,0 +1,196 @@
+//! Slices, and the arithmetic of subscripts.
+//!
+//! A subscript is read in two steps, since `__index__` may change the length of a list: first to
+//! an [`Index`] or [`Bounds`], then against a length to a position or a [`Span`].
+
+use std::ops::Range;
+
+use crate::numbers::Int;
+use crate::prelude::*;
+
+#[repr(C)]
+pub struct SliceObject {
+    header: Header,
+    /// The start, the stop and the step.
+    parts: [Value; 3],
+}
+
+pub type Slice = Gc<SliceObject>;
+
+// SAFETY: it is the layout of a `slice`.
+unsafe impl Object for SliceObject {
+    const CLASS: BuiltinClass = BuiltinClass::Slice;
+}
+
+pub enum Subscript {
+    Index(Index),
+    Slice(Bounds),
+}
+
+/// Counts from the end if it is negative.
+#[derive(Clone, Copy)]
+pub struct Index(pub isize);
+
+/// A slice's parts as machine integers. The step is neither 0 nor the least `isize`.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    start: isize,
+    stop: isize,
+    step: isize,
+}
+
+/// The positions that a slice selects.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub start: usize,
+    pub step: isize,
+    pub length: usize,
+}
+
+impl Subscript {
+    /// `class` names the sequence in the message for a key of another kind.
+    #[inline(always)]
+    pub fn of(key: Value, class: &str) -> Outcome<Subscript> {
+        Subscript::try_of(key)?.ok_or_else(|| {
+            raised!(
+                TypeError,
+                "{class} indices must be integers or slices, not {}",
+                key.type_name()
+            )
+        })
+    }
+
+    /// Gives nothing if the key is neither an integer nor a slice.
+    #[inline(always)]
+    pub fn try_of(key: Value) -> Outcome<Option<Subscript>> {
+        if let Some(index) = key.as_small_int() {
+            return Ok(Some(Subscript::Index(Index(index as isize))));
+        }
+        match key.exact::<Slice>() {
+            Some(slice) => Ok(Some(Subscript::Slice(slice.bounds()?))),
+            None => Ok(Index::convert(key)?.map(Subscript::Index)),
+        }
+    }
+}
+
+impl Index {
+    fn convert(key: Value) -> Outcome<Option<Index>> {
+        let Some(index) = try_index(key)? else { return Ok(None) };
+        match index.fit() {
+            Some(index) => Ok(Some(Index(index))),
+            None => {
+                raise!(IndexError, "cannot fit '{}' into an index-sized integer", key.type_name())
+            }
+        }
+    }
+
+    /// Reads the argument of a method.
+    #[inline]
+    pub fn argument(value: Value) -> Outcome<Index> {
+        match Int::index(value)?.fit() {
+            Some(index) => Ok(Index(index)),
+            None => raise!(OverflowError, "Python int too large to convert to C ssize_t"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn position(self, length: usize) -> Option<usize> {
+        let position = if self.0 < 0 { self.0 + length as isize } else { self.0 } as usize;
+        (position < length).then_some(position)
+    }
+
+    /// Raises "`what` index out of range".
+    #[inline(always)]
+    pub fn within(self, length: usize, what: &str) -> Outcome<usize> {
+        self.position(length).ok_or_else(|| raised!(IndexError, "{what} index out of range"))
+    }
+}
+
+/// An integer as the nearest `isize`; nothing if the value is not one.
+pub fn clamped_index(value: Value) -> Outcome<Option<isize>> {
+    Ok(try_index(value)?.map(Int::saturate))
+}
+
+pub(super) fn try_index(value: Value) -> Outcome<Option<Int>> {
+    Ok(protocol::try_index(value)?.map(Value::to))
+}
+
+#[cold]
+pub fn not_an_index() -> Raised {
+    raised!(TypeError, "slice indices must be integers or None or have an __index__ method")
+}
+
+#[cold]
+fn zero_step() -> Raised {
+    raised!(ValueError, "slice step cannot be zero")
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub fn new(start: Value, stop: Value, step: Value) -> Outcome<Bounds> {
+        let read = |part: Value, default: isize| match part.as_small_int() {
+            Some(index) => Ok(index as isize),
+            None if part.is_none() => Ok(default),
+            None => clamped_index(part)?.ok_or_else(not_an_index),
+        };
+        let step = read(step, 1)?.max(-isize::MAX);
+        let (first, last) = match step {
+            0 => return Err(zero_step()),
+            1.. => (0, isize::MAX),
+            _ => (isize::MAX, isize::MIN),
+        };
+        Ok(Bounds { start: read(start, first)?, stop: read(stop, last)?, step })
+    }
+
+    #[inline(always)]
+    pub fn span(self, length: usize) -> Span {
+        let (step, length) = (self.step, length as isize);
+        let least = if step < 0 { -1 } else { 0 };
+        let clamp = |index: isize| match index {
+            0.. => index.min(length + least),
+            _ => (index + length).max(least),
+        };
+        let (start, stop) = (clamp(self.start), clamp(self.stop));
+        let distance = if step < 0 { start - stop } else { stop - start }.max(0) as usize;
+        let length = match step.unsigned_abs() {
+            1 => distance,
+            stride => distance.div_ceil(stride),
+        };
+        Span { start: start.max(0) as usize, step, length }
+    }
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn contiguous(self) -> Option<Range<usize>> {
+        (self.step == 1).then_some(self.start..self.start + self.length)
+    }
+
+    #[inline(always)]
+    pub fn positions(self) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator {
+        (0..self.length).map(move |at| self.start.wrapping_add_signed(at as isize * self.step))
+    }
+
+    /// The same positions, lowest first.
+    pub fn ascending(self) -> Span {
+        match self.positions().next_back() {
+            Some(start) if self.step < 0 => Span { start, step: -self.step, ..self },
+            _ => self,
+        }
+    }
+}
+
+impl Slice {
+    pub fn new(start: Value, stop: Value, step: Value) -> Slice {
+        Gc::allocate(SliceObject { header: SliceObject::HEADER, parts: [start, stop, step] })
+    }
+
+    pub fn bounds(self) -> Outcome<Bounds> {
+        let [start, stop, step] = self.parts;
+        Bounds::new(start, stop, step)
+    }
+
+    pub fn span(self, length: usize) -> Outcome<Span> {
+        Ok(self.bounds()?.span(length))
+    }
+}

@@ -1,0 +1,111 @@
+//! The functions of `math` that work on integers.
+
+use dashu_int::ops::SquareRoot;
+
+use crate::numbers::Int;
+use crate::numbers::int::check_bit_length;
+use crate::prelude::*;
+
+/// The product of `count` integers from `top` down. Splitting it in halves keeps the factors of
+/// each multiplication alike in size, which is what the fast algorithms need.
+fn falling_product(top: Int, count: u64) -> Int {
+    let machine = || {
+        let top = top.fit::<u64>().filter(|_| count <= 34)?;
+        (0..count).try_fold(1u128, |product, index| product.checked_mul((top - index).into()))
+    };
+    match machine() {
+        Some(product) => Int::from_double_limb(false, product),
+        None if count <= 1 => {
+            if count == 0 {
+                Int::ONE
+            } else {
+                top
+            }
+        }
+        None => {
+            let half = count / 2;
+            falling_product(top, half) * falling_product(top - half.into(), count - half)
+        }
+    }
+}
+
+/// `what` names the count, which is at most `top`, in a message.
+fn permutations(top: Int, count: Int, what: &str) -> Outcome<Int> {
+    let Some(count) = count.fit::<i64>() else {
+        return raise!(OverflowError, "{what} not exceed {}", i64::MAX);
+    };
+    check_bit_length(count as u128)?;
+    Ok(falling_product(top, count as u64))
+}
+
+fn factorial(n: Int) -> Outcome<Int> {
+    if n.is_negative() {
+        return raise!(ValueError, "factorial() not defined for negative values");
+    }
+    permutations(n, n, "factorial() argument should")
+}
+
+/// `count` is at most half of `top`.
+fn combinations(top: Int, count: u64) -> Outcome<Int> {
+    let machine = || {
+        let top = top.fit::<u64>().filter(|_| count <= 64)?;
+        (0..count).try_fold(1u64, |ways, index| {
+            (u128::from(ways) * u128::from(top - index) / u128::from(index + 1)).try_into().ok()
+        })
+    };
+    if let Some(ways) = machine() {
+        return Ok(ways.into());
+    }
+    Ok(falling_product(top, count).div_mod(falling_product(count.into(), count))?.0)
+}
+
+fn counts(n: Value, k: Value) -> Outcome<(Int, Int)> {
+    match (Int::index(n)?, Int::index(k)?) {
+        (n, _) if n.is_negative() => raise!(ValueError, "n must be a non-negative integer"),
+        (_, k) if k.is_negative() => raise!(ValueError, "k must be a non-negative integer"),
+        both => Ok(both),
+    }
+}
+
+natives! { "math":
+    fn factorial(arguments) { factorial(Int::index(arguments.one()?)?) }
+
+    fn perm(arguments) {
+        let ([n], [k]) = arguments.unpack()?;
+        let Some(k) = k.and_then(Value::unless_none) else { return factorial(Int::index(n)?) };
+        let (n, k) = counts(n, k)?;
+        if k > n { Ok(Int::ZERO) } else { permutations(n, k, "k must") }
+    }
+
+    fn comb(arguments) {
+        let ([n, k], []) = arguments.unpack()?;
+        let (n, k) = counts(n, k)?;
+        match k.min(n - k).fit::<i64>() {
+            _ if k > n => Ok(Int::ZERO),
+            Some(count) => check_bit_length(count as u128).and_then(|()| combinations(n, count as u64)),
+            None => raise!(OverflowError, "min(n - k, k) must not exceed {}", i64::MAX),
+        }
+    }
+
+    fn gcd(arguments) {
+        let mut values = arguments.variadic()?.iter();
+        values.try_fold(Int::ZERO, |common, &value| Ok(common.gcd(Int::index(value)?)))
+    }
+
+    fn lcm(arguments) {
+        arguments.variadic()?.iter().try_fold(Int::ONE, |multiple, &value| {
+            let size = Int::index(value)?.abs();
+            Ok(if size.is_zero() { size } else { multiple.div_mod(multiple.gcd(size))?.0 * size })
+        })
+    }
+
+    fn isqrt(arguments) {
+        match Int::index(arguments.one()?)? {
+            n if n.is_negative() => raise!(ValueError, "isqrt() argument must be nonnegative"),
+            n => Ok(match n.fit::<u64>() {
+                Some(n) => n.isqrt().into(),
+                None => Int::from_ubig(false, &n.to_ubig().sqrt()),
+            }),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! The functions of `math` that add or multiply many numbers, keeping what rounding would lose.
+
+use smallvec::SmallVec;
+
+use super::{scale, split_exponent};
+use crate::numbers::{Int, to_f64};
+use crate::prelude::*;
+
+/// The rounded sum and its error, which together are exact.
+#[inline(always)]
+fn exact_sum(a: f64, b: f64) -> (f64, f64) {
+    let sum = a + b;
+    let b_part = sum - a;
+    (sum, (a - (sum - b_part)) + (b - b_part))
+}
+
+/// The rounded product and its error.
+#[inline(always)]
+fn exact_product(a: f64, b: f64) -> (f64, f64) {
+    (a * b, a.mul_add(b, -(a * b)))
+}
+
+/// Shewchuk's method: the sum so far is held exactly, as floats of growing size that share no bits.
+fn sum_exactly(iterable: Value) -> Outcome<f64> {
+    let (mut parts, mut infinities, mut nans) = (SmallVec::<[f64; 32]>::new(), 0.0, 0.0);
+    protocol::for_each(iterable, |item| {
+        let mut carried = to_f64(item)?;
+        if !carried.is_finite() {
+            *if carried.is_nan() { &mut nans } else { &mut infinities } += carried;
+            parts.clear();
+            return Ok(());
+        }
+        let (all, mut kept) = (parts.as_mut_slice(), 0);
+        for index in 0..all.len() {
+            (carried, all[kept]) = exact_sum(carried, all[index]);
+            kept += usize::from(all[kept] != 0.0);
+        }
+        parts.truncate(kept);
+        match carried {
+            0.0 => {}
+            _ if carried.is_finite() => parts.push(carried),
+            _ => return raise!(OverflowError, "intermediate overflow in fsum"),
+        }
+        Ok(())
+    })?;
+    if f64::is_nan(infinities) {
+        return raise!(ValueError, "-inf + inf in fsum");
+    } else if infinities + nans != 0.0 {
+        return Ok(infinities + nans);
+    }
+    let (mut total, mut error) = (0.0, 0.0);
+    while error == 0.0
+        && let Some(part) = parts.pop()
+    {
+        (total, error) = exact_sum(total, part);
+    }
+    // What looked like a tie is not one if the smaller parts lean the same way.
+    let leans_on = parts.last().is_some_and(|&next| (next < 0.0) == (error < 0.0));
+    let beyond = total + 2.0 * error;
+    Ok(if leans_on && beyond - total == 2.0 * error { beyond } else { total })
+}
+
+/// The Euclidean norm, rounded correctly in all but the rarest cases.
+fn norm(coordinates: &[f64]) -> f64 {
+    let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
+    if largest.is_finite() && coordinates.iter().any(|x| x.is_nan()) {
+        return f64::NAN;
+    } else if largest == 0.0 || largest.is_infinite() || coordinates.len() == 1 {
+        return largest;
+    }
+    // Scaling by a power of two is exact, and keeps the squares in range.
+    let exponent = if (1e-100..1e100).contains(&largest) { 0 } else { split_exponent(largest).1 };
+    let rescale = |x: f64, exponent| if exponent == 0 { x } else { scale(x, exponent) };
+    let (mut sum, mut lost) = (0.0, 0.0);
+    for &coordinate in coordinates {
+        let coordinate = rescale(coordinate, -exponent);
+        let (square, square_error) = exact_product(coordinate, coordinate);
+        let sum_error;
+        (sum, sum_error) = exact_sum(sum, square);
+        lost += square_error + sum_error;
+    }
+    // One step of Newton's method, on the exact residual.
+    let root = (sum + lost).sqrt();
+    rescale(root + ((-root).mul_add(root, sum) + lost) / (2.0 * root), exponent)
+}
+
+fn items(iterable: Value) -> Outcome<&'static [Value]> {
+    iterable.exact().map_or_else(
+        || List::collect(iterable).map(List::as_slice),
+        |tuple: Tuple| Ok(tuple.as_slice()),
+    )
+}
+
+/// A sum of products in three times a float's precision, after Ogita, Rump and Oishi.
+#[derive(Clone, Copy, Default)]
+struct DotProduct([f64; 3]);
+
+impl DotProduct {
+    /// Gives nothing unless there is a float, and an integer or another, with a finite outcome.
+    fn add(self, left: Value, right: Value) -> Option<DotProduct> {
+        let real = |value: Value| {
+            value.as_float().or_else(|| Some(value.exact::<Int>()?.scaled_to_f64(0)))
+        };
+        left.as_float().or(right.as_float())?;
+        let DotProduct([high, middle, low]) = self;
+        let (product, product_error) = exact_product(real(left)?, real(right)?);
+        let (high, high_error) = exact_sum(high, product);
+        let (middle, first_error) = exact_sum(middle, product_error);
+        let (middle, second_error) = exact_sum(middle, high_error);
+        high.is_finite().then_some(DotProduct([high, middle, low + first_error + second_error]))
+    }
+
+    fn total(self) -> f64 {
+        let (sum, error) = exact_sum(self.0[1], self.0[0]);
+        self.0[2] + error + sum
+    }
+}
+
+/// Leading products of integers are exact, and the run of floats after them is rounded once.
+fn sum_of_products(left: Value, right: Value) -> Outcome {
+    let (left, right) = (protocol::iterate(left)?, protocol::iterate(right)?);
+    let next = || match (protocol::next(left)?, protocol::next(right)?) {
+        (Some(left), Some(right)) => Ok(Some((left, right))),
+        (None, None) => Ok(None),
+        _ => raise!(ValueError, "Inputs are not the same length"),
+    };
+    let (mut whole, mut pair) = (0i64, next()?);
+    let word =
+        |value: Value| value.as_bool().is_none().then(|| value.exact::<Int>()?.fit::<i64>())?;
+    while let Some(sum) =
+        pair.and_then(|(left, right)| whole.checked_add(word(left)?.checked_mul(word(right)?)?))
+    {
+        (whole, pair) = (sum, next()?);
+    }
+    let (mut total, mut run) = (Value::from(whole), None::<DotProduct>);
+    while let Some(sum) = pair.and_then(|(left, right)| run.unwrap_or_default().add(left, right)) {
+        (run, pair) = (Some(sum), next()?);
+    }
+    if let Some(run) = run {
+        total = protocol::binary(Binary::Add, total, run.total().into())?;
+    }
+    while let Some((left, right)) = pair {
+        total =
+            protocol::binary(Binary::Add, total, protocol::binary(Binary::Multiply, left, right)?)?;
+        pair = next()?;
+    }
+    Ok(total)
+}
+
+natives! { "math":
+    fn fsum(arguments) { sum_exactly(arguments.one()?) }
+
+    fn hypot(arguments) {
+        let mut coordinates = SmallVec::<[f64; 8]>::new();
+        for &value in arguments.variadic()? {
+            coordinates.push(to_f64(value)?);
+        }
+        Ok(norm(&coordinates))
+    }
+
+    fn dist(arguments) {
+        let ([from, to], []) = arguments.unpack()?;
+        let (from, to, mut differences) = (items(from)?, items(to)?, SmallVec::<[f64; 8]>::new());
+        if from.len() != to.len() {
+            return raise!(ValueError, "both points must have the same number of dimensions");
+        }
+        for (&from, &to) in from.iter().zip(to) {
+            differences.push(to_f64(from)? - to_f64(to)?);
+        }
+        Ok(norm(&differences))
+    }
+
+    fn prod(arguments) {
+        let ([iterable], [start]) = arguments.bind(&["iterable", "/", "*", "start"])?;
+        let mut product = start.unwrap_or(Int::ONE.into());
+        protocol::for_each(iterable, |item| {
+            product = protocol::binary(Binary::Multiply, product, item)?;
+            Ok(())
+        })?;
+        Ok(product)
+    }
+
+    fn sumprod(arguments) {
+        let ([left, right], []) = arguments.unpack()?;
+        sum_of_products(left, right)
+    }
+}

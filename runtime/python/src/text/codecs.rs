@@ -1,0 +1,425 @@
+//! Encodings, and the handlers of what they cannot encode or decode.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::str_class::write_numeric_escape;
+use super::unicode::{MAX_CODE_POINT, is_surrogate};
+use super::{Bytes, StrBuilder, Units, str_argument};
+use crate::exceptions::raise_with;
+use crate::prelude::*;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Codec {
+    Utf8,
+    /// UTF-8 after a byte-order mark, which decoding does not require.
+    Utf8Signed,
+    Ascii,
+    Latin1,
+    Windows1252,
+    Utf16(Order),
+    Utf32(Order),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    /// As a byte-order mark says, and otherwise little-endian.
+    Marked,
+    Little,
+    Big,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Handler {
+    Strict,
+    Ignore,
+    Replace,
+    BackslashReplace,
+    XmlCharacterReference,
+    SurrogateEscape,
+    SurrogatePass,
+    /// An error only if it is needed.
+    Unknown(Str),
+}
+
+const BYTE_ORDER_MARK: u32 = 0xfeff;
+
+/// Bytes 0x80 to 0x9f of Windows-1252, which is otherwise Latin-1. Those that are 0 are undefined.
+const WINDOWS_1252: [u16; 32] = [
+    0x20ac, 0, 0x201a, 0x192, 0x201e, 0x2026, 0x2020, 0x2021, 0x2c6, 0x2030, 0x160, 0x2039, 0x152,
+    0, 0x17d, 0, 0, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014, 0x2dc, 0x2122, 0x161,
+    0x203a, 0x153, 0, 0x17e, 0x178,
+];
+
+impl Codec {
+    /// Raises `LookupError`.
+    pub fn named(name: Str) -> Outcome<Codec> {
+        let mut key = StrBuilder::new();
+        let letters = name.units().as_bytes().iter().filter(|byte| !b"-_ ".contains(byte));
+        key.tail().extend(letters.map(u8::to_ascii_lowercase));
+        Ok(match &key.tail()[..] {
+            b"utf8" | b"utf" | b"u8" | b"cp65001" => Codec::Utf8,
+            b"utf8sig" => Codec::Utf8Signed,
+            b"ascii" | b"usascii" | b"us" | b"646" | b"ansix3.41968" => Codec::Ascii,
+            b"latin1" | b"latin" | b"l1" | b"iso88591" | b"8859" | b"cp819" => Codec::Latin1,
+            b"cp1252" | b"windows1252" | b"1252" => Codec::Windows1252,
+            b"utf16" | b"u16" => Codec::Utf16(Order::Marked),
+            b"utf16le" => Codec::Utf16(Order::Little),
+            b"utf16be" => Codec::Utf16(Order::Big),
+            b"utf32" | b"u32" => Codec::Utf32(Order::Marked),
+            b"utf32le" => Codec::Utf32(Order::Little),
+            b"utf32be" => Codec::Utf32(Order::Big),
+            _ => return raise!(LookupError, "unknown encoding: {name}"),
+        })
+    }
+
+    /// As an error gives it.
+    fn name(self) -> &'static str {
+        match self {
+            Codec::Utf8 | Codec::Utf8Signed => "utf-8",
+            Codec::Ascii => "ascii",
+            Codec::Latin1 => "latin-1",
+            Codec::Windows1252 => "charmap",
+            Codec::Utf16(order) => ["utf-16", "utf-16-le", "utf-16-be"][order as usize],
+            Codec::Utf32(order) => ["utf-32", "utf-32-le", "utf-32-be"][order as usize],
+        }
+    }
+
+    /// The size of its code unit in bytes.
+    fn unit_size(self) -> usize {
+        match self {
+            Codec::Utf16(_) => 2,
+            Codec::Utf32(_) => 4,
+            _ => 1,
+        }
+    }
+
+    fn is_unicode(self) -> bool {
+        !matches!(self, Codec::Ascii | Codec::Latin1 | Codec::Windows1252)
+    }
+
+    fn is_marked(self) -> bool {
+        matches!(
+            self,
+            Codec::Utf8Signed | Codec::Utf16(Order::Marked) | Codec::Utf32(Order::Marked)
+        )
+    }
+
+    fn is_big_endian(self) -> bool {
+        matches!(self, Codec::Utf16(Order::Big) | Codec::Utf32(Order::Big))
+    }
+
+    /// Why a character has no encoding, and for all but UTF-8 why a byte has no meaning.
+    fn limitation(self) -> &'static str {
+        match self {
+            Codec::Ascii => "ordinal not in range(128)",
+            Codec::Latin1 => "ordinal not in range(256)",
+            Codec::Windows1252 => "character maps to <undefined>",
+            _ => "surrogates not allowed",
+        }
+    }
+
+    #[inline]
+    fn can_encode(self, code: u32) -> bool {
+        match self {
+            Codec::Ascii => code < 0x80,
+            Codec::Latin1 => code < 0x100,
+            Codec::Windows1252 => windows_1252_byte(code).is_some(),
+            _ => !is_surrogate(code),
+        }
+    }
+
+    /// Appends a character that it can encode, or a surrogate as if it could.
+    #[inline]
+    fn put(self, out: &mut Vec<u8>, code: u32) {
+        let follower = |shift: u32| 0x80 | (code >> shift & 0x3f) as u8;
+        match (self, code) {
+            (Codec::Utf16(_), 0x1_0000..) => {
+                self.put_unit(out, 0xd800 | (code - 0x1_0000) >> 10);
+                self.put_unit(out, 0xdc00 | code & 0x3ff);
+            }
+            (Codec::Utf16(_) | Codec::Utf32(_), _) => self.put_unit(out, code),
+            (Codec::Ascii | Codec::Latin1, _) | (_, ..0x80) => out.push(code as u8),
+            (Codec::Windows1252, _) => out.extend(windows_1252_byte(code)),
+            (_, ..0x800) => out.extend([0xc0 | (code >> 6) as u8, follower(0)]),
+            (_, ..0x1_0000) => out.extend([0xe0 | (code >> 12) as u8, follower(6), follower(0)]),
+            _ => out.extend([0xf0 | (code >> 18) as u8, follower(12), follower(6), follower(0)]),
+        }
+    }
+
+    #[inline]
+    fn put_unit(self, out: &mut Vec<u8>, unit: u32) {
+        match (self.unit_size(), self.is_big_endian()) {
+            (2, false) => out.extend((unit as u16).to_le_bytes()),
+            (2, true) => out.extend((unit as u16).to_be_bytes()),
+            (_, false) => out.extend(unit.to_le_bytes()),
+            (_, true) => out.extend(unit.to_be_bytes()),
+        }
+    }
+
+    #[inline]
+    fn unit_at(self, bytes: &[u8], at: usize) -> Option<u32> {
+        let bytes = bytes.get(at..)?;
+        Some(match (self.unit_size(), self.is_big_endian()) {
+            (2, false) => u16::from_le_bytes(*bytes.first_chunk()?).into(),
+            (2, true) => u16::from_be_bytes(*bytes.first_chunk()?).into(),
+            (_, false) => u32::from_le_bytes(*bytes.first_chunk()?),
+            (_, true) => u32::from_be_bytes(*bytes.first_chunk()?),
+        })
+    }
+}
+
+fn windows_1252_byte(code: u32) -> Option<u8> {
+    match code {
+        ..0x80 | 0xa0..0x100 => Some(code as u8),
+        _ => WINDOWS_1252.iter().position(|&known| code == known.into()).map(|at| 0x80 + at as u8),
+    }
+}
+
+impl Handler {
+    pub fn named(name: Str) -> Handler {
+        match name.as_ascii() {
+            Some("strict") => Handler::Strict,
+            Some("ignore") => Handler::Ignore,
+            Some("replace") => Handler::Replace,
+            Some("backslashreplace") => Handler::BackslashReplace,
+            Some("xmlcharrefreplace") => Handler::XmlCharacterReference,
+            Some("surrogateescape") => Handler::SurrogateEscape,
+            Some("surrogatepass") => Handler::SurrogatePass,
+            _ => Handler::Unknown(name),
+        }
+    }
+}
+
+/// Reads the arguments `encoding` and `errors` of `callee`.
+#[inline]
+pub fn from_arguments(
+    callee: &str,
+    encoding: Option<Value>,
+    errors: Option<Value>,
+) -> Outcome<(Codec, Handler)> {
+    let encoding =
+        encoding.map(|name| str_argument(name, callee, "argument 'encoding'")).transpose()?;
+    let errors = errors.map(|name| str_argument(name, callee, "argument 'errors'")).transpose()?;
+    Ok((
+        encoding.map_or(Ok(Codec::Utf8), Codec::named)?,
+        errors.map_or(Handler::Strict, Handler::named),
+    ))
+}
+
+/// What could not be encoded or decoded.
+struct Fault {
+    range: Range<usize>,
+    reason: &'static str,
+}
+
+#[cold]
+fn refuse(
+    class: BuiltinClass,
+    codec: Codec,
+    handler: Handler,
+    subject: Value,
+    fault: Fault,
+) -> Raised {
+    if let Handler::Unknown(name) = handler {
+        return raised!(LookupError, "unknown error handler name '{name}'");
+    }
+    let Fault { range, reason } = fault;
+    raise_with(
+        class,
+        &[codec.name().into(), subject, range.start.into(), range.end.into(), reason.into()],
+    )
+}
+
+#[inline]
+pub fn encode<'a>(string: Str, codec: Codec, handler: Handler) -> Outcome<Cow<'a, [u8]>> {
+    match (string.units(), codec) {
+        (Units::Ascii(bytes), Codec::Utf8 | Codec::Ascii | Codec::Latin1 | Codec::Windows1252)
+        | (Units::Latin1(bytes), Codec::Latin1) => Ok(bytes.into()),
+        _ => transcode(string, codec, handler).map(Cow::from),
+    }
+}
+
+fn transcode(string: Str, codec: Codec, handler: Handler) -> Outcome<Vec<u8>> {
+    let (units, mut start) = (string.units(), 0);
+    let mut out = Vec::with_capacity(4 + units.len() * codec.unit_size().max(2));
+    if codec.is_marked() {
+        codec.put(&mut out, BYTE_ORDER_MARK);
+    }
+    loop {
+        let end = units.skip_until(start, |code| !codec.can_encode(code));
+        match codec {
+            // Saying which lets the commonest loop be specialised.
+            Codec::Utf8 => {
+                units.slice(start..end).iter().for_each(|code| Codec::Utf8.put(&mut out, code))
+            }
+            _ => units.slice(start..end).iter().for_each(|code| codec.put(&mut out, code)),
+        }
+        let Some(code) = units.get(end) else { return Ok(out) };
+        let mut substitute = Vec::new();
+        match handler {
+            Handler::Ignore => {}
+            Handler::Replace => substitute.push(b'?'),
+            Handler::BackslashReplace => write_numeric_escape(&mut substitute, code),
+            Handler::XmlCharacterReference => substitute = format!("&#{code};").into_bytes(),
+            Handler::SurrogatePass if codec.is_unicode() => codec.put(&mut out, code),
+            Handler::SurrogateEscape
+                if matches!(code, 0xdc80..=0xdcff) && codec.unit_size() == 1 =>
+            {
+                out.push(code as u8);
+            }
+            _ => {
+                let stop = units
+                    .skip_until(end + 1, |code| codec.unit_size() > 1 || codec.can_encode(code));
+                let fault = Fault { range: end..stop, reason: codec.limitation() };
+                return Err(refuse(
+                    BuiltinClass::UnicodeEncodeError,
+                    codec,
+                    handler,
+                    string.into(),
+                    fault,
+                ));
+            }
+        }
+        substitute.into_iter().for_each(|byte| codec.put(&mut out, byte.into()));
+        start = end + 1;
+    }
+}
+
+#[inline]
+pub fn decode_utf8(bytes: &[u8], handler: Handler) -> Outcome<Str> {
+    decode(bytes, Codec::Utf8, handler)
+}
+
+#[inline]
+pub fn decode(bytes: &[u8], codec: Codec, handler: Handler) -> Outcome<Str> {
+    match codec {
+        Codec::Latin1 => Ok(Str::from_units(Units::Latin1(bytes))),
+        _ if codec.unit_size() == 1 && bytes.is_ascii() => Ok(Str::from_units(Units::Ascii(bytes))),
+        Codec::Utf8Signed => decode_from(
+            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
+            0,
+            Codec::Utf8,
+            handler,
+        ),
+        Codec::Utf16(Order::Marked) => decode_marked(bytes, Codec::Utf16, handler),
+        Codec::Utf32(Order::Marked) => decode_marked(bytes, Codec::Utf32, handler),
+        _ => decode_from(bytes, 0, codec, handler),
+    }
+}
+
+fn decode_marked(bytes: &[u8], family: fn(Order) -> Codec, handler: Handler) -> Outcome<Str> {
+    let is_marked = |codec: &Codec| codec.unit_at(bytes, 0) == Some(BYTE_ORDER_MARK);
+    match [Order::Little, Order::Big].map(family).into_iter().find(is_marked) {
+        Some(codec) => decode_from(bytes, codec.unit_size(), codec, handler),
+        None => decode_from(bytes, 0, family(Order::Little), handler),
+    }
+}
+
+fn decode_from(bytes: &[u8], mut start: usize, codec: Codec, handler: Handler) -> Outcome<Str> {
+    let mut out = StrBuilder::new();
+    while let Some(fault) = decode_valid(&mut out, bytes, start, codec) {
+        let (at, bad) = (fault.range.start, &bytes[fault.range.clone()]);
+        start = fault.range.end;
+        match (handler, surrogate_at(bytes, at, codec)) {
+            (Handler::Ignore, _) => {}
+            (Handler::Replace, _) => out.push_code_point(char::REPLACEMENT_CHARACTER.into()),
+            (Handler::BackslashReplace, _) => {
+                bad.iter().for_each(|&byte| write_numeric_escape(out.tail(), byte.into()))
+            }
+            (Handler::SurrogateEscape, _) if bad.iter().all(|byte| !byte.is_ascii()) => {
+                bad.iter().for_each(|&byte| out.push_code_point(0xdc00 | u32::from(byte)));
+            }
+            (Handler::SurrogatePass, Some((code, size))) => {
+                out.push_code_point(code);
+                start = at + size;
+            }
+            (Handler::XmlCharacterReference, _) => {
+                return raise!(
+                    TypeError,
+                    "don't know how to handle UnicodeDecodeError in error callback"
+                );
+            }
+            _ => {
+                let subject = Bytes::new(bytes).into();
+                return Err(refuse(
+                    BuiltinClass::UnicodeDecodeError,
+                    codec,
+                    handler,
+                    subject,
+                    fault,
+                ));
+            }
+        }
+    }
+    Ok(out.finish())
+}
+
+/// The lone surrogate that is encoded there, and its size.
+fn surrogate_at(bytes: &[u8], at: usize, codec: Codec) -> Option<(u32, usize)> {
+    match (codec, &bytes[at..]) {
+        (Codec::Utf8, &[0xed, high @ 0xa0..0xc0, low @ 0x80..0xc0, ..]) => {
+            Some((0xd000 | u32::from(high & 0x3f) << 6 | u32::from(low & 0x3f), 3))
+        }
+        (Codec::Utf16(_) | Codec::Utf32(_), _) => codec
+            .unit_at(bytes, at)
+            .filter(|&unit| is_surrogate(unit))
+            .map(|unit| (unit, codec.unit_size())),
+        _ => None,
+    }
+}
+
+/// Decodes from `at` to the end or the first fault.
+fn decode_valid(out: &mut StrBuilder, bytes: &[u8], mut at: usize, codec: Codec) -> Option<Fault> {
+    if codec == Codec::Utf8 {
+        let error = str::from_utf8(&bytes[at..]).map(|text| out.push_str(text)).err()?;
+        out.push_str(str::from_utf8(&bytes[at..at + error.valid_up_to()]).ok()?);
+        at += error.valid_up_to();
+        let (size, reason) = match (error.error_len(), bytes[at]) {
+            (None, _) => (bytes.len() - at, "unexpected end of data"),
+            (Some(size), 0xc2..=0xf4) => (size, "invalid continuation byte"),
+            (Some(size), _) => (size, "invalid start byte"),
+        };
+        return Some(Fault { range: at..at + size, reason });
+    }
+    while at < bytes.len() {
+        match next_character(bytes, at, codec) {
+            Ok((code, size)) => {
+                out.push_code_point(code);
+                at += size;
+            }
+            Err((size, reason)) => return Some(Fault { range: at..at + size, reason }),
+        }
+    }
+    None
+}
+
+/// The character there and its size, or the size of what is wrong and why, for all but UTF-8.
+#[inline]
+fn next_character(
+    bytes: &[u8],
+    at: usize,
+    codec: Codec,
+) -> Result<(u32, usize), (usize, &'static str)> {
+    let rest = bytes.len() - at;
+    let unit = match codec.unit_size() {
+        1 => bytes[at].into(),
+        _ => codec.unit_at(bytes, at).ok_or((rest, "truncated data"))?,
+    };
+    match (codec, unit) {
+        (Codec::Utf16(_), 0xd800..0xdc00) => match codec.unit_at(bytes, at + 2) {
+            Some(low @ 0xdc00..0xe000) => Ok((0x1_0000 + ((unit & 0x3ff) << 10 | low & 0x3ff), 4)),
+            Some(_) => Err((2, "illegal UTF-16 surrogate")),
+            None => Err((rest, "unexpected end of data")),
+        },
+        (Codec::Utf16(_), 0xdc00..0xe000) => Err((2, "illegal encoding")),
+        (_, 0xd800..0xe000) => Err((4, "code point in surrogate code point range(0xd800, 0xe000)")),
+        _ if unit > MAX_CODE_POINT => Err((4, "code point not in range(0x110000)")),
+        (Codec::Ascii, 0x80..) => Err((1, codec.limitation())),
+        (Codec::Windows1252, 0x80..0xa0) => match WINDOWS_1252[unit as usize - 0x80] {
+            0 => Err((1, codec.limitation())),
+            code => Ok((code.into(), 1)),
+        },
+        _ => Ok((unit, codec.unit_size())),
+    }
+}

@@ -1,0 +1,79 @@
+"""Print tables.rs from the running interpreter, which must be CPython 3.14."""
+
+import sys
+import textwrap
+import unicodedata
+from collections.abc import Callable, Iterable
+
+CODE_POINTS = range(sys.maxunicode + 1)
+
+
+def is_case_ignorable(char: str) -> bool:
+    """The rule for a final sigma looks through exactly these characters."""
+    return f"A{char}Σ".lower()[-1] != f"{char}Σ".lower()[-1]
+
+
+# In the order of the flags in mod.rs.
+CLASSES: list[Callable[[str], bool]] = [
+    str.isalpha,
+    str.isdecimal,
+    str.isdigit,
+    str.isnumeric,
+    str.isprintable,
+    str.islower,
+    str.isupper,
+    lambda char: char.istitle() and not char.isupper(),
+    is_case_ignorable,
+    str.isidentifier,
+    lambda char: f"a{char}".isidentifier(),
+]
+
+
+def print_table(name: str, item_type: str, items: Iterable[str]) -> None:
+    print(f"\n#[rustfmt::skip]\npub const {name}: &[{item_type}] = &[")
+    print(textwrap.indent(textwrap.fill(" ".join(f"{item}," for item in items), 96), "    "))
+    print("];")
+
+
+def print_classes() -> None:
+    runs = []
+    previous = None
+    for code in CODE_POINTS:
+        flags = sum(test(chr(code)) << bit for bit, test in enumerate(CLASSES))
+        if flags != previous:
+            runs.append(hex(code << len(CLASSES) | flags))
+        previous = flags
+    print_table("CLASS_RUNS", "u32", runs)
+
+
+def print_mapping(name: str, convert: Callable[[str], str], default: Callable[[str], str]) -> None:
+    """Print the conversions that differ from the default."""
+    shifts: list[tuple[int, int, int, int]] = []
+    expansions = []
+    for code in CODE_POINTS:
+        result = convert(chr(code))
+        if result == default(chr(code)):
+            continue
+        if len(result) > 1:
+            codes = ",".join(hex(ord(char)) for char in result.ljust(3, "\0"))
+            expansions.append(f"({code:#x},[{codes}])")
+            continue
+        delta = ord(result) - code
+        if shifts:
+            first, last, step, last_delta = shifts[-1]
+            if delta == last_delta and code - last in ((1, 2) if first == last else (step,)):
+                shifts[-1] = (first, code, code - last, delta)
+                continue
+        shifts.append((code, code, 1, delta))
+    rows = (f"({first:#x},{last:#x},{step},{delta})" for first, last, step, delta in shifts)
+    print_table(f"{name}_SHIFTS", "Shift", rows)
+    print_table(f"{name}_EXPANSIONS", "Expansion", expansions)
+
+
+print(f"//! Unicode {unicodedata.unidata_version}, as printed by `generate.py`.")
+print("\nuse super::{Expansion, Shift};")
+print_classes()
+print_mapping("LOWER", str.lower, str)
+print_mapping("UPPER", str.upper, str)
+print_mapping("TITLE", str.title, str.upper)
+print_mapping("FOLD", str.casefold, str.lower)
