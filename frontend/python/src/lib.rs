@@ -51,7 +51,7 @@ impl Frontend for Python {
 
 /// Everything that walks a tree, and so needs a deep stack. Every diagnostic comes from here.
 fn read_program(script: &Path, context: &mut Context) -> Result<hir::Program, Failed> {
-    let mut program = hir::Program::default();
+    let (mut program, earlier) = (hir::Program::default(), context.diagnostics.len());
     let modules = context.time("parse", |context| imports::load(script, &mut program, context))?;
     if context.options.dump_tree {
         for (id, tree) in modules.trees() {
@@ -59,5 +59,6 @@ fn read_program(script: &Path, context: &mut Context) -> Result<hir::Program, Fa
         }
     }
     context.time(HIR.name, |context| build::program(&modules, &mut program, context));
+    context.diagnostics[earlier..].sort_by_key(|diagnostic| diagnostic.span);
     context.check().map(|()| program)
 }

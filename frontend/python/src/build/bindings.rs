@@ -15,7 +15,7 @@ pub const IMPLICIT: [&str; 6] =
 pub struct Bindings {
     /// What statements, star imports and the import of submodules bind.
     names: IndexVec<ModuleId, BTreeSet<Name>>,
-    /// Whether the module can reach its own globals as a dictionary.
+    /// Whether there is no telling the module's globals, as when it uses them as a dictionary.
     is_open: IndexVec<ModuleId, bool>,
     /// All modules' stores together.
     stores: AttributeStores,
@@ -57,11 +57,13 @@ impl Bindings {
             bindings.stores.names.extend(tree.stores.names.iter().cloned());
             bindings.stores.is_open |= tree.stores.is_open;
             for import in &tree.imports {
-                let Some(source) = modules.get(&import.module) else { continue };
+                let is_star = import.members.iter().any(|(member, _)| &**member == "*");
+                let Some(source) = modules.get(&import.module) else {
+                    bindings.is_open[id] |= is_star;
+                    continue;
+                };
                 bindings.exposes_main |= source == MAIN;
-                stars.extend(
-                    import.members.iter().any(|(it, _)| &**it == "*").then_some((source, id)),
-                );
+                stars.extend(is_star.then_some((source, id)));
             }
         }
         bindings.follow_stars(&stars, modules);
@@ -100,6 +102,11 @@ impl Bindings {
         self.is_open[module]
     }
 
+    /// Whether the program sets an attribute of this name on what could be a module.
+    pub fn is_stored(&self, name: &str) -> bool {
+        self.stores.names.contains(name)
+    }
+
     pub fn may_bind(&self, module: ModuleId, name: &str, program: &Program) -> bool {
         self.names[module].contains(name) || self.may_set(module, name, program)
     }
@@ -109,7 +116,7 @@ impl Bindings {
     pub fn may_set(&self, module: ModuleId, name: &str, program: &Program) -> bool {
         let is_exposed = module != MAIN || self.exposes_main;
         let is_open = self.is_open[module] || (is_exposed && self.stores.is_open);
-        (is_exposed && self.stores.names.contains(name))
+        (is_exposed && self.is_stored(name))
             || (is_open && program.find_str(name).is_some_and(|id| id < self.first_generated))
     }
 }

@@ -1,6 +1,7 @@
 //! Calls, among them those of the builtins that look at their caller's frame.
 
 use davit_midend::ir::Value;
+use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::routines::Routine;
 
 use super::Frame;
@@ -39,8 +40,13 @@ impl<'a> Frame<'_, 'a, '_> {
                 return self.locals(self.scopes[symbol].scope);
             }
             (&ExprKind::Name(symbol), Some(("dir", [], _))) => {
-                let sorted = self.builtin("sorted").expect("the runtime has `sorted`");
-                (Operation::Call(None), vec![sorted, self.locals(self.scopes[symbol].scope)])
+                let (names, locals) =
+                    (self.routine(Routine::NewList, &[]), self.locals(self.scopes[symbol].scope));
+                self.routine(Routine::ListExtend, &[names, locals]);
+                let sort = self.world.program.intern_str("sort");
+                let sort = self.emit(Operation::LoadMethod(sort), &[names]);
+                self.emit(Operation::CallMethod(None), &[sort, names]);
+                return names;
             }
             (_, Some((name, [_, attribute, ..], _)))
                 if REFLECTIVE.contains(&name) && attribute.as_constant().is_some() =>
@@ -51,6 +57,7 @@ impl<'a> Frame<'_, 'a, '_> {
                 (Operation::Call(names), vec![callee])
             }
             (ExprKind::Operation(Operation::GetAttribute(name), receiver), _) => {
+                self.check_member(&receiver[0], *name, callee.span);
                 let (load, operands) = match self.super_arguments(&receiver[0]) {
                     Some(arguments) => {
                         (Operation::LoadSuperMethod(*name), self.expressions(arguments))
@@ -91,7 +98,7 @@ impl<'a> Frame<'_, 'a, '_> {
         if self.builtin_name(&parts[0]).is_some() {
             return with_arguments(self);
         }
-        let builtin = self.builtin("super").expect("the runtime has `super`");
+        let builtin = self.emit(Operation::BuiltinClass(BuiltinClass::Super), &[]);
         let is_builtin = self.emit(Operation::Is, &[callee, builtin]);
         self.choose(is_builtin, with_arguments, |this| this.emit(Operation::Call(None), &[callee]))
     }

@@ -17,6 +17,9 @@ impl<'a> Frame<'_, 'a, '_> {
                 self.call(expression, *names, operands)
             }
             ExprKind::Operation(operation, operands) => {
+                if let Operation::GetAttribute(name) = *operation {
+                    self.check_member(&operands[0], name, span);
+                }
                 let operands = self.expressions(operands);
                 self.at(span);
                 self.emit(*operation, &operands)
@@ -55,6 +58,7 @@ impl<'a> Frame<'_, 'a, '_> {
                 self.at(span);
                 self.emit(Operation::BuildClass(class.expect("this is a class body")), &values)
             }
+            ExprKind::Once(value) => self.once(value),
             ExprKind::Import(module) => self.import(module),
             ExprKind::ImportFrom(module, member) => self.import_from(module, member),
         }

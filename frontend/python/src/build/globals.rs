@@ -1,12 +1,12 @@
 //! Globals, the builtins behind them, and the names that are neither.
 
-use davit_frontend::{Diagnostic, Span};
+use davit_frontend::{Diagnostic, Severity, Span};
 use davit_midend::ir::Value;
 
 use super::Frame;
-use crate::hir::{Binding, ModuleId, Operation};
+use crate::hir::{Binding, ConstId, ModuleId, Operation};
 use crate::imports::standard;
-use crate::tree::{Expr, ExprKind, Place, ScopeId, ScopeKind, SymbolId};
+use crate::tree::{Expr, ExprKind, Place, ScopeId, ScopeKind, Scopes, SymbolId};
 
 /// The builtins that can reach an attribute whose name the program never spells out.
 pub const REFLECTIVE: [&str; 4] = ["getattr", "hasattr", "dir", "vars"];
@@ -31,6 +31,21 @@ impl<'a> Frame<'_, 'a, '_> {
     pub(super) fn store_global(&mut self, name: &str, value: Value) {
         let global = self.world.global(self.module, name);
         self.emit(Operation::StoreGlobal(global), &[value]);
+    }
+
+    /// Keeps the value in a global of a module that programs cannot name.
+    pub(super) fn once(&mut self, value: &'a Expr) -> Value {
+        let name = format!("%{}", self.world.globals.len());
+        let global = self.world.global(self.world.hidden_module(), &name);
+        let kept = self.emit(Operation::LoadGlobal(global), &[]);
+        let is_first_time = self.is_nothing(kept);
+        let make = |this: &mut Self| {
+            this.flow.ir.set_cold(this.flow.ir.current_block());
+            let value = this.expression(value);
+            this.emit(Operation::StoreGlobal(global), &[value]);
+            value
+        };
+        self.choose(is_first_time, make, |this| this.check_bound(Binding::Global, &name, kept))
     }
 
     /// The modules in which the program may bind `name`, in the order that they are searched.
@@ -105,6 +120,25 @@ impl<'a> Frame<'_, 'a, '_> {
             }
         };
         self.world.context.report(diagnostic);
+    }
+
+    /// Warns of `module.name` where the module is native and has no such member.
+    pub(super) fn check_member(&mut self, object: &Expr, name: ConstId, span: Span) -> Option<()> {
+        let (scopes, world) = (self.scopes, &mut *self.world);
+        let ExprKind::Name(symbol) = object.kind else { return None };
+        let binder = match scopes[symbol].place {
+            Place::Variable(variable) => variable,
+            _ => *scopes[Scopes::MODULE].symbols.get(&scopes[symbol].name)?,
+        };
+        let module = scopes[binder].module.as_deref().filter(|it| standard::is_native(it))?;
+        let (id, name) = (world.modules.get(module)?, world.program.text(name));
+        let is_known = name.starts_with("__")
+            || world.bindings.names(id).contains(&*name)
+            || world.bindings.is_stored(&name);
+        if !is_known && world.reported.insert((id, name.as_str().into())) {
+            world.context.report(standard::missing_member(Severity::Warning, module, &name, span));
+        }
+        Some(())
     }
 
     fn advise(&self, warning: Diagnostic, symbol: SymbolId) -> Diagnostic {

@@ -3,38 +3,47 @@
 use davit_midend::ir::Value;
 use davit_python_abi::program::CodeKind;
 use davit_python_abi::routines::Routine;
+use rustc_hash::FxHashMap;
 
 use super::bindings::IMPLICIT;
 use super::{Frame, World};
 use crate::hir::{self, CodeId, ConstId, Constant, ModuleId, Operation};
 use crate::imports::{MAIN, package_of, prefixes, standard};
-use crate::tree::{Exports, Scopes};
+use crate::tree::{self, Exports, Scopes};
 
-impl World<'_, '_> {
+impl<'a> World<'a, '_> {
     /// Native modules come last, when it is known which of their members the program mentions.
     pub(super) fn build_modules(&mut self) {
         let modules = self.modules;
-        let mut bodies =
-            modules.all.iter().map(|_| None).collect::<index_vec::IndexVec<ModuleId, _>>();
-        for (id, tree) in modules.trees() {
-            let file = self.context.sources[tree.file].path().to_string_lossy().into_owned();
-            bodies[id] = Some((file, self.code(id, &tree.scopes, &tree.code).0));
-        }
-        for ((id, module), body) in modules.all.iter_enumerated().zip(bodies) {
-            let (file, body) =
-                body.unwrap_or_else(|| ("<native>".to_owned(), self.native_body(id)));
-            let [name, file] = [&*module.name, &file].map(|text| self.program.intern_str(text));
-            self.program.modules.push(hir::Module { name, file, body });
-            if let Some((package, last)) = module.name.rsplit_once('.') {
+        let build = |(id, tree): (_, &'a tree::Module)| {
+            (id, (tree.file, self.code(id, &tree.scopes, &tree.code).0))
+        };
+        let built: FxHashMap<_, _> = modules.trees().map(build).collect();
+        let has_hidden = self.program.globals.iter().any(|it| it.module == self.hidden_module());
+        let names = modules.all.iter().map(|module| &*module.name);
+        for name in names.chain(has_hidden.then_some("<constants>")) {
+            let id = self.program.modules.next_idx();
+            let (file, body) = match built.get(&id) {
+                Some(&(file, body)) => {
+                    (self.context.sources[file].path().display().to_string(), body)
+                }
+                None => ("<native>".to_owned(), self.native_body(id, name)),
+            };
+            if let Some((package, last)) = name.rsplit_once('.') {
                 self.global(modules.get(package).expect("a package is found first"), last);
             }
+            let [name, file] = [name, &file].map(|text| self.program.intern_str(text));
+            self.program.modules.push(hir::Module { name, file, body });
         }
     }
 
-    fn native_body(&mut self, module: ModuleId) -> CodeId {
-        let (modules, scopes) =
-            (self.modules, &self.modules.trees().next().expect("the script").1.scopes);
-        let name = &modules.all[module].name;
+    /// Holds the values that are made once. It is never imported.
+    pub(super) fn hidden_module(&self) -> ModuleId {
+        self.modules.all.next_idx()
+    }
+
+    fn native_body(&mut self, module: ModuleId, name: &str) -> CodeId {
+        let scopes = &self.modules.trees().next().expect("the script has a tree").1.scopes;
         let mut frame = Frame::new(self, module, scopes, Scopes::MODULE, 0);
         let value = frame.string(name);
         frame.store_global("__name__", value);

@@ -31,7 +31,7 @@ impl Desugarer<'_> {
             Element::Dict(key, value) => (Routine::NewDict, Routine::SetItem, vec![key, value]),
         };
         let source = self.loop_source(&clauses[0].iter, clauses[0].is_async);
-        self.in_scope(ScopeKind::Comprehension, span, |this| {
+        self.in_scope(ScopeKind::Comprehension, |this| {
             let mut block = vec![StmtKind::Enter(this.scope).at(span)];
             let result = this.hold(Expr::routine(new, [], span), &mut block);
             block.extend(this.clauses(clauses, source, |this| {

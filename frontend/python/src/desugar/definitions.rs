@@ -45,7 +45,7 @@ impl Desugarer<'_> {
         frame.is_method = self.frame.kind == FrameKind::Class;
 
         let outer = (std::mem::replace(&mut self.frame, frame), self.statement_scope);
-        let (scope, body) = self.in_scope(scope_kind, span, |this| {
+        let (scope, body) = self.in_scope(scope_kind, |this| {
             if kind != FrameKind::GeneratorExpression {
                 this.statement_scope = this.scope;
             }
@@ -248,7 +248,7 @@ impl Desugarer<'_> {
     ) -> Expr {
         let Some(parameters) = parameters else { return read(self, &[]) };
         let span = self.span(parameters);
-        self.in_scope(ScopeKind::TypeParameters, span, |this| {
+        self.in_scope(ScopeKind::TypeParameters, |this| {
             let first = this.scopes.symbols().len();
             let symbols: Vec<_> = parameters.iter().map(|it| this.bind(it.name())).collect();
             let definition = read(this, parameters);

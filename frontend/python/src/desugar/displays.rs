@@ -71,15 +71,19 @@ impl Desugarer<'_> {
         self.collect(LIST, items, span)
     }
 
-    pub(super) fn set(&mut self, items: &[ast::Expr], span: Span) -> Expr {
+    /// `is_private` says that the program only searches the set, and never gets hold of it.
+    pub(super) fn set(&mut self, items: &[ast::Expr], span: Span, is_private: bool) -> Expr {
         let items = self.items(items);
-        let is_copied = items.len() > 2 && self.constant_tuple(&items, span).is_some();
+        let (count, is_constant) = (items.len(), self.constant_tuple(&items, span).is_some());
         let set = self.collect(SET, items, span);
-        if !is_copied {
-            return set;
+        if is_constant && is_private {
+            ExprKind::Once(Box::new(set)).at(span)
+        } else if is_constant && count > 2 {
+            // CPython copies such a set from a constant one, which shows in the order of its items.
+            self.collect(SET, vec![Item { value: set, is_starred: true }], span)
+        } else {
+            set
         }
-        // CPython copies such a set from a constant one, which shows in the order of its items.
-        self.collect(SET, vec![Item { value: set, is_starred: true }], span)
     }
 
     fn collect(&mut self, collection: Collection, mut items: Vec<Item>, span: Span) -> Expr {

@@ -32,7 +32,7 @@ impl Desugarer<'_> {
             ast::Expr::Starred(_) => self.invalid(span, "a starred expression cannot be used here"),
             ast::Expr::Tuple(it) => self.tuple(&it.elts, span),
             ast::Expr::List(it) => self.list(&it.elts, span),
-            ast::Expr::Set(it) => self.set(&it.elts, span),
+            ast::Expr::Set(it) => self.set(&it.elts, span, false),
             ast::Expr::Dict(it) => self.dict(it),
             ast::Expr::ListComp(it) => {
                 self.comprehension(Element::List(&it.elt), &it.generators, span)
@@ -179,6 +179,7 @@ impl Desugarer<'_> {
             let item = Expr::name(self.hold(first, &mut block), span);
             let container = match right {
                 ast::Expr::List(list) => self.tuple(&list.elts, self.span(list)),
+                ast::Expr::Set(set) => self.set(&set.elts, self.span(set), true),
                 _ => self.expression(right),
             };
             return comparison(*operator, item, container, span).after(block);

@@ -34,7 +34,13 @@ impl Desugarer<'_> {
             if top != &*module {
                 block.push(ExprKind::Import(module.clone()).at(span).discarded());
             }
-            block.push(Stmt::assign(self.bind(name), value.at(span)));
+            let symbol = match &value {
+                ExprKind::Import(module) => {
+                    self.scopes.bind_module(self.scope, self.mangle(name), module.clone())
+                }
+                _ => self.bind(name),
+            };
+            block.push(Stmt::assign(symbol, value.at(span)));
         }
     }
 

@@ -26,9 +26,6 @@ use crate::parse;
 use crate::tree::{AttributeStores, Block, Code, Expr, Import, Module, Name, ScopeId, ScopeKind};
 use crate::tree::{Scopes, Stmt, SymbolId};
 
-/// Qualified names and the search for outer variables grow with the depth of scopes.
-const MAX_SCOPE_DEPTH: usize = 1000;
-
 /// `package` is what relative imports start from. After an error the tree is still well formed.
 pub fn module(
     suite: &[ast::Stmt],
@@ -197,14 +194,9 @@ impl Desugarer<'_> {
         temporary
     }
 
-    fn in_scope<T>(&mut self, kind: ScopeKind, span: Span, read: impl FnOnce(&mut Self) -> T) -> T {
+    fn in_scope<T>(&mut self, kind: ScopeKind, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope;
-        let mut parent = outer;
-        if self.scopes.enclosing(outer).count() > MAX_SCOPE_DEPTH {
-            self.invalid(span, format!("scopes are nested more than {MAX_SCOPE_DEPTH} deep"));
-            parent = Scopes::MODULE;
-        }
-        self.scope = self.scopes.add(kind, Some(parent));
+        self.scope = self.scopes.add(kind, Some(outer));
         let result = read(self);
         self.scope = outer;
         result

@@ -1,6 +1,6 @@
 //! Reports the imports that must fail, unless the program is ready to catch the failure.
 
-use davit_frontend::{Context, Diagnostic};
+use davit_frontend::{Context, Diagnostic, Severity};
 use indexmap::IndexSet;
 
 use super::{MAIN, Modules, prefixes, standard};
@@ -23,11 +23,14 @@ pub fn report(modules: &Modules, context: &mut Context) {
             for (written, span) in &import.members {
                 for member in modules.named_by(module, written) {
                     reached.extend(modules.submodule(&import.module, &member));
-                    let names = || standard::members(&import.module).map(|(name, _)| name);
-                    if is_native && !names().any(|name| *name == *member) {
-                        let message = format!("davit's `{}` has no `{member}`", import.module);
-                        let error = Diagnostic::error(*span, message);
-                        context.report(standard::suggest(error, &member, names()));
+                    let mut members = standard::members(&import.module);
+                    if is_native && !members.any(|(name, _)| *name == *member) {
+                        context.report(standard::missing_member(
+                            Severity::Error,
+                            &import.module,
+                            &member,
+                            *span,
+                        ));
                     }
                 }
             }
@@ -40,9 +43,7 @@ fn missing_module(import: &Import, modules: &Modules) -> Diagnostic {
     let name = prefixes(&import.module).find(is_missing).unwrap_or(&import.module);
     if standard::is_module(name) {
         let message = format!("the standard module `{name}` is not supported");
-        let supported = standard::native_modules().collect::<IndexSet<_>>();
-        let supported = Vec::from_iter(supported).join(", ");
-        return Diagnostic::error(import.span, message).note(format!("davit has: {supported}"));
+        return Diagnostic::error(import.span, message);
     }
     let error = Diagnostic::error(import.span, format!("no module named `{name}`"));
     let parent = name.rsplit_once('.').and_then(|(parent, _)| modules.get(parent));

@@ -64,7 +64,8 @@ pub fn prefixes(name: &str) -> impl Iterator<Item = &str> {
     name.match_indices('.').map(|(end, _)| &name[..end]).chain([name])
 }
 
-/// Reads the script and everything that it leads to.
+/// Reads the script and everything that it leads to. Only a file that cannot be read or parsed
+/// stops it; other errors are reported and passed over.
 pub fn load(
     script: &Path,
     program: &mut Program,
@@ -86,7 +87,7 @@ pub fn load(
     }
     let modules = loader.modules;
     missing::report(&modules, context);
-    context.check().map(|()| modules)
+    Ok(modules)
 }
 
 struct Loader<'a, 'c> {

@@ -1,6 +1,6 @@
 //! What of CPython's standard library and builtins davit has, and what it knows to be missing.
 
-use davit_frontend::Diagnostic;
+use davit_frontend::{Diagnostic, Severity, Span};
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::natives::{self, Kind};
 
@@ -37,13 +37,8 @@ impl Member {
     }
 }
 
-/// A name may repeat.
-pub fn native_modules() -> impl Iterator<Item = &'static str> {
-    natives::modules().map(|module| module.name)
-}
-
 pub fn is_native(module: &str) -> bool {
-    native_modules().any(|name| name == module)
+    natives::modules().any(|table| table.name == module)
 }
 
 pub fn members(module: &str) -> impl Iterator<Item = (&'static str, Member)> {
@@ -74,6 +69,11 @@ pub fn is_module(name: &str) -> bool {
 /// Whether CPython has this builtin.
 pub fn is_builtin(name: &str) -> bool {
     include_str!("standard_builtins.txt").split_ascii_whitespace().any(|known| known == name)
+}
+
+pub fn missing_member(severity: Severity, module: &str, member: &str, span: Span) -> Diagnostic {
+    let message = format!("davit's `{module}` has no `{member}`");
+    suggest(Diagnostic::new(severity, Some(span), message), member, members(module).map(|it| it.0))
 }
 
 /// Adds the name that `wrong` is most likely a slip for, if one is near.

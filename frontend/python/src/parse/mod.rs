@@ -1,25 +1,20 @@
 //! Bytes to ruff's syntax tree, or the first syntax error.
 
+mod depth;
 mod encoding;
 mod python2;
 
 use std::path::Path;
 
 use davit_frontend::{Context, Diagnostic, Failed, FileId, Span};
-use ruff_python_ast::visitor::{self, Visitor};
+pub use depth::STACK_BYTES;
+use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_ast::{self as ast, PythonVersion};
-use ruff_python_parser::{Mode, ParseOptions};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_python_parser::{LexicalErrorType, Mode, ParseErrorType, ParseOptions};
+use ruff_text_size::{Ranged, TextRange, TextSize};
 
 /// The version of the language that davit compiles.
 pub const VERSION: PythonVersion = PythonVersion::PY314;
-
-/// How deep a syntax tree may be. Each operator of `a + b + ...` is a level, and CPython gives up
-/// near 30,000.
-const MAX_DEPTH: usize = 40_000;
-
-/// Enough stack for any walk over a tree of the greatest depth. Only what is touched is mapped.
-pub const STACK_BYTES: usize = MAX_DEPTH * 8 * 1024;
 
 pub fn span(file: FileId, range: TextRange) -> Span {
     Span::new(file, range.start().into(), range.end().into())
@@ -38,14 +33,9 @@ pub fn parse(file: FileId, context: &mut Context) -> Result<ast::Suite, Failed> 
     let parsed = ruff_python_parser::parse_unchecked(source.text(), options);
     let parsed = parsed.try_into_module().expect("the mode asks for a module");
 
-    let mut depth = Depth::default();
-    depth.visit_body(parsed.suite());
-    if let Some(range) = depth.too_deep {
+    if let Some(error) = depth::check(file, parsed.suite()) {
         // Dropping the tree would overflow the stack.
         std::mem::forget(parsed);
-        let start = span(file, TextRange::empty(range.start()));
-        let error = Diagnostic::error(start, "this code is nested too deeply")
-            .note(format!("the limit is {MAX_DEPTH} levels, and each chained operator is one"));
         return Err(context.fail(error));
     }
 
@@ -54,8 +44,41 @@ pub fn parse(file: FileId, context: &mut Context) -> Result<ast::Suite, Failed> 
     let Some((range, message)) = invalid.chain(newer).min_by_key(|(range, _)| range.start()) else {
         return Ok(parsed.into_suite());
     };
-    let error = python2::explain(file, source.text(), parsed.tokens(), range.start());
-    Err(context.fail(error.unwrap_or_else(|| syntax_error(span(file, range), &message))))
+    let (text, tokens) = (source.text(), parsed.tokens());
+    let first_line = TextSize::of(text[range].split('\n').next().unwrap_or_default());
+    let range = TextRange::at(range.start(), first_line);
+    // A broken token, such as a string with no end, may have swallowed closing brackets.
+    let hides_brackets = parsed.errors().iter().any(|error| match &error.error {
+        ParseErrorType::Lexical(kind) => *kind != LexicalErrorType::Eof,
+        other => matches!(other, ParseErrorType::FStringError(_)),
+    });
+    let error = python2::explain(file, text, tokens, range.start())
+        .or_else(|| unclosed_bracket(file, text, tokens, range).filter(|_| !hides_brackets))
+        .unwrap_or_else(|| syntax_error(span(file, range), &message));
+    Err(context.fail(error))
+}
+
+/// The parser notices a missing bracket only on some later line, so blame the opening one.
+fn unclosed_bracket(
+    file: FileId,
+    text: &str,
+    tokens: &[Token],
+    error: TextRange,
+) -> Option<Diagnostic> {
+    let mut open = Vec::new();
+    for token in tokens {
+        match token.kind() {
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => open.push(token.range()),
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => {
+                open.truncate(open.len().saturating_sub(1))
+            }
+
+            _ => {}
+        }
+    }
+    let bracket = open.into_iter().rfind(|bracket| bracket.end() <= error.start())?;
+    let message = format!("`{}` was never closed", &text[bracket]);
+    Some(Diagnostic::error(span(file, bracket), message))
 }
 
 /// Puts one of ruff's messages in davit's style.
@@ -65,40 +88,4 @@ pub fn syntax_error(span: Span, message: &str) -> Diagnostic {
         message.get_mut(..1).map(str::make_ascii_lowercase);
     }
     Diagnostic::error(span, message)
-}
-
-#[derive(Default)]
-struct Depth {
-    current: usize,
-    too_deep: Option<TextRange>,
-}
-
-impl Depth {
-    fn descend(&mut self, node: &impl Ranged, walk: impl FnOnce(&mut Self)) {
-        if self.current == MAX_DEPTH {
-            self.too_deep.get_or_insert(node.range());
-            return;
-        }
-        self.current += 1;
-        walk(self);
-        self.current -= 1;
-    }
-}
-
-impl<'a> Visitor<'a> for Depth {
-    fn visit_stmt(&mut self, statement: &'a ast::Stmt) {
-        self.descend(statement, |this| visitor::walk_stmt(this, statement));
-    }
-
-    fn visit_expr(&mut self, expression: &'a ast::Expr) {
-        self.descend(expression, |this| visitor::walk_expr(this, expression));
-    }
-
-    fn visit_pattern(&mut self, pattern: &'a ast::Pattern) {
-        self.descend(pattern, |this| visitor::walk_pattern(this, pattern));
-    }
-
-    fn visit_interpolated_string_element(&mut self, element: &'a ast::InterpolatedStringElement) {
-        self.descend(element, |this| visitor::walk_interpolated_string_element(this, element));
-    }
 }

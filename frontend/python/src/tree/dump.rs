@@ -134,6 +134,7 @@ impl Printer<'_> {
             ExprKind::ImplicitSuper(parts) => self.expression(&parts[0]).list(&parts[1..], ", "),
             ExprKind::And(operands) => self.list(operands, " and "),
             ExprKind::Or(operands) => self.list(operands, " or "),
+            ExprKind::Once(value) => self.put("once ").expression(value),
             ExprKind::Not(operand) => self.put("not ").expression(operand),
             ExprKind::Conditional(parts) => {
                 self.put("(").expression(&parts[1]).put(" if ").expression(&parts[0]);

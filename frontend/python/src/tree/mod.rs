@@ -154,6 +154,8 @@ pub enum ExprKind {
     Not(Box<Expr>),
     /// The test, the value if it holds, and the value if it does not.
     Conditional(Box<[Expr; 3]>),
+    /// A value that nothing can change, made when it is first needed and then kept.
+    Once(Box<Expr>),
     /// Statements, and then the value.
     Block(Block, Box<Expr>),
     /// The operands are the tuple of defaults and the dictionary of keyword-only defaults.

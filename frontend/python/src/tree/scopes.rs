@@ -47,6 +47,8 @@ pub struct Symbol {
     pub is_read: bool,
     pub is_bound: bool,
     pub is_deleted: bool,
+    /// The module that `import` binds it to, if nothing else in its scope binds it.
+    pub module: Option<Name>,
     pub declaration: Option<(Declaration, Span)>,
     pub place: Place,
     /// For a variable, whether an inner frame uses it, so that it needs a cell.
@@ -122,6 +124,7 @@ impl Scopes {
             is_read: false,
             is_bound: false,
             is_deleted: false,
+            module: None,
             declaration: None,
             place: Place::Global,
             is_captured: false,
@@ -145,7 +148,15 @@ impl Scopes {
     pub fn bind(&mut self, scope: ScopeId, name: Name) -> SymbolId {
         let symbol = self.mention(scope, name);
         self.symbols[symbol].is_bound = true;
+        self.symbols[symbol].module = None;
         symbol
+    }
+
+    pub fn bind_module(&mut self, scope: ScopeId, name: Name, module: Name) -> SymbolId {
+        let id = self.mention(scope, name);
+        let symbol = &mut self.symbols[id];
+        symbol.module = (!std::mem::replace(&mut symbol.is_bound, true)).then_some(module);
+        id
     }
 
     pub fn delete(&mut self, scope: ScopeId, name: Name) -> SymbolId {

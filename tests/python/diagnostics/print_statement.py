@@ -1,0 +1,2 @@
+name = "world"
+if name: print "hello,", name  # greet

@@ -1,0 +1,2 @@
+totals = [1, 2,
+print(totals)

@@ -1,0 +1,2 @@
+print("total: (, 1)
+print(2)

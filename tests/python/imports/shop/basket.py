@@ -1,0 +1,5 @@
+from .pricing import tax
+
+
+def total(prices):
+    return tax.add(sum(prices))

@@ -1,0 +1,3 @@
+print("running", __name__)
+from . import tax
+from .discount import discount

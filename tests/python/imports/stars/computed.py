@@ -1,0 +1,3 @@
+__all__ = ["first"]
+__all__ += ["_second"]
+first, _second, unlisted = 1, 2, 3

@@ -1,0 +1,6 @@
+﻿if True:
+	print(repr("""a
+b"""), \
+		"é")
+
+print("no final newline")
