@@ -1,6 +1,7 @@
 //! The classes `int` and `bool`: construction, operators and methods.
 
-use super::int::{Draft, check_bit_length, twos_complement};
+use super::arithmetic::twos_complement;
+use super::int::{Draft, check_bit_length};
 use super::int_text::{numeric_text, parse};
 use super::{Int, call_override, construct_as, float, limbs, satisfies};
 use crate::prelude::*;

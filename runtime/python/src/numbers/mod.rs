@@ -1,5 +1,6 @@
 //! `int`, `bool`, `float` and `complex`, and the builtin functions of numbers.
 
+mod arithmetic;
 mod builtins;
 pub mod complex;
 pub mod float;

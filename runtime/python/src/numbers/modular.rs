@@ -1,7 +1,7 @@
 //! Modular powers and greatest common divisors.
 
-use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
+use dashu_int::monty::MontgomeryRepr;
 use dashu_int::ops::Gcd;
 
 use super::{Int, limbs};
@@ -36,15 +36,21 @@ impl Int {
         if size == Int::ONE {
             return Ok(Int::ZERO);
         }
-        let ring = ConstDivisor::new(size.to_ubig());
-        let mut base = ring.reduce::<UBig>(self.modulo(size)?.to_ubig());
+        let mut base = self.modulo(size)?.to_ubig();
         if exponent.is_negative() {
-            let Some(inverse) = base.inv() else {
+            let ring = ConstDivisor::new(size.to_ubig());
+            let Some(inverse) = ring.reduce(base).inv() else {
                 return raise!(ValueError, "base is not invertible for the given modulus");
             };
-            base = inverse;
+            base = inverse.residue();
         }
-        let result = Int::from_ubig(false, &base.pow(&exponent.to_ubig()).residue());
+        let exponent = exponent.to_ubig();
+        let residue = if size.is_odd() {
+            MontgomeryRepr::new(size.to_ubig()).reduce(base).pow(&exponent).residue()
+        } else {
+            ConstDivisor::new(size.to_ubig()).reduce(base).pow(&exponent).residue()
+        };
+        let result = Int::from_ubig(false, &residue);
         if modulus.is_negative() { result.modulo(modulus) } else { Ok(result) }
     }
 }

@@ -1,9 +1,11 @@
-"""Print tables.rs from the running interpreter, which must be CPython 3.14."""
+"""Write classes.rs and cases.rs from the running interpreter, which must be CPython 3.14."""
 
 import sys
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
+from pathlib import Path
 
 CODE_POINTS = range(sys.maxunicode + 1)
 
@@ -70,10 +72,17 @@ def print_mapping(name: str, convert: Callable[[str], str], default: Callable[[s
     print_table(f"{name}_EXPANSIONS", "Expansion", expansions)
 
 
-print(f"//! Unicode {unicodedata.unidata_version}, as printed by `generate.py`.")
-print("\nuse super::{Expansion, Shift};")
-print_classes()
-print_mapping("LOWER", str.lower, str)
-print_mapping("UPPER", str.upper, str)
-print_mapping("TITLE", str.title, str.upper)
-print_mapping("FOLD", str.casefold, str.lower)
+ORIGIN = f"of Unicode {unicodedata.unidata_version}, as written by `generate.py`."
+FOLDER = Path(__file__).parent
+
+with (FOLDER / "classes.rs").open("w") as file, redirect_stdout(file):
+    print("//! The character classes", ORIGIN)
+    print_classes()
+
+with (FOLDER / "cases.rs").open("w") as file, redirect_stdout(file):
+    print("//! The case mappings", ORIGIN)
+    print("\nuse super::{Expansion, Shift};")
+    print_mapping("LOWER", str.lower, str)
+    print_mapping("UPPER", str.upper, str)
+    print_mapping("TITLE", str.title, str.upper)
+    print_mapping("FOLD", str.casefold, str.lower)

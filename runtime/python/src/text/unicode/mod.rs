@@ -1,7 +1,8 @@
 //! Character classes and case mappings, of the Unicode version that CPython 3.14 has. The standard
 //! library's follow the version of Rust, and lack title case, folding and digits.
 
-mod tables;
+mod cases;
+mod classes;
 
 pub const ALPHA: u16 = 1 << 0;
 pub const DECIMAL: u16 = 1 << 1;
@@ -28,7 +29,7 @@ type Shift = (u32, u32, u32, i32);
 /// A code point, and the two or three that it becomes.
 type Expansion = (u16, [u16; 3]);
 
-static RUNS: &[u32] = tables::CLASS_RUNS;
+static RUNS: &[u32] = classes::CLASS_RUNS;
 
 /// The run in which each block of the first two planes starts.
 static BLOCK_RUNS: [u16; 0x2_0000 >> BLOCK_BITS] = runs_at_multiples_of(1 << BLOCK_BITS);
@@ -37,7 +38,7 @@ static LATIN1_FLAGS: [u16; 256] = {
     let mut flags = runs_at_multiples_of(1);
     let mut code = 0;
     while code < flags.len() {
-        flags[code] = (tables::CLASS_RUNS[flags[code] as usize] & FLAG_MASK) as u16;
+        flags[code] = (classes::CLASS_RUNS[flags[code] as usize] & FLAG_MASK) as u16;
         code += 1;
     }
     flags
@@ -46,7 +47,7 @@ static LATIN1_FLAGS: [u16; 256] = {
 const fn runs_at_multiples_of<const N: usize>(step: u32) -> [u16; N] {
     let (mut runs, mut index, mut run) = ([0; N], 0, 0);
     while index < N {
-        while tables::CLASS_RUNS[run + 1] >> FLAG_BITS <= index as u32 * step {
+        while classes::CLASS_RUNS[run + 1] >> FLAG_BITS <= index as u32 * step {
             run += 1;
         }
         runs[index] = run as u16;
@@ -127,9 +128,7 @@ fn look_up(shifts: &[Shift], expansions: &'static [Expansion], code: u32) -> Opt
 pub fn to_lower(code: u32) -> Mapped {
     match code {
         ..0x80 => Some(Mapped::One((code as u8).to_ascii_lowercase().into())),
-        _ if is(UPPER | TITLE, code) => {
-            look_up(tables::LOWER_SHIFTS, tables::LOWER_EXPANSIONS, code)
-        }
+        _ if is(UPPER | TITLE, code) => look_up(cases::LOWER_SHIFTS, cases::LOWER_EXPANSIONS, code),
         _ => None,
     }
     .unwrap_or(Mapped::One(code))
@@ -139,20 +138,18 @@ pub fn to_lower(code: u32) -> Mapped {
 pub fn to_upper(code: u32) -> Mapped {
     match code {
         ..0x80 => Some(Mapped::One((code as u8).to_ascii_uppercase().into())),
-        _ if is(LOWER | TITLE, code) => {
-            look_up(tables::UPPER_SHIFTS, tables::UPPER_EXPANSIONS, code)
-        }
+        _ if is(LOWER | TITLE, code) => look_up(cases::UPPER_SHIFTS, cases::UPPER_EXPANSIONS, code),
         _ => None,
     }
     .unwrap_or(Mapped::One(code))
 }
 
 pub fn to_title(code: u32) -> Mapped {
-    let own = (code >= 0x80).then(|| look_up(tables::TITLE_SHIFTS, tables::TITLE_EXPANSIONS, code));
+    let own = (code >= 0x80).then(|| look_up(cases::TITLE_SHIFTS, cases::TITLE_EXPANSIONS, code));
     own.flatten().unwrap_or_else(|| to_upper(code))
 }
 
 pub fn to_folded(code: u32) -> Mapped {
-    let own = (code >= 0x80).then(|| look_up(tables::FOLD_SHIFTS, tables::FOLD_EXPANSIONS, code));
+    let own = (code >= 0x80).then(|| look_up(cases::FOLD_SHIFTS, cases::FOLD_EXPANSIONS, code));
     own.flatten().unwrap_or_else(|| to_lower(code))
 }
