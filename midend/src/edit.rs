@@ -2,8 +2,39 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::analysis::Cfg;
-use crate::ir::{Block, Body, Value};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::{Cfg, Incoming};
+use crate::ir::{Block, BlockId, Body, Inst, Op, Position, Terminator, Type, Value};
+
+/// One value for each constant, to be defined in the entry block.
+#[derive(Default)]
+pub struct Constants {
+    known: FxHashMap<(Op, Type), Value>,
+    insts: Vec<Inst>,
+}
+
+impl Constants {
+    pub fn get(&mut self, body: &mut Body, op: Op, ty: Type) -> Value {
+        *self.known.entry((op, ty)).or_insert_with(|| {
+            let value = body.new_value(ty);
+            self.insts.push(Inst::new(op, &[], &[value], Position::NONE));
+            value
+        })
+    }
+
+    /// Takes over an instruction from the body, and gives the value that stands for its result.
+    pub fn adopt(&mut self, inst: &Inst, ty: Type) -> Value {
+        *self.known.entry((inst.op, ty)).or_insert_with(|| {
+            self.insts.push(Inst { position: Position::NONE, ..inst.clone() });
+            inst.results[0]
+        })
+    }
+
+    pub fn finish(self, body: &mut Body) {
+        body.blocks[Body::ENTRY].insts.splice(0..0, self.insts);
+    }
+}
 
 /// Values that stand for other values.
 #[derive(Default)]
@@ -48,6 +79,57 @@ pub fn clear_unreachable(body: &mut Body, cfg: &Cfg) {
     }
 }
 
+/// Drops the blocks that cannot be reached, and numbers the others in reverse postorder.
+pub fn order_blocks(body: &mut Body) {
+    let cfg = Cfg::new(body);
+    if cfg.reverse_postorder().iter().copied().eq(body.blocks.indices()) {
+        return;
+    }
+    let mut blocks = std::mem::take(&mut body.blocks);
+    body.blocks.reserve(cfg.reverse_postorder().len());
+    for &id in cfg.reverse_postorder() {
+        let mut block = std::mem::replace(&mut blocks[id], Block::new(true));
+        for edge in block.terminator.edges_mut() {
+            edge.target = BlockId::from_raw(cfg.rank(edge.target));
+        }
+        body.blocks.push(block);
+    }
+}
+
+/// Puts an empty block on an edge, and moves the edge's arguments to that block's jump.
+pub fn split_edge(body: &mut Body, edge: Incoming) -> BlockId {
+    let source = &body.blocks[edge.block];
+    let (cold, position) =
+        (source.cold || body.blocks[edge.edge(body).target].cold, source.position);
+    let block = body.new_block(cold);
+    let onward = std::mem::replace(edge.edge_mut(body), block.into());
+    (body.blocks[block].terminator, body.blocks[block].position) =
+        (Terminator::Jump(onward), position);
+    block
+}
+
+/// Splits each edge that passes a `wanted` value from a hot block to a cold one, so that the use
+/// lies in a cold block.
+pub fn split_cold_edges(body: &mut Body, wanted: impl Fn(Value) -> bool) {
+    for block in body.blocks.indices() {
+        for index in 0..body.blocks[block].terminator.edge_count() as u32 {
+            let incoming = Incoming { block, index };
+            let edge = incoming.edge(body);
+            let leaves = !body.blocks[block].cold && body.blocks[edge.target].cold;
+            if leaves && edge.args.iter().any(|&arg| wanted(arg)) {
+                split_edge(body, incoming);
+            }
+        }
+    }
+}
+
+/// Counts the operands that each value is.
+pub fn count_uses(body: &Body) -> IndexVec<Value, u32> {
+    let mut uses = index_vec![0; body.values.len()];
+    body.blocks.iter().for_each(|block| block.for_each_operand(|value| uses[value] += 1));
+    uses
+}
+
 /// Drops each block parameter that `keep` refuses, with the arguments passed to it.
 pub fn retain_params(body: &mut Body, cfg: &Cfg, keep: impl Fn(Value) -> bool) {
     for &block in &cfg.reverse_postorder()[1..] {
@@ -66,7 +148,7 @@ pub fn retain_params(body: &mut Body, cfg: &Cfg, keep: impl Fn(Value) -> bool) {
 
 /// Replaces each block parameter that only ever receives one value, perhaps by way of other
 /// parameters. Every parameter is taken to equal its first argument until another contradicts it.
-pub fn remove_trivial_params(body: &mut Body, cfg: &Cfg) {
+pub fn remove_trivial_params(body: &mut Body, cfg: &Cfg) -> bool {
     let mut source: IndexVec<Value, Value> = body.values.indices().collect();
     let mut needed: IndexVec<Value, bool> = index_vec![false; body.values.len()];
     let blocks = &cfg.reverse_postorder()[1..];
@@ -96,8 +178,10 @@ pub fn remove_trivial_params(body: &mut Body, cfg: &Cfg) {
             break;
         }
     }
-    if source.iter_enumerated().any(|(value, &source)| value != source) {
+    let changed = source.iter_enumerated().any(|(value, &source)| value != source);
+    if changed {
         retain_params(body, cfg, |param| needed[param]);
         Substitution { replacements: source }.apply(body);
     }
+    changed
 }

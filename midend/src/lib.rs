@@ -3,6 +3,7 @@
 
 pub mod analysis;
 pub mod builder;
+mod duplicate;
 mod edit;
 pub mod ir;
 pub mod passes;

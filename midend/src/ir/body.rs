@@ -116,9 +116,20 @@ impl Block {
         self.insts.len() + 1
     }
 
+    /// Like `size`, but constants and jumps, which rarely leave code of their own, are free.
+    pub fn cost(&self) -> usize {
+        let insts = self.insts.iter().filter(|inst| !inst.op.is_constant()).count();
+        insts + self.terminator.edge_count().saturating_sub(1)
+    }
+
     /// The parameters, then the results of the instructions.
     pub fn definitions(&self) -> impl Iterator<Item = Value> {
         self.params.iter().chain(self.insts.iter().flat_map(|inst| &inst.results)).copied()
+    }
+
+    pub fn for_each_definition_mut(&mut self, visit: impl FnMut(&mut Value)) {
+        let results = self.insts.iter_mut().flat_map(|inst| &mut inst.results);
+        self.params.iter_mut().chain(results).for_each(visit);
     }
 
     /// The operands of the instructions, then those of the terminator.
@@ -194,6 +205,35 @@ impl Terminator {
             Terminator::Return(_) | Terminator::Unreachable => (&mut [], None, None),
         };
         cases.iter_mut().map(|(_, edge)| edge).chain(first).chain(second)
+    }
+
+    /// The number of the edge that a branch or a switch takes when it tests `tested`.
+    pub fn edge_for(&self, tested: i64) -> usize {
+        match self {
+            Terminator::Switch { cases, .. } => {
+                cases.iter().position(|&(case, _)| case == tested).unwrap_or(cases.len())
+            }
+            _ => usize::from(tested == 0),
+        }
+    }
+
+    /// What a branch or a switch tests.
+    pub fn tested(&self) -> Option<Value> {
+        match *self {
+            Terminator::Branch { condition: value, .. } | Terminator::Switch { value, .. } => {
+                Some(value)
+            }
+            _ => None,
+        }
+    }
+
+    /// The value tested and what it must be, when the edge with this number is taken.
+    pub fn implied_by(&self, index: usize) -> Option<(Value, i64)> {
+        match self {
+            Terminator::Branch { condition, .. } => Some((*condition, i64::from(index == 0))),
+            Terminator::Switch { value, cases, .. } => Some((*value, cases.get(index)?.0)),
+            _ => None,
+        }
     }
 
     pub fn successors(&self) -> impl DoubleEndedIterator<Item = BlockId> {

@@ -50,6 +50,13 @@ impl AliasSet {
         matches!(self, AliasSet::Only(classes) if classes.is_empty())
     }
 
+    pub fn union(&self, other: &AliasSet) -> Self {
+        match (self, other) {
+            (AliasSet::Only(one), AliasSet::Only(other)) => Self::of([&one[..], other].concat()),
+            _ => AliasSet::All,
+        }
+    }
+
     pub fn contains(&self, class: AliasId) -> bool {
         match self {
             AliasSet::Only(classes) => classes.binary_search(&class).is_ok(),

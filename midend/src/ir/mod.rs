@@ -49,6 +49,24 @@ impl Module {
         known.unwrap_or_else(|| self.files.push(path.to_owned()))
     }
 
+    /// What `op` may do, if it is a call.
+    pub fn effects(&self, op: Op) -> Option<&Effects> {
+        static UNKNOWN: Effects = Effects::ANY;
+        match op {
+            Op::Call(callee) => Some(&self.functions[callee].effects),
+            Op::CallIndirect => Some(&UNKNOWN),
+            _ => None,
+        }
+    }
+
+    pub fn allocates(&self, op: Op) -> bool {
+        matches!(op, Op::Call(callee) if self.functions[callee].allocates)
+    }
+
+    pub fn is_barrier(&self, op: Op) -> bool {
+        matches!(op, Op::Call(callee) if self.functions[callee].barrier)
+    }
+
     pub fn symbol_name(&self, symbol: Symbol) -> &str {
         match symbol {
             Symbol::Function(function) => &self.functions[function].name,

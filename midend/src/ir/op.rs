@@ -67,6 +67,29 @@ impl Op {
         )
     }
 
+    /// Whether the results depend on the operands alone, and nothing else changes.
+    pub fn is_pure(self) -> bool {
+        !matches!(self, Op::Load(_) | Op::Store(_) | Op::Call(_) | Op::CallIndirect)
+    }
+
+    /// Whether it may run where the program would not have run it.
+    pub fn can_speculate(self) -> bool {
+        use BinaryOp::*;
+        self.is_pure()
+            && !matches!(self, Op::Binary(SignedDiv | UnsignedDiv | SignedRem | UnsignedRem))
+    }
+
+    /// The operation that gives the same results with its two operands exchanged.
+    pub fn swapped(self) -> Option<Op> {
+        use BinaryOp::*;
+        match self {
+            Op::Binary(Add | Mul | And | Or | Xor) => Some(self),
+            Op::Overflow(OverflowOp::Add | OverflowOp::Mul) => Some(self),
+            Op::IntCompare(condition) => Some(Op::IntCompare(condition.swapped())),
+            _ => None,
+        }
+    }
+
     /// The symbol that is called, or whose address is taken.
     pub fn symbol(self) -> Option<Symbol> {
         match self {
@@ -180,5 +203,56 @@ impl BinaryOp {
     pub fn is_float(self) -> bool {
         use BinaryOp::*;
         matches!(self, FloatAdd | FloatSub | FloatMul | FloatDiv | CopySign)
+    }
+}
+
+impl OverflowOp {
+    /// The operation that gives the same number, and no flag.
+    pub fn wrapping(self) -> BinaryOp {
+        match self {
+            OverflowOp::Add => BinaryOp::Add,
+            OverflowOp::Sub => BinaryOp::Sub,
+            OverflowOp::Mul => BinaryOp::Mul,
+        }
+    }
+}
+
+impl IntCondition {
+    /// Holds exactly when this does not.
+    pub fn negated(self) -> Self {
+        use IntCondition::*;
+        match self {
+            Equal => NotEqual,
+            NotEqual => Equal,
+            Less => GreaterEqual,
+            LessEqual => Greater,
+            Greater => LessEqual,
+            GreaterEqual => Less,
+            Below => AboveEqual,
+            BelowEqual => Above,
+            Above => BelowEqual,
+            AboveEqual => Below,
+        }
+    }
+
+    /// Says the same of the operands in the other order.
+    pub fn swapped(self) -> Self {
+        use IntCondition::*;
+        match self {
+            Equal | NotEqual => self,
+            Less => Greater,
+            LessEqual => GreaterEqual,
+            Greater => Less,
+            GreaterEqual => LessEqual,
+            Below => Above,
+            BelowEqual => AboveEqual,
+            Above => Below,
+            AboveEqual => BelowEqual,
+        }
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        use IntCondition::*;
+        matches!(self, Below | BelowEqual | Above | AboveEqual)
     }
 }

@@ -1,34 +1,70 @@
 //! The optimisation passes, and the table that orders them.
+//!
+//! A pass is given a body whose blocks are all reachable and numbered in reverse postorder, and
+//! says whether it changed anything. Any pass can be switched off, so none may rely on another.
 
+mod constants;
+mod dead_code;
+mod effects;
+mod evaluate;
+mod hoist;
+mod inline;
+mod manager;
+mod numbering;
 mod options;
+mod peel;
+mod ranges;
+mod scalars;
+mod select;
+mod simplify;
+mod sink;
+mod stores;
+mod thread;
+mod unused;
 
+use manager::{Context, FunctionPass, ModulePass, Pass, Phase};
+pub use manager::{optimize, stages};
 pub use options::{Level, Options, Remark, Report, Stage};
 
-use crate::analysis::Cfg;
-use crate::ir::Module;
+#[rustfmt::skip]
+mod table {
+    use super::*;
 
-const SIMPLIFY: Stage = Stage { name: "simplify", summary: "tidy the flow graph" };
+    const UNUSED: ModulePass = ModulePass::new("unused", unused::run, "drop functions and data that nothing refers to").at_every_level();
+    const EFFECTS: ModulePass = Pass::new("effects", effects::run, "find what each function reads and writes");
+    const SIMPLIFY: FunctionPass = Pass::new("simplify", simplify::run, "tidy the flow graph and spread coldness");
+    const INLINE: FunctionPass = Pass::new("inline", inline::run, "copy small callees into hot callers");
+    const CONSTANTS: FunctionPass = Pass::new("constants", constants::run, "propagate constants along the paths that can run");
+    const THREAD: FunctionPass = Pass::new("thread", thread::run, "send an edge past a test whose outcome it decides");
+    const NUMBERING: FunctionPass = Pass::new("numbering", numbering::run, "fold algebra; drop repeated computations and tests");
+    const LOADS: FunctionPass = Pass::new("loads", numbering::run_with_memory, "reuse what was loaded or stored before");
+    const RANGES: FunctionPass = Pass::new("ranges", ranges::run, "remove overflow, bounds and sign checks that cannot fail");
+    const DEAD_CODE: FunctionPass = Pass::new("dead-code", dead_code::run, "drop unused instructions and block parameters");
+    const SCALARS: FunctionPass = Pass::new("scalars", scalars::run, "keep objects and slots that do not escape in values");
+    const STORES: FunctionPass = Pass::new("stores", stores::run, "drop overwritten stores, or move them to cold paths");
+    const PEEL: FunctionPass = Pass::new("peel", peel::run, "peel a loop's first iteration to hoist loads and guards");
+    const INLINE_LATE: FunctionPass = Pass::new("inline-late", inline::run_late, "expand allocators and write barriers");
+    const SELECT: FunctionPass = Pass::new("select", select::run, "turn small diamonds into selects");
+    const HOIST: FunctionPass = Pass::new("hoist", hoist::run, "move invariant arithmetic out of loops");
+    const SINK: FunctionPass = Pass::new("sink", sink::run, "move what only cold blocks use into them");
 
-/// Each pass once, in the order in which they first run.
-pub fn stages() -> Vec<Stage> {
-    vec![SIMPLIFY]
-}
-
-pub fn optimize(module: &mut Module, options: &Options) -> Report {
-    let mut report = Report::default();
-    if cfg!(debug_assertions)
-        && let Err(fault) = crate::verify::verify(module)
-    {
-        panic!("the front end's IR is not well formed\n{}", fault.explain(module));
-    }
-    report.dump(options, Options::INPUT, || crate::text::print(module));
-    report.run(options, SIMPLIFY, |_| {
-        for body in module.functions.iter_mut().filter_map(|function| function.body.as_mut()) {
-            let cfg = Cfg::new(body);
-            crate::edit::clear_unreachable(body, &cfg);
-            crate::edit::remove_trivial_params(body, &cfg);
-        }
-    });
-    report.dump(options, Options::FINAL, || crate::text::print(module));
-    report
+    pub const PIPELINE: &[Phase] = &[
+        Phase::Module(&[UNUSED, EFFECTS]),
+        Phase::CalleesFirst(&[
+            // Folding first makes indirect calls direct, and drops calls that cannot run.
+            SIMPLIFY, NUMBERING, INLINE, SIMPLIFY, CONSTANTS,
+            // Once returns are threaded past the tests of their results, guards dominate their repeats.
+            THREAD, SIMPLIFY, LOADS, RANGES, DEAD_CODE, SIMPLIFY, THREAD,
+            // With the checks gone, fewer uses make an object escape and fewer exits see a store.
+            SCALARS, STORES, LOADS, DEAD_CODE, SIMPLIFY,
+        ]),
+        Phase::Module(&[UNUSED, EFFECTS]),
+        Phase::Functions(&[
+            // Peeling makes a loop's invariants repeats, which the passes after it remove.
+            PEEL, LOADS, RANGES, DEAD_CODE, SIMPLIFY,
+            // Late bodies do more than their declared effects say, so no memory pass may follow.
+            INLINE_LATE, SIMPLIFY, SELECT, NUMBERING, DEAD_CODE, SINK, HOIST, SIMPLIFY,
+        ]),
+        Phase::Module(&[UNUSED]),
+    ];
 }

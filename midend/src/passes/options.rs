@@ -12,7 +12,7 @@ pub struct Stage {
     pub summary: &'static str,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// Only the stages switched on by name.
     O0,
@@ -41,8 +41,11 @@ impl Options {
     pub const ALL: &str = "all";
 
     pub fn is_enabled(&self, stage: &str) -> bool {
-        let last = self.switches.iter().rfind(|(name, _)| name == stage);
-        last.map_or(self.level == Level::O2, |&(_, enabled)| enabled)
+        self.switch(stage).unwrap_or(self.level == Level::O2)
+    }
+
+    pub(super) fn switch(&self, stage: &str) -> Option<bool> {
+        self.switches.iter().rfind(|(name, _)| name == stage).map(|&(_, enabled)| enabled)
     }
 
     pub fn is_dumped(&self, stage: &str) -> bool {
@@ -88,9 +91,7 @@ impl Report {
     ) -> T {
         let start = Instant::now();
         let result = work(self);
-        if options.timing {
-            self.add_time(stage, start.elapsed());
-        }
+        self.add_time(options, stage, start.elapsed());
         result
     }
 
@@ -116,11 +117,17 @@ impl Report {
         self.dumps += &later.dumps;
         self.remarks.extend(later.remarks);
         for (stage, time) in later.timings {
-            self.add_time(stage, time);
+            self.accumulate(stage, time);
         }
     }
 
-    fn add_time(&mut self, stage: &'static str, time: Duration) {
+    pub(super) fn add_time(&mut self, options: &Options, stage: &'static str, time: Duration) {
+        if options.timing {
+            self.accumulate(stage, time);
+        }
+    }
+
+    fn accumulate(&mut self, stage: &'static str, time: Duration) {
         match self.timings.iter_mut().find(|(name, _)| *name == stage) {
             Some((_, total)) => *total += time,
             None => self.timings.push((stage, time)),

@@ -1,0 +1,151 @@
+//! Replaces calls by copies of their callees, which have been optimised already.
+//!
+//! A callee is judged by its hot blocks, since only they run and only they can be improved. Its
+//! cold blocks count toward limits that keep code size and compile time in bounds.
+
+use super::Context;
+use crate::analysis::{Cfg, Dominators, Loops};
+use crate::ir::{
+    Block, BlockId, Body, Edge, FuncId, Inlining, Inst, Linkage, Op, Position, Terminator,
+};
+
+/// The hot cost up to which a callee is worth copying anywhere.
+const SMALL: usize = 40;
+/// The same, for a call that is in a loop or a recursive function, or is the callee's only one.
+const MEDIUM: usize = 250;
+/// The same, for one level of a function's calls of itself.
+const RECURSIVE: usize = 60;
+/// How many times its hot allowance a callee may cost with its cold blocks.
+const COLD_FACTOR: usize = 8;
+/// Register allocation slows down sharply in functions beyond this cost.
+const CALLER_LIMIT: usize = 8000;
+
+pub fn run(body: &mut Body, context: &mut Context) -> bool {
+    let (module, this) = (context.module, context.function);
+    let calls = calls(body, |callee| callee == this || module.functions[callee].body.is_some());
+    if calls.is_empty() {
+        return false;
+    }
+    let cfg = Cfg::new(body);
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let recurses = calls.iter().any(|call| call.callee == this && !body.blocks[call.block].cold);
+    let own_body = calls.iter().any(|call| call.callee == this).then(|| body.clone());
+    let body_of = |callee: FuncId| {
+        module.functions[callee].body.as_ref().or(own_body.as_ref()).expect("it was seen")
+    };
+
+    // The deepest calls have first claim on the room that there is.
+    let mut calls = calls;
+    calls.sort_by_key(|call| std::cmp::Reverse(loops.depth(call.block)));
+    let mut room = CALLER_LIMIT.saturating_sub(body.blocks.iter().map(Block::cost).sum());
+    let mut costs = rustc_hash::FxHashMap::default();
+    calls.retain(|call| {
+        let callee = &module.functions[call.callee];
+        let is_only_call =
+            context.call_counts[call.callee] == 1 && callee.linkage == Linkage::Local;
+        let allowance = match callee.inlining {
+            Inlining::Always => return true,
+            Inlining::Never | Inlining::Late => return false,
+            Inlining::Auto
+                if body.blocks[call.block].cold || callee.allocates || callee.barrier =>
+            {
+                return false;
+            }
+            Inlining::Auto if call.callee == this => RECURSIVE,
+            Inlining::Auto if loops.depth(call.block) > 0 || recurses || is_only_call => MEDIUM,
+            Inlining::Auto => SMALL,
+        };
+        let (hot, whole) = *costs.entry(call.callee).or_insert_with(|| cost(body_of(call.callee)));
+        let fits = hot <= allowance && whole <= room.min(allowance * COLD_FACTOR);
+        room -= if fits { whole } else { 0 };
+        context.remark(body.blocks[call.block].insts[call.index].position, || match fits {
+            true => format!("inlined `{}`", callee.name),
+            false => format!("did not inline `{}`, which is too large", callee.name),
+        });
+        fits
+    });
+    expand_all(body, calls, body_of)
+}
+
+pub fn run_late(body: &mut Body, context: &mut Context) -> bool {
+    let functions = &context.module.functions;
+    let is_late = |callee: FuncId| {
+        functions[callee].inlining == Inlining::Late && functions[callee].body.is_some()
+    };
+    let mut calls = calls(body, is_late);
+    calls.retain(|call| !body.blocks[call.block].cold);
+    expand_all(body, calls, |callee| functions[callee].body.as_ref().expect("it was seen"))
+}
+
+struct Call {
+    block: BlockId,
+    index: usize,
+    callee: FuncId,
+}
+
+fn calls(body: &Body, wanted: impl Fn(FuncId) -> bool) -> Vec<Call> {
+    let mut calls = Vec::new();
+    for (block, contents) in body.blocks.iter_enumerated() {
+        for (index, inst) in contents.insts.iter().enumerate() {
+            if let Op::Call(callee) = inst.op
+                && wanted(callee)
+            {
+                calls.push(Call { block, index, callee });
+            }
+        }
+    }
+    calls
+}
+
+/// The cost of the hot blocks, and of all.
+fn cost(body: &Body) -> (usize, usize) {
+    let hot = body.blocks.iter().filter(|block| !block.cold).map(Block::cost).sum();
+    (hot, body.blocks.iter().map(Block::cost).sum())
+}
+
+/// Later calls in a block go first, so that the earlier ones stay where they are.
+fn expand_all<'a>(
+    body: &mut Body,
+    mut calls: Vec<Call>,
+    body_of: impl Fn(FuncId) -> &'a Body,
+) -> bool {
+    calls.sort_unstable_by_key(|call| (call.block, call.index));
+    for call in calls.iter().rev() {
+        expand(body, call, body_of(call.callee));
+    }
+    !calls.is_empty()
+}
+
+fn expand(body: &mut Body, call: &Call, callee: &Body) {
+    let entry = body.blocks.next_idx() + 1;
+    let caller = &mut body.blocks[call.block];
+    let insts = caller.insts.split_off(call.index + 1);
+    let Inst { args, results, position, .. } = caller.insts.pop().expect("the call is there");
+    let terminator =
+        std::mem::replace(&mut caller.terminator, Terminator::Jump(Edge { target: entry, args }));
+    let (cold, last_position) = (caller.cold, std::mem::replace(&mut caller.position, position));
+    let params = results.into_vec();
+    let rest = body.blocks.push(Block { params, insts, terminator, position: last_position, cold });
+
+    let (first_value, first_slot) = (body.values.len(), body.slots.len());
+    body.values.extend(callee.values.iter().cloned());
+    body.slots.extend(callee.slots.iter().copied());
+    let place = |own: &mut Position| *own = if own.line == 0 { position } else { *own };
+    for mut block in callee.blocks.iter().cloned() {
+        block.cold |= cold;
+        block.for_each_definition_mut(|value| *value += first_value);
+        block.for_each_operand_mut(|value| *value += first_value);
+        block.terminator.edges_mut().for_each(|edge| edge.target += entry);
+        for inst in &mut block.insts {
+            place(&mut inst.position);
+            if let Op::SlotAddress(slot) = &mut inst.op {
+                *slot += first_slot;
+            }
+        }
+        place(&mut block.position);
+        if let Terminator::Return(args) = block.terminator {
+            block.terminator = Terminator::Jump(Edge { target: rest, args });
+        }
+        body.blocks.push(block);
+    }
+}
