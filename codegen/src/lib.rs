@@ -2,6 +2,7 @@
 //! nothing here knows a source language.
 
 mod abi;
+mod by_constant;
 mod cold_calls;
 mod listing;
 mod machine_code;

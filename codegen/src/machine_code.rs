@@ -44,9 +44,8 @@ pub struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(options: &'a Options, with_listing: bool) -> Result<Self> {
-        let level = ("opt_level", if options.optimise { "speed" } else { "none" });
-        let isa = options.cpu.isa(&[level])?;
-        let isa_for_huge = options.cpu.isa(&[level, ("regalloc_algorithm", "single_pass")])?;
+        let isa = options.cpu.isa(&[])?;
+        let isa_for_huge = options.cpu.isa(&[("regalloc_algorithm", "single_pass")])?;
         Ok(Compiler { options, with_listing, isa, isa_for_huge })
     }
 

@@ -1,13 +1,14 @@
 //! The Cranelift instructions for each operation that refers to no symbol or slot.
 
-use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{InstBuilder, Value, types};
+use cranelift_codegen::ir::condcodes::{CondCode, FloatCC, IntCC};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, Value, types};
 use cranelift_frontend::FunctionBuilder;
 use davit_midend::ir::{
     BinaryOp, Conversion, FloatCondition, IntCondition, Op, OverflowOp, Type, UnaryOp,
 };
 
 use crate::abi::{self, MEMORY};
+use crate::{Target, by_constant};
 
 /// Returns the results, of which the first has type `result`.
 pub fn translate(
@@ -18,9 +19,6 @@ pub fn translate(
 ) -> Vec<Value> {
     let ty = || result.expect("the operation has a result");
     let value = match op {
-        Op::Int(value) => integer(builder, ty(), value),
-        Op::Float(bits) if ty() == Type::F32 => builder.ins().f32const(f64::from_bits(bits) as f32),
-        Op::Float(bits) => builder.ins().f64const(f64::from_bits(bits)),
         Op::Unary(op) => unary(builder, op, args[0]),
         Op::Binary(op) => binary(builder, op, args[0], args[1]),
         Op::Overflow(op) => return overflow(builder, op, args[0], args[1]).into(),
@@ -37,15 +35,51 @@ pub fn translate(
             builder.ins().store(MEMORY, args[1], args[0], access.offset);
             return Vec::new();
         }
-        Op::SlotAddress(_)
+        Op::Int(_)
+        | Op::Float(_)
+        | Op::SlotAddress(_)
         | Op::DataAddress(_)
         | Op::FunctionAddress(_)
         | Op::Call(_)
         | Op::CallIndirect => {
-            unreachable!("{op:?} needs the function's tables")
+            unreachable!("the translator handles {op:?}")
         }
     };
     vec![value]
+}
+
+pub fn constant(builder: &mut FunctionBuilder, op: Op, ty: Type) -> Value {
+    match op {
+        Op::Int(value) => integer(builder, ty, value),
+        Op::Float(bits) if ty == Type::F32 => builder.ins().f32const(f64::from_bits(bits) as f32),
+        Op::Float(bits) => builder.ins().f64const(f64::from_bits(bits)),
+        _ => unreachable!("{op:?} is not a constant"),
+    }
+}
+
+/// The negation of a condition, if branching on that costs no more.
+pub fn opposite(builder: &mut FunctionBuilder, condition: Value, target: Target) -> Option<Value> {
+    match definition(builder, condition) {
+        Some(InstructionData::IntCompare { cond, args: [left, right], .. }) => {
+            Some(builder.ins().icmp(cond.complement(), left, right))
+        }
+        // On aarch64, Cranelift lacks the orderings that hold for NaN.
+        Some(InstructionData::FloatCompare { cond, args: [left, right], .. }) => {
+            (target == Target::X86_64 || matches!(cond, FloatCC::Equal | FloatCC::NotEqual))
+                .then(|| builder.ins().fcmp(cond.complement(), left, right))
+        }
+        _ => Some(builder.ins().icmp_imm_u(IntCC::Equal, condition, 0)),
+    }
+}
+
+fn definition(builder: &FunctionBuilder, value: Value) -> Option<InstructionData> {
+    let dfg = &builder.func.dfg;
+    dfg.value_def(value).inst().map(|inst| dfg.insts[inst])
+}
+
+fn integer_constant(builder: &FunctionBuilder, value: Value) -> Option<i64> {
+    let InstructionData::UnaryImm { imm, .. } = definition(builder, value)? else { return None };
+    Some(imm.sign_extend_from_width(builder.func.dfg.value_type(value).bits()).bits())
 }
 
 fn integer(builder: &mut FunctionBuilder, ty: Type, value: i64) -> Value {
@@ -70,6 +104,11 @@ fn unary(builder: &mut FunctionBuilder, op: UnaryOp, value: Value) -> Value {
 }
 
 fn binary(builder: &mut FunctionBuilder, op: BinaryOp, left: Value, right: Value) -> Value {
+    if let Some(constant) = integer_constant(builder, right)
+        && let Some(result) = by_constant::translate(builder, op, left, constant)
+    {
+        return result;
+    }
     let ins = builder.ins();
     match op {
         BinaryOp::Add => ins.iadd(left, right),

@@ -102,8 +102,9 @@ impl Cpu {
             ("probestack_strategy", "inline"),
             ("enable_multi_ret_implicit_sret", "true"),
             ("log2_min_function_alignment", "4"),
-            // Cranelift would hoist out of cold blocks too, at the cost of hot code's registers.
-            ("enable_licm", "false"),
+            // Cranelift's optimiser places each operation afresh, with no regard for cold blocks,
+            // which undoes the midend's hoisting and sinking.
+            ("opt_level", "none"),
             ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         ];
         let mut flags = settings::builder();

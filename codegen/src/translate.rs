@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, StackSlotData, StackSlotKind};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
-use davit_midend::analysis::Cfg;
+use davit_midend::analysis::{Cfg, Dominators, Loops};
 use davit_midend::ir::{
     BlockId, Body, Edge, Function, Inst, Linkage, Module, Op, Signature, SlotId, Symbol,
     Terminator, Type, Value,
@@ -30,7 +30,9 @@ pub fn translate(
     let mut result = clif::Function::with_name_signature(Default::default(), signature);
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(&mut result, &mut context);
+    let cfg = Cfg::new(body);
     let mut translator = Translator {
+        loops: Loops::new(&cfg, &Dominators::new(&cfg)),
         module,
         body,
         target,
@@ -43,7 +45,6 @@ pub fn translate(
         builder,
     };
 
-    let cfg = Cfg::new(body);
     let rejoins = cold_calls::blocks_rejoining_loops(body, &cfg);
     cfg.reverse_postorder().iter().for_each(|&block| translator.declare_block(block));
     for &block in cfg.reverse_postorder() {
@@ -64,15 +65,17 @@ pub fn translate(
 enum Definition {
     Pending,
     Value(clif::Value),
-    /// Made afresh at each use: that takes one instruction, and holds no register in between.
+    // These are made afresh at each use, so they hold no register in between.
     Address(Symbol),
     SlotAddress(SlotId),
+    Constant(Op),
 }
 
 struct Translator<'a> {
     module: &'a Module,
     body: &'a Body,
     target: Target,
+    loops: Loops,
     builder: FunctionBuilder<'a>,
     blocks: IndexVec<BlockId, clif::Block>,
     values: IndexVec<Value, Definition>,
@@ -100,6 +103,7 @@ impl Translator<'_> {
             Op::DataAddress(data) => Definition::Address(Symbol::Data(data)),
             Op::FunctionAddress(function) => Definition::Address(Symbol::Function(function)),
             Op::SlotAddress(slot) => Definition::SlotAddress(slot),
+            Op::Int(_) | Op::Float(_) => Definition::Constant(inst.op),
             Op::Call(_) | Op::CallIndirect => return self.call(inst, through_thunk),
             op => {
                 let args = self.values(&inst.args);
@@ -123,6 +127,9 @@ impl Translator<'_> {
             Definition::Value(value) => value,
             Definition::Address(symbol) => self.address(symbol),
             Definition::SlotAddress(slot) => self.slot_address(slot),
+            Definition::Constant(op) => {
+                operations::constant(&mut self.builder, op, self.body.type_of(value))
+            }
             Definition::Pending => panic!("{value:?} is used where it is not defined"),
         }
     }
@@ -210,10 +217,7 @@ impl Translator<'_> {
         match terminator {
             Terminator::Jump(edge) => self.jump(edge),
             Terminator::Branch { condition, then, otherwise } => {
-                let condition = self.value(*condition);
-                let (yes, no) = (self.edge_args(then), self.edge_args(otherwise));
-                let (then, otherwise) = (self.blocks[then.target], self.blocks[otherwise.target]);
-                self.builder.ins().brif(condition, then, &yes, otherwise, &no);
+                self.branch(*condition, then, otherwise);
             }
             Terminator::Switch { value, cases, default } => self.switch(*value, cases, default),
             Terminator::Return(results) => {
@@ -228,6 +232,24 @@ impl Translator<'_> {
                 self.builder.ins().trap(clif::TrapCode::unwrap_user(1));
             }
         }
+    }
+
+    /// Cranelift lays blocks out so that a branch's second target follows it, and takes all that
+    /// lies between a loop's ends for part of the loop. So the likelier target goes second.
+    fn branch(&mut self, condition: Value, then: &Edge, otherwise: &Edge) {
+        let likelihood =
+            |edge: &Edge| (!self.body.blocks[edge.target].cold, self.loops.depth(edge.target));
+        let is_likely = likelihood(then) >= likelihood(otherwise);
+        let condition = self.value(condition);
+        let opposite =
+            is_likely.then(|| operations::opposite(&mut self.builder, condition, self.target));
+        let (condition, first, second) = match opposite.flatten() {
+            Some(opposite) => (opposite, otherwise, then),
+            None => (condition, then, otherwise),
+        };
+        let (first_args, second_args) = (self.edge_args(first), self.edge_args(second));
+        let (first, second) = (self.blocks[first.target], self.blocks[second.target]);
+        self.builder.ins().brif(condition, first, &first_args, second, &second_args);
     }
 
     fn jump(&mut self, edge: &Edge) {

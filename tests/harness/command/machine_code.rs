@@ -43,7 +43,18 @@ const INTEGER_OPERATIONS: &[(&str, &str, &str)] = &[
     ("srem %a, %b", "T", "UNLESS(b == 0 || b == -1) a % b"),
     ("udiv %a, %b", "T", "UNLESS(b == 0) (U)a / (U)b"),
     ("urem %a, %b", "T", "UNLESS(b == 0) (U)a % (U)b"),
+    ("mul %a, 16:T", "T", "a * 16"),
+    ("sdiv %a, 3:T", "T", "a / 3"),
     ("sdiv %a, 7:T", "T", "a / 7"),
+    ("sdiv %a, 15:T", "T", "a / 15"),
+    ("sdiv %a, 64:T", "T", "a / 64"),
+    ("srem %a, 2:T", "T", "a % 2"),
+    ("srem %a, 100:T", "T", "a % 100"),
+    ("udiv %a, 7:T", "T", "(U)a / 7"),
+    ("udiv %a, 8:T", "T", "(U)a / 8"),
+    ("udiv %a, 10:T", "T", "(U)a / 10"),
+    ("urem %a, 32:T", "T", "(U)a % 32"),
+    ("urem %a, 127:T", "T", "(U)a % 127"),
     ("srem %a, -8:T", "T", "a % -8"),
     ("and %a, %b", "T", "a & b"),
     ("or %a, %b", "T", "a | b"),
@@ -102,9 +113,14 @@ fn operations_agree_with_c_at_the_edges_of_every_type() {
         for (number, (operation, result, expected)) in operations.iter().enumerate() {
             let (name, bits) = (format!("{ty}_{number}"), &ty[1..]);
             let wrapped = if operation.contains("overflow") { "%wrapped: T, " } else { "" };
+            // A branch may test the opposite of its condition, so both must be right.
+            let end = match *result == "i8" && operation.contains("%b") {
+                true => "branch %result, yes, no\nyes:\n  return %result\nno cold:\n  return 0:i8",
+                false => "return %result",
+            };
             let function = format!(
                 "export function @{name}(T, T) -> {result} {{\nentry(%a: T, %b: T):\n  \
-                 {wrapped}%result: {result} = {operation}\n  return %result\n}}\n"
+                 {wrapped}%result: {result} = {operation}\n  {end}\n}}\n"
             );
             ir += &function.replace('T', ty);
             writeln!(checks, "CHECK({name}, {ty}, {bits}, {result}, {values}, {expected})")

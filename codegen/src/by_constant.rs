@@ -1,0 +1,93 @@
+//! Multiplies and divides by constants with cheaper instructions.
+//!
+//! A quotient is the high half of a product with the divisor's reciprocal, scaled and rounded up.
+//! That is exact when the rounding error, times the largest dividend, is less than the scale.
+
+use cranelift_codegen::ir::{InstBuilder, Value, types::I64};
+use cranelift_frontend::FunctionBuilder;
+use davit_midend::ir::BinaryOp;
+
+/// `left op constant`, unless the plain instruction is as good.
+pub fn translate(
+    builder: &mut FunctionBuilder,
+    op: BinaryOp,
+    left: Value,
+    constant: i64,
+) -> Option<Value> {
+    let constant = u64::try_from(constant).ok().filter(|&constant| constant > 1)?;
+    let (signed, remainder) = match op {
+        BinaryOp::Mul if constant.is_power_of_two() => {
+            return Some(builder.ins().ishl_imm_u(left, i64::from(constant.ilog2())));
+        }
+        BinaryOp::UnsignedRem if constant.is_power_of_two() => {
+            return Some(builder.ins().band_imm_u(left, constant as i64 - 1));
+        }
+        BinaryOp::SignedDiv => (true, false),
+        BinaryOp::SignedRem => (true, true),
+        BinaryOp::UnsignedDiv => (false, false),
+        BinaryOp::UnsignedRem => (false, true),
+        _ => return None,
+    };
+    let ty = builder.func.dfg.value_type(left);
+    let dividend = match (ty, signed) {
+        (I64, _) => left,
+        (_, true) => builder.ins().sextend(I64, left),
+        (_, false) => builder.ins().uextend(I64, left),
+    };
+    let quotient = if signed { signed_quotient } else { unsigned_quotient };
+    let mut result = quotient(builder, dividend, constant);
+    if remainder {
+        let whole = translate(builder, BinaryOp::Mul, result, constant as i64)
+            .unwrap_or_else(|| builder.ins().imul_imm_u(result, constant as i64));
+        result = builder.ins().isub(dividend, whole);
+    }
+    Some(if ty == I64 { result } else { builder.ins().ireduce(ty, result) })
+}
+
+/// The multiplier, of up to 65 bits, and the least shift past 64 that is exact for dividends
+/// whose magnitude has `bits` bits.
+fn reciprocal(divisor: u64, bits: u32) -> (u128, i64) {
+    let divisor = u128::from(divisor);
+    let candidate = |shift: u32| {
+        let scale = 1 << (64 + shift);
+        let multiplier = scale / divisor + 1;
+        (multiplier * divisor - scale <= scale >> bits).then_some((multiplier, shift.into()))
+    };
+    (0..64).find_map(candidate).expect("a shift of the divisor's width is exact")
+}
+
+fn unsigned_quotient(builder: &mut FunctionBuilder, dividend: Value, divisor: u64) -> Value {
+    if divisor.is_power_of_two() {
+        return builder.ins().ushr_imm_u(dividend, i64::from(divisor.ilog2()));
+    }
+    let (multiplier, shift) = reciprocal(divisor, 64);
+    let low_bits = builder.ins().iconst(I64, multiplier as i64);
+    let high = builder.ins().umulhi(dividend, low_bits);
+    if multiplier >> 64 == 0 {
+        return builder.ins().ushr_imm_u(high, shift);
+    }
+    // The 65th bit adds the dividend. Halving the sum as it is formed keeps it in a word.
+    let difference = builder.ins().isub(dividend, high);
+    let half = builder.ins().ushr_imm_u(difference, 1);
+    let mean = builder.ins().iadd(high, half);
+    builder.ins().ushr_imm_u(mean, shift - 1)
+}
+
+fn signed_quotient(builder: &mut FunctionBuilder, dividend: Value, divisor: u64) -> Value {
+    let sign = builder.ins().sshr_imm_u(dividend, 63);
+    if divisor.is_power_of_two() {
+        let shift = i64::from(divisor.ilog2());
+        let toward_zero = builder.ins().ushr_imm_u(sign, 64 - shift);
+        let biased = builder.ins().iadd(dividend, toward_zero);
+        return builder.ins().sshr_imm_u(biased, shift);
+    }
+    let (multiplier, shift) = reciprocal(divisor, 63);
+    let low_bits = builder.ins().iconst(I64, multiplier as i64);
+    let mut high = builder.ins().smulhi(dividend, low_bits);
+    if multiplier >> 63 != 0 {
+        // The instruction took the multiplier's top bit for a sign.
+        high = builder.ins().iadd(high, dividend);
+    }
+    let floor = builder.ins().sshr_imm_u(high, shift);
+    builder.ins().isub(floor, sign)
+}
