@@ -6,11 +6,15 @@
 //! | `desugar` | the symbol `tree`, with names resolved |
 //! | `imports` | the trees of all the modules that the script leads to |
 //! | `build` | the [`hir`] of the whole program |
+//! | `infer` | predictions of its types and call targets |
+//! | `lower` | the midend's IR: generic code, and versions that test the predictions |
 
 mod build;
 mod desugar;
 pub mod hir;
 mod imports;
+mod infer;
+mod lower;
 mod parse;
 mod tree;
 
@@ -22,6 +26,11 @@ pub struct Python;
 
 const HIR: Stage =
     Stage { name: "hir", summary: "Python: build the high-level IR", optional: false };
+const SPECIALIZE: Stage = Stage {
+    name: "specialize",
+    summary: "Python: predict types, and unbox by them",
+    optional: true,
+};
 
 impl Frontend for Python {
     fn name(&self) -> &'static str {
@@ -37,7 +46,7 @@ impl Frontend for Python {
     }
 
     fn stages(&self) -> &'static [Stage] {
-        &[HIR]
+        &[HIR, SPECIALIZE]
     }
 
     fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed> {
@@ -45,7 +54,16 @@ impl Frontend for Python {
         if context.wants_dump(HIR.name) {
             context.dump(&davit_midend::text::print(&program.to_ir()));
         }
-        Ok(Unit::default())
+        if context.options.syntax_only {
+            return Ok(Unit::default());
+        }
+        let inference = (context.is_enabled(SPECIALIZE.name))
+            .then(|| context.time(SPECIALIZE.name, |_| infer::infer(&program)));
+        if let Some(inference) = inference.as_ref().filter(|_| context.wants_dump(SPECIALIZE.name))
+        {
+            context.dump(&inference.describe(&program));
+        }
+        Ok(Unit { module: context.time("lower", |_| lower::lower(&program, inference.as_ref())) })
     }
 }
 

@@ -118,4 +118,8 @@ pub enum AssumptionKind {
     /// `name` is unused: the metaclass calls and tests instances of the class as `type` does,
     /// and the class is not abstract.
     PlainMetaclass,
+    /// `name` is unused: the class that took the number `after` is in the resolution order.
+    Subclass,
+    /// The opposite, which holds too while no class has that number.
+    NotSubclass,
 }

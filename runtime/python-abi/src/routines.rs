@@ -90,6 +90,14 @@ macro_rules! for_each_routine {
 
             Binary binary(operator: Word, left: Value, right: Value) -> Outcome, Any;
             InPlace in_place(operator: Word, left: Value, right: Value) -> Outcome, Any;
+            /// The rest of `binary`, or of `in_place` if that is 1, once the left operand's plain
+            /// method has given `NotImplemented`.
+            BinaryDeclined binary_declined(
+                operator: Word, in_place: Word, left: Value, right: Value
+            ) -> Outcome, Any;
+            /// The same for `compare`.
+            CompareDeclined compare_declined(operator: Word, left: Value, right: Value)
+                -> Outcome, Any;
             Unary unary(operator: Word, operand: Value) -> Outcome, Any;
             Compare compare(operator: Word, left: Value, right: Value) -> Outcome, Any;
             /// Gives `True` or `False`, as do the next two.

@@ -1,0 +1,288 @@
+//! Reading and writing attributes, and calling methods.
+
+use davit_python_abi::natives::Kind;
+use davit_python_abi::program::AssumptionKind;
+
+use super::calls::Call;
+use super::classes::Found;
+use super::solver::{Place, Solver};
+use super::{Action, Assumption, Atom, Source, Test, Type};
+use crate::hir::{ClassId, Name, Native};
+
+impl Solver<'_> {
+    pub fn get_attribute(&mut self, object: &Type, name: Name) -> Type {
+        let object = self.with_holders(object, name);
+        object.atoms().map(|atom| self.attribute_of(atom, name)).collect()
+    }
+
+    fn attribute_of(&mut self, object: Atom, name: Name) -> Type {
+        match object {
+            Atom::Module(module) => match self.globals.get(&(module, name)) {
+                Some(&global) => {
+                    self.plan.add(Test::Module(module), Action::Global(global));
+                    self.read(Place::Global(global))
+                }
+                None => self.give_up(),
+            },
+            Atom::Instance(class) => self.instance_attribute(class, name),
+            Atom::Class(class) => match self.find(class, name, None) {
+                Found::Function(method) if is_unbound_on_class(&method) => {
+                    let function = method.code.map(|code| Atom::Function(code).into());
+                    if self.is_plain(class) {
+                        self.plan.add(Test::Class(class), Action::Function(method));
+                    } else {
+                        self.plan.open = true;
+                    }
+                    function.unwrap_or_default()
+                }
+                Found::Other(ty) => self.through_descriptors(&ty, None),
+                _ => self.give_up(),
+            },
+            Atom::NONE => Type::default(),
+            _ => self.give_up(),
+        }
+    }
+
+    fn instance_attribute(&mut self, class: ClassId, name: Name) -> Type {
+        let field = self.read(Place::Field(class, name));
+        if self.has_slot(class, name) {
+            self.plan.add(Test::Instance(class), Action::Slot(class, name));
+        } else {
+            self.plan.open |= !field.is_empty();
+        }
+        let inherited = match self.find(class, name, None) {
+            Found::Function(getter) if getter.kind == AssumptionKind::Getter => {
+                return self.plan_method(getter, Source::Operand(0), &Call::default());
+            }
+            Found::Nothing if self.defines(class, "__getattr__") => self.give_up(),
+            Found::Nothing if self.program.text(name).ends_with("__") => self.give_up(),
+            // It may be set in a way that is not followed.
+            Found::Nothing => {
+                self.plan.open |= field.is_empty();
+                return field;
+            }
+            _ => {
+                let (ty, _) = self.class_attribute(class, name, None);
+                let is_opaque = ty.is_empty() && field.is_empty() && !self.is_plain(class);
+                if is_opaque { self.give_up() } else { self.through_descriptors(&ty, Some(class)) }
+            }
+        };
+        field.or(&inherited)
+    }
+
+    /// What reading a class's attribute gives, by way of the runtime.
+    fn through_descriptors(&mut self, attribute: &Type, instance: Option<ClassId>) -> Type {
+        self.plan.open = true;
+        (attribute.atoms())
+            .map(|atom| match (atom, instance) {
+                (Atom::Function(code), Some(class)) => Atom::BoundMethod(code, class).into(),
+                (Atom::StaticMethod(code), _) => Atom::Function(code).into(),
+                (Atom::ClassMethod(_) | Atom::Property(..), _) => Atom::Unknown.into(),
+                (Atom::Instance(class), _) if self.defines(class, "__get__") => {
+                    Atom::Unknown.into()
+                }
+                _ => attribute.filter(|other| other == atom),
+            })
+            .collect()
+    }
+
+    pub fn set_attribute(&mut self, object: &Type, name: Name, value: &Type) {
+        for atom in self.with_holders(object, name).atoms() {
+            match atom {
+                Atom::Instance(class) => self.set_instance_attribute(class, name, value),
+                Atom::Class(class) => {
+                    self.write(Place::ClassAttribute(class, name), value);
+                    self.plan.open = true;
+                }
+                Atom::Module(module) => {
+                    if let Some(&global) = self.globals.get(&(module, name)) {
+                        self.write(Place::Global(global), value);
+                    }
+                    self.plan.open = true;
+                }
+                Atom::NONE => {}
+                _ => {
+                    self.escape(value);
+                    self.plan.open = true;
+                }
+            }
+        }
+    }
+
+    fn set_instance_attribute(&mut self, class: ClassId, name: Name, value: &Type) {
+        let (attribute, _) = self.class_attribute(class, name, None);
+        if let Some(Atom::Property(_, Some(setter))) = attribute.atoms().last() {
+            let method = Assumption::new(class, &self.program.text(name), AssumptionKind::Setter);
+            let call = Call::of([(Source::Operand(1), value.clone())]);
+            self.plan_method(
+                Assumption { code: Some(setter), ..method },
+                Source::Operand(0),
+                &call,
+            );
+            return;
+        }
+        self.classes[class].fields.insert(name);
+        self.write(Place::Field(class, name), value);
+        self.write(Place::Holders(name), &Atom::Instance(class).into());
+        if self.has_slot(class, name) {
+            self.plan.add(Test::Instance(class), Action::Slot(class, name));
+        } else {
+            self.plan.open = true;
+        }
+    }
+
+    /// Whether `receiver.name(...)` is expected to pass no receiver.
+    pub fn is_plain_attribute(&mut self, receiver: &Type, name: Name) -> bool {
+        let mut atoms = receiver.atoms().filter(|&atom| atom != Atom::NONE).peekable();
+        atoms.peek().is_some()
+            && atoms.all(|atom| match atom {
+                Atom::Module(_) => true,
+                Atom::Instance(class) => !self.read(Place::Field(class, name)).is_empty(),
+                Atom::Class(class) => match self.find(class, name, None) {
+                    Found::Function(method) => is_unbound_on_class(&method),
+                    _ => true,
+                },
+                _ => false,
+            })
+    }
+
+    /// The receiver is operand 1.
+    pub fn call_method(&mut self, receiver: &Type, name: Name, call: &Call) -> Type {
+        let text = self.program.text(name);
+        (self.with_holders(receiver, name).atoms())
+            .map(|atom| match atom {
+                Atom::Instance(class) if self.read(Place::Field(class, name)).is_empty() => {
+                    match self.find(class, name, None) {
+                        Found::Function(method) if method.kind != AssumptionKind::Getter => {
+                            self.plan_method(method, Source::Operand(1), call)
+                        }
+                        _ => self.call_attribute(atom, name, call),
+                    }
+                }
+                Atom::Class(class) => match self.find(class, name, None) {
+                    Found::Function(method) if method.kind == AssumptionKind::ClassMethod => {
+                        let (result, invocation) =
+                            self.invoke_method(method, Source::Operand(1), call);
+                        self.plan_invocation(Test::Class(class), invocation);
+                        result
+                    }
+                    _ => self.call_attribute(atom, name, call),
+                },
+                Atom::Property(getter, _) if text == "setter" => {
+                    self.plan.open = true;
+                    match call.positional(0).only() {
+                        Some(Atom::Function(setter)) => Atom::Property(getter, Some(setter)).into(),
+                        _ => Type::default(),
+                    }
+                }
+                _ => {
+                    match atom.builtin_class().map(|class| (class, Native::of_class(class, &text)))
+                    {
+                        Some((class, Some(native))) if native.member.kind == Kind::Method => {
+                            self.plan.add(Test::Builtin(class), Action::Native(native));
+                            self.native_method(
+                                native,
+                                &receiver.filter(|other| other == atom),
+                                call,
+                            )
+                        }
+                        Some((_, None)) if atom != Atom::BOOL && !text.ends_with("__") => {
+                            self.plan.open |= atom != Atom::NONE;
+                            Type::default()
+                        }
+                        _ => self.call_attribute(atom, name, call),
+                    }
+                }
+            })
+            .collect()
+    }
+
+    /// Follows a method call that is left to the runtime.
+    fn call_attribute(&mut self, receiver: Atom, name: Name, call: &Call) -> Type {
+        self.indirectly(|solver| {
+            let callee = solver.attribute_of(receiver, name);
+            solver.call(&callee, call)
+        })
+    }
+
+    pub fn call_super_method(
+        &mut self,
+        class: &Type,
+        object: &Type,
+        name: Name,
+        call: &Call,
+    ) -> Type {
+        let Some(Atom::Class(after)) = class.only() else {
+            return if class.is_empty() { Type::default() } else { self.call_unknown(call) };
+        };
+        self.plan.after = Some(after).filter(|&after| self.is_plain(after));
+        let is_bare_init = call.is_empty() && self.program.text(name) == "__init__";
+        (object.atoms())
+            .map(|atom| {
+                let Atom::Instance(class) = atom else { return self.call_unknown(call) };
+                if !self.classes[class].order.contains(&after) {
+                    return self.call_unknown(call);
+                }
+                match self.find(class, name, Some(after)) {
+                    Found::Function(method) if method.kind != AssumptionKind::Getter => {
+                        self.plan_method(method, Source::Operand(1), call)
+                    }
+                    Found::Nothing if is_bare_init => {
+                        let lacks = Assumption::inherited(class, "__init__");
+                        let lacks = vec![Assumption { after: Some(after), ..lacks }];
+                        self.plan.add_assuming(Test::Instance(class), Action::Builtin, lacks);
+                        Atom::NONE.into()
+                    }
+                    _ => self.call_unknown(call),
+                }
+            })
+            .collect()
+    }
+
+    /// Calls a special method of operand 0 with the operands after it.
+    pub fn call_special(&mut self, class: ClassId, name: &str, arguments: &[&Type]) -> Type {
+        let sources = (1..).map(Source::Operand);
+        let call = Call::of(sources.zip(arguments.iter().map(|&ty| ty.clone())));
+        match self.find_special(class, name) {
+            Found::Function(method) => self.plan_method(method, Source::Operand(0), &call),
+            Found::Nothing => Type::default(),
+            Found::Other(_) => self.call_unknown(&call),
+        }
+    }
+
+    /// Follows the runtime's call of a special method, on those of the instances that have it.
+    pub fn call_special_indirectly(&mut self, object: &Type, name: &str, rest: &[&Type]) -> Type {
+        (object.atoms())
+            .map(|atom| match atom {
+                Atom::Instance(class) if self.defines(class, name) => {
+                    self.indirectly(|solver| solver.call_special(class, name, rest))
+                }
+                _ => Type::default(),
+            })
+            .collect()
+    }
+
+    pub fn plan_method(&mut self, method: Assumption, receiver: Source, call: &Call) -> Type {
+        if method.kind == AssumptionKind::ClassMethod {
+            // Only the runtime can bind it to the class of an instance.
+            return self.indirectly(|solver| {
+                let (result, invocation) = solver.invoke_method(method, receiver, call);
+                solver.plan.indirect.extend(invocation.map(|invocation| invocation.context));
+                result
+            });
+        }
+        let test = Test::Instance(method.class);
+        let (result, invocation) = self.invoke_method(method, receiver, call);
+        self.plan_invocation(test, invocation);
+        result
+    }
+
+    fn with_holders(&mut self, object: &Type, name: Name) -> Type {
+        let guess = object.is_unknown().then(|| self.read(Place::Holders(name)));
+        guess.unwrap_or_default().or(object)
+    }
+}
+
+fn is_unbound_on_class(method: &Assumption) -> bool {
+    matches!(method.kind, AssumptionKind::Method | AssumptionKind::StaticMethod)
+}

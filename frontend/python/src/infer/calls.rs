@@ -1,0 +1,344 @@
+//! Calls: binding arguments to parameters, and choosing the callee's context.
+
+use davit_midend::ir::{Inst, Terminator};
+use davit_python_abi::program::{AssumptionKind, CodeKind};
+
+use super::classes::Found;
+use super::solver::{Place, Solver};
+use super::{Action, Assumption, Atom, ContextId, Invocation, Rep, Source, Test, Type};
+use crate::hir::{ClassId, CodeId, ConstId, Constant, Name, Operation};
+
+/// Calls of further shapes share one context.
+const MAX_CONTEXTS: usize = 24;
+
+#[derive(Clone, Default)]
+pub struct Call {
+    pub positional: Vec<(Source, Type)>,
+    pub keywords: Vec<(Name, Source, Type)>,
+}
+
+/// As much of an argument's type as earns the callee a version of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Held(Rep),
+    Exactly(Atom),
+    Containing(Box<Shape>),
+}
+
+impl Call {
+    pub fn of(positional: impl IntoIterator<Item = (Source, Type)>) -> Self {
+        Call { positional: positional.into_iter().collect(), keywords: Vec::new() }
+    }
+
+    /// A call that only the runtime makes, so its arguments come from nowhere in particular.
+    pub fn by_runtime(positional: impl IntoIterator<Item = Type>) -> Self {
+        Call::of(positional.into_iter().map(|ty| (Source::Fresh, ty)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.positional.is_empty() && self.keywords.is_empty()
+    }
+
+    pub fn positional(&self, index: usize) -> Type {
+        self.positional.get(index).map(|(_, ty)| ty.clone()).unwrap_or_default()
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.positional.iter().map(|(_, ty)| ty).chain(self.keywords.iter().map(|(.., ty)| ty))
+    }
+
+    fn with_first(&self, source: Source, ty: Type) -> Call {
+        let mut call = self.clone();
+        call.positional.insert(0, (source, ty));
+        call
+    }
+}
+
+impl Solver<'_> {
+    /// The arguments of a call instruction, which start at operand `first`.
+    pub fn arguments(&self, operands: &[&Type], first: usize, keywords: Option<ConstId>) -> Call {
+        let names = match keywords.map(|names| self.program.constant(names)) {
+            Some(Constant::Tuple(names)) => &names[..],
+            _ => &[],
+        };
+        let argument = |index| (Source::Operand(index), Type::clone(operands[index]));
+        let split = operands.len() - names.len();
+        let keywords = names.iter().zip((split..).map(argument));
+        Call {
+            positional: (first..split).map(argument).collect(),
+            keywords: keywords.map(|(&name, (source, ty))| (name, source, ty)).collect(),
+        }
+    }
+
+    pub fn call(&mut self, callee: &Type, call: &Call) -> Type {
+        (callee.atoms())
+            .map(|atom| match atom {
+                Atom::Function(code) => {
+                    let (result, invocation) = self.invoke(code, call);
+                    self.plan_invocation(Test::Function(code), invocation);
+                    result
+                }
+                Atom::BoundMethod(code, class) => {
+                    let call = call.with_first(Source::Fresh, Atom::Instance(class).into());
+                    self.indirectly(|solver| solver.call(&Atom::Function(code).into(), &call))
+                }
+                Atom::Class(class) => self.construct(class, call),
+                Atom::Instance(class) => match self.find_special(class, "__call__") {
+                    Found::Function(method) => self.plan_method(method, Source::Operand(0), call),
+                    _ => self.call_unknown(call),
+                },
+                Atom::Native(native) => self.call_native(native, call),
+                Atom::BuiltinType(class) => {
+                    self.plan.add(Test::BuiltinType(class), Action::Builtin);
+                    self.call_builtin_type(class, call)
+                }
+                _ if atom.builtin_class().is_some() => Type::default(),
+                _ => self.call_unknown(call),
+            })
+            .collect()
+    }
+
+    /// `callee(*arguments, **keywords)`.
+    pub fn call_unpacked(&mut self, callee: &Type, arguments: &Type, keywords: &Type) -> Type {
+        let argument = self.elements(arguments).or(&self.item_at(keywords, None));
+        let argument = argument.filter(|atom| atom != Atom::Unbound);
+        (callee.atoms())
+            .map(|atom| {
+                let Atom::Function(code) = atom else {
+                    self.escape(&atom.into());
+                    return match atom {
+                        Atom::Class(class) => self.instantiate(class),
+                        _ => self.call_unknown(&Call::by_runtime([argument.clone()])),
+                    };
+                };
+                let parameters = &self.program.codes[code].parameters;
+                let count = parameters.positional as usize + usize::from(parameters.has_star);
+                let call = Call::by_runtime(vec![argument.clone(); count]);
+                self.indirectly(|solver| solver.call(&atom.into(), &call))
+            })
+            .collect()
+    }
+
+    fn construct(&mut self, class: ClassId, call: &Call) -> Type {
+        let instance = self.instantiate(class);
+        let is_direct = self.is_plain(class) && !self.defines(class, "__new__");
+        let mut assumptions = vec![Assumption::inherited(class, "__new__")];
+        let invocation = match self.find_special(class, "__init__") {
+            Found::Function(method) if is_direct && self.returns_only_none(&method) => {
+                let Some(invocation) = self.invoke_method(method, Source::Fresh, call).1 else {
+                    return instance;
+                };
+                Some(invocation)
+            }
+            Found::Function(method) => {
+                self.indirectly(|solver| solver.plan_method(method, Source::Fresh, call));
+                return instance;
+            }
+            Found::Nothing if is_direct && call.is_empty() => {
+                assumptions.push(Assumption::inherited(class, "__init__"));
+                None
+            }
+            _ => {
+                self.call_unknown(call);
+                return instance;
+            }
+        };
+        let action = Action::Construct(class, invocation);
+        self.plan.add_assuming(Test::Class(class), action, assumptions);
+        instance
+    }
+
+    /// This one must be a fact, as nothing tests what a direct call of `__init__` gives.
+    fn returns_only_none(&self, method: &Assumption) -> bool {
+        let code = &self.program.codes[method.code.expect("a method has code")];
+        let is_none = |inst: &&Inst| match self.program.operation(inst) {
+            Some(Operation::Constant(id)) => *self.program.constant(id) == Constant::None,
+            _ => false,
+        };
+        let nones: Vec<_> = code.body.insts().filter(is_none).map(|inst| inst.results[0]).collect();
+        code.kind == CodeKind::Plain
+            && code.body.blocks.iter().all(|block| match &block.terminator {
+                Terminator::Return(values) => nones.contains(&values[0]),
+                _ => true,
+            })
+    }
+
+    pub fn plan_invocation(&mut self, test: Test, invocation: Option<Invocation>) {
+        if let Some(invocation) = invocation {
+            self.plan.add(test, Action::Invoke(invocation));
+        }
+    }
+
+    pub fn invoke_method(
+        &mut self,
+        method: Assumption,
+        receiver: Source,
+        call: &Call,
+    ) -> (Type, Option<Invocation>) {
+        let (class, code) = (method.class, method.code.expect("a method has code"));
+        let call = match method.kind {
+            AssumptionKind::StaticMethod => call.clone(),
+            AssumptionKind::ClassMethod => call.with_first(receiver, Atom::Class(class).into()),
+            _ => call.with_first(receiver, Atom::Instance(class).into()),
+        };
+        let (result, invocation) = self.invoke(code, &call);
+        if !self.is_plain(class) {
+            self.plan.open = true;
+            self.plan.indirect.extend(invocation.map(|invocation| invocation.context));
+            return (result, None);
+        }
+        (result, invocation.map(|invocation| Invocation { method: Some(method), ..invocation }))
+    }
+
+    /// Gives no invocation, and opens the plan, where the call is left to the runtime.
+    fn invoke(&mut self, code: CodeId, call: &Call) -> (Type, Option<Invocation>) {
+        let bound = self.bind(code, call);
+        let Some((sources, types)) = bound.filter(|(_, types)| !self.waits_for(types)) else {
+            self.plan.open = true;
+            return (Type::default(), None);
+        };
+        let shapes: Vec<_> =
+            types.iter().enumerate().map(|(index, ty)| self.shape(ty, index == 0, 2)).collect();
+        let known = &self.by_shape[code];
+        let shapes = Some(shapes);
+        let fits = known.len() < MAX_CONTEXTS || known.contains_key(&shapes);
+        let context = self.context(code, shapes.filter(|_| fits));
+        for (index, ty) in types.iter().enumerate() {
+            self.write(Place::Parameter(context, index), ty);
+        }
+        let arguments: Option<Vec<_>> = sources.into_iter().collect();
+        if arguments.is_none() {
+            self.plan.open = true;
+            self.plan.indirect.push(context);
+        }
+        let invocation = arguments.map(|arguments| Invocation { context, method: None, arguments });
+        (self.result_of(context), invocation)
+    }
+
+    /// Whether to put off acting on types, some of which are unseen, until all else has settled.
+    pub fn waits_for(&mut self, types: &[Type]) -> bool {
+        let waits = types.iter().any(Type::is_empty) && !self.impatient.contains(&self.current.0);
+        if waits {
+            self.waiting.insert(self.current.0);
+        }
+        waits
+    }
+
+    /// Each parameter's source, if a direct call can supply it, and type; or nothing if the call
+    /// would raise.
+    fn bind(&mut self, code: CodeId, call: &Call) -> Option<(Vec<Option<Source>>, Vec<Type>)> {
+        let parameters = &self.program.codes[code].parameters;
+        let positional = parameters.positional as usize;
+        let named = positional + parameters.keyword_only as usize;
+        let (given, surplus) = call.positional.split_at(positional.min(call.positional.len()));
+        let mut bound: Vec<_> = given.iter().cloned().map(Some).collect();
+        bound.resize(named, None);
+        let mut extra_keywords = Type::default();
+        for (name, source, ty) in &call.keywords {
+            let first = parameters.positional_only as usize;
+            match (first..named).find(|&index| parameters.names[index] == *name) {
+                Some(index) if bound[index].is_none() => {
+                    bound[index] = Some((source.clone(), ty.clone()));
+                }
+                None if parameters.has_double_star => drop(extra_keywords.join(ty)),
+                _ => return None,
+            }
+        }
+
+        let (mut sources, mut types) = (Vec::new(), Vec::new());
+        for (index, argument) in bound.into_iter().enumerate() {
+            let (source, ty) = match argument {
+                Some((source, ty)) => (Some(source), ty),
+                None if index < positional => self.default(code, positional - index)?,
+                None => {
+                    let defaults = self.read(Place::KeywordDefaults(code));
+                    (None, self.item_at(&defaults, None))
+                }
+            };
+            sources.push(source);
+            types.push(ty);
+        }
+        if parameters.has_star {
+            let (items, item_types): (Vec<_>, Vec<_>) = surplus.iter().cloned().unzip();
+            sources.push(Some(Source::Surplus(items)));
+            types.push(self.tuple(&item_types));
+        } else if !surplus.is_empty() {
+            return None;
+        }
+        if parameters.has_double_star {
+            sources.push(None);
+            types.push(self.dict(&Atom::STR.into(), &extra_keywords));
+        }
+        Some((sources, types))
+    }
+
+    fn default(&mut self, code: CodeId, from_end: usize) -> Option<(Option<Source>, Type)> {
+        let defaults = self.read(Place::Defaults(code));
+        let Atom::Tuple(_, count) = defaults.atoms().next()? else { return None };
+        let (count, index) = (usize::from(count), usize::from(count).checked_sub(from_end)?);
+        let ty = self.item_at(&defaults, Some(index as i128));
+        Some((Some(Source::Default { index, count }), ty))
+    }
+
+    fn shape(&mut self, ty: &Type, is_receiver: bool, depth: u32) -> Shape {
+        let is_container =
+            |atom| matches!(atom, Atom::List(_) | Atom::Sequence(_) | Atom::Tuple(..));
+        match ty.only() {
+            Some(atom @ Atom::Instance(_)) if is_receiver => Shape::Exactly(atom),
+            Some(atom @ (Atom::Function(_) | Atom::Class(_) | Atom::STR)) => Shape::Exactly(atom),
+            _ if depth > 0 && !ty.is_empty() && ty.atoms().all(is_container) => {
+                let elements = self.elements(ty);
+                Shape::Containing(Box::new(self.shape(&elements, false, depth - 1)))
+            }
+            _ if ty.is_unknown() => Shape::Exactly(Atom::Unknown),
+            _ => Shape::Held(ty.rep()),
+        }
+    }
+
+    /// Follows what `evaluate` would plan, but leaves it to the generic operation.
+    pub fn indirectly(&mut self, evaluate: impl FnOnce(&mut Self) -> Type) -> Type {
+        let outer = std::mem::take(&mut self.plan);
+        let result = evaluate(self);
+        let inner = std::mem::replace(&mut self.plan, outer);
+        self.plan.open = true;
+        self.plan.indirect.extend(inner.callees());
+        result
+    }
+
+    pub fn give_up(&mut self) -> Type {
+        self.plan.open = true;
+        Atom::Unknown.into()
+    }
+
+    pub fn call_unknown(&mut self, call: &Call) -> Type {
+        call.types().for_each(|ty| self.escape(ty));
+        self.give_up()
+    }
+
+    /// Notes that a value went where it is not followed.
+    pub fn escape(&mut self, ty: &Type) {
+        self.escapes.extend(ty.atoms().filter_map(|atom| match atom {
+            Atom::Function(code) => Some((code, None)),
+            Atom::BoundMethod(code, class) => Some((code, Some(class))),
+            _ => None,
+        }));
+    }
+
+    /// Gives a context with unknown arguments to each escaped function that has no other.
+    pub fn call_escapes(&mut self) -> Vec<ContextId> {
+        self.escape_special_methods();
+        let mut contexts = Vec::new();
+        for (code, receiver) in self.escapes.clone() {
+            if self.by_shape[code].keys().any(Option::is_some) {
+                continue;
+            }
+            let context = self.context(code, None);
+            for index in 0..self.program.codes[code].parameters.names.len() {
+                let atom = receiver.filter(|_| index == 0).map_or(Atom::Unknown, Atom::Instance);
+                self.write(Place::Parameter(context, index), &atom.into());
+            }
+            contexts.push(context);
+        }
+        contexts
+    }
+}

@@ -1,0 +1,305 @@
+//! The items of containers, and the operations that move them about.
+
+use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::operators::Binary;
+use davit_python_abi::routines::Routine;
+
+use super::solver::{Place, Solver};
+use super::types::Site;
+use super::{Action, Atom, Test, Type, Width};
+
+/// Longer tuples have one type for all their items.
+const MAX_TUPLE: usize = 24;
+
+impl Solver<'_> {
+    pub fn container_routine(&mut self, routine: Routine, operands: &[&Type]) -> Option<Type> {
+        let all = |first: usize, step: usize| -> Type {
+            operands.iter().skip(first).step_by(step).map(|&ty| ty.clone()).collect()
+        };
+        Some(match routine {
+            Routine::NewTuple => {
+                self.tuple(&operands.iter().map(|&ty| ty.clone()).collect::<Vec<_>>())
+            }
+            Routine::NewList => self.container(Atom::List, &all(0, 1)),
+            Routine::NewSet => self.container(Atom::Set, &all(0, 1)),
+            Routine::NewDict => self.dict(&all(0, 2), &all(1, 2)),
+            Routine::NewSlice => Atom::Builtin(BuiltinClass::Slice).into(),
+            Routine::ListAppend | Routine::SetAdd => {
+                self.add_elements(operands[0], operands[1]);
+                Atom::NONE.into()
+            }
+            Routine::ListExtend | Routine::SetUpdate => {
+                let elements = self.elements(operands[1]);
+                self.add_elements(operands[0], &elements);
+                Atom::NONE.into()
+            }
+            Routine::DictUpdate | Routine::MergeKeywords => {
+                self.update_dict(operands[0], operands[1]);
+                Atom::NONE.into()
+            }
+            Routine::ListToTuple => self.collect(Atom::Sequence, operands[0]),
+            Routine::Iterate => self.collect(Atom::Iterable, operands[0]),
+            Routine::LoopSource => self.loop_source(operands[0]),
+            Routine::GetItem | Routine::DictItem => self.get_item(operands[0], operands[1]),
+            Routine::SetItem | Routine::DictStore => {
+                self.set_item(operands[0], operands[1], operands[2]);
+                Atom::NONE.into()
+            }
+            Routine::GetSlice => self.slice(operands[0]),
+            Routine::Contains => {
+                self.expect_builtins(operands[0]);
+                self.call_special_indirectly(operands[0], "__contains__", &[operands[1]]);
+                Atom::BOOL.into()
+            }
+            Routine::Length => {
+                self.expect_builtins(operands[0]);
+                Type::int(Width::Small)
+            }
+            _ => return None,
+        })
+    }
+
+    /// Plans the builtin behaviour for each exact class in `ty`.
+    pub fn expect_builtins(&mut self, ty: &Type) {
+        ty.atoms().filter(|&atom| atom != Atom::NONE).for_each(|atom| self.expect_builtin(atom));
+    }
+
+    pub fn expect_builtin(&mut self, atom: Atom) {
+        match atom.builtin_class() {
+            Some(class) => self.plan.add(Test::Builtin(class), Action::Builtin),
+            None => self.plan.open = true,
+        }
+    }
+
+    pub fn container(&mut self, kind: fn(Site) -> Atom, elements: &Type) -> Type {
+        let site = self.new_site();
+        self.write(Place::Item(site, 0), elements);
+        kind(site).into()
+    }
+
+    /// A new container of what `iterable` gives.
+    pub fn collect(&mut self, kind: fn(Site) -> Atom, iterable: &Type) -> Type {
+        let elements = self.elements(iterable);
+        self.container(kind, &elements)
+    }
+
+    pub fn dict(&mut self, keys: &Type, values: &Type) -> Type {
+        let dict = self.container(Atom::Dict, keys);
+        self.store_item(&dict, keys, values);
+        dict
+    }
+
+    pub fn tuple(&mut self, items: &[Type]) -> Type {
+        let site = self.new_site();
+        self.tuple_at(site, items)
+    }
+
+    pub fn tuple_at(&mut self, site: Site, items: &[Type]) -> Type {
+        let is_short = items.len() <= MAX_TUPLE;
+        for (index, item) in items.iter().enumerate() {
+            self.write(Place::Item(site, if is_short { index as u8 } else { 0 }), item);
+        }
+        if is_short { Atom::Tuple(site, items.len() as u8) } else { Atom::Sequence(site) }.into()
+    }
+
+    /// What iterating gives, or a cell holds.
+    pub fn elements(&mut self, iterable: &Type) -> Type {
+        (iterable.atoms())
+            .map(|atom| match atom {
+                Atom::List(site)
+                | Atom::Set(site)
+                | Atom::Dict(site)
+                | Atom::Sequence(site)
+                | Atom::Iterable(site)
+                | Atom::Cell(site) => self.read(Place::Item(site, 0)),
+                Atom::Tuple(site, count) => {
+                    (0..count).map(|index| self.read(Place::Item(site, index))).collect()
+                }
+                Atom::Generator(context) => self.read(Place::Yielded(context)),
+                Atom::STR => atom.into(),
+                Atom::BYTES | Atom::RANGE => Type::int(Width::Small),
+                Atom::Instance(_) => self.instance_elements(&atom.into()),
+                Atom::NONE | Atom::INT | Atom::FLOAT | Atom::BOOL | Atom::Unbound => {
+                    Type::default()
+                }
+                _ => Atom::Unknown.into(),
+            })
+            .collect()
+    }
+
+    fn instance_elements(&mut self, instance: &Type) -> Type {
+        let iterator = self.call_special_indirectly(instance, "__iter__", &[]);
+        let builtin = iterator.filter(|atom| !matches!(atom, Atom::Instance(_)));
+        self.elements(&builtin).or(&self.call_special_indirectly(&iterator, "__next__", &[]))
+    }
+
+    pub fn add_elements(&mut self, container: &Type, elements: &Type) {
+        for atom in container.atoms() {
+            match atom {
+                Atom::List(site) | Atom::Set(site) | Atom::Cell(site) => {
+                    self.write(Place::Item(site, 0), elements);
+                }
+                Atom::Unknown => self.escape(elements),
+                _ => {}
+            }
+        }
+    }
+
+    /// What subscripting a builtin gives, with a key that may be a known integer.
+    pub fn item_at(&mut self, container: &Type, index: Option<i128>) -> Type {
+        (container.atoms())
+            .map(|atom| match (atom, index) {
+                (Atom::Dict(site), _) => self.read(Place::Item(site, 1)),
+                (Atom::Tuple(site, count), Some(index)) => {
+                    let index = if index < 0 { index + i128::from(count) } else { index };
+                    let index = u8::try_from(index).ok().filter(|&index| index < count);
+                    index.map(|index| self.read(Place::Item(site, index))).unwrap_or_default()
+                }
+                (Atom::Instance(_) | Atom::Set(_) | Atom::Generator(_), _) => Type::default(),
+                _ => self.elements(&atom.into()),
+            })
+            .collect()
+    }
+
+    pub fn store_item(&mut self, container: &Type, key: &Type, value: &Type) {
+        for atom in container.atoms() {
+            if let Atom::Dict(site) = atom {
+                self.write(Place::Item(site, 0), key);
+                self.write(Place::Item(site, 1), value);
+            }
+        }
+    }
+
+    /// From a mapping or from pairs.
+    pub fn update_dict(&mut self, dict: &Type, source: &Type) {
+        let is_mapping = |atom| matches!(atom, Atom::Dict(_));
+        let mappings = source.filter(is_mapping);
+        let pairs = self.elements(&source.filter(|atom| !is_mapping(atom)));
+        let keys = self.elements(&mappings).or(&self.item_at(&pairs, Some(0)));
+        let values = self.item_at(&mappings, None).or(&self.item_at(&pairs, Some(1)));
+        self.store_item(dict, &keys, &values);
+    }
+
+    fn get_item(&mut self, container: &Type, key: &Type) -> Type {
+        if key.has(Atom::Builtin(BuiltinClass::Slice)) {
+            self.plan.open = true;
+            return self.slice(container);
+        }
+        // Waiting for the key keeps a constant index from blurring a tuple's items.
+        let mut result = Type::default();
+        if !key.is_empty() {
+            result = self.item_at(container, key.constant);
+        }
+        result.or(&self.subscript(container, "__getitem__", &[key]))
+    }
+
+    fn set_item(&mut self, container: &Type, key: &Type, value: &Type) {
+        if key.has(Atom::Builtin(BuiltinClass::Slice)) {
+            let elements = self.elements(value);
+            self.add_elements(container, &elements);
+            self.plan.open = true;
+            return;
+        }
+        self.add_elements(container, value);
+        self.store_item(container, key, value);
+        self.subscript(container, "__setitem__", &[key, value]);
+    }
+
+    /// Plans for each kind of container, and gives what the special method may.
+    fn subscript(&mut self, container: &Type, method: &str, operands: &[&Type]) -> Type {
+        let is_instance = |atom| matches!(atom, Atom::Instance(_));
+        self.expect_builtins(&container.filter(|atom| !is_instance(atom)));
+        let has_sequence = container.atoms().any(|atom| !matches!(atom, Atom::Dict(_)));
+        self.plan.open |= has_sequence && operands[0].is_unknown();
+        (container.atoms())
+            .map(|atom| match atom {
+                Atom::Instance(class) => self.call_special(class, method, operands),
+                _ => Type::default(),
+            })
+            .collect()
+    }
+
+    fn slice(&mut self, sequence: &Type) -> Type {
+        (sequence.atoms())
+            .map(|atom| match atom {
+                // Sharing the original's site keeps sets of sites small.
+                Atom::List(_) | Atom::Sequence(_) | Atom::STR | Atom::BYTES | Atom::RANGE => {
+                    atom.into()
+                }
+                Atom::Tuple(..) => self.collect(Atom::Sequence, &atom.into()),
+                Atom::Unknown | Atom::Instance(_) | Atom::Iterable(_) => Atom::Unknown.into(),
+                _ => Type::default(),
+            })
+            .collect()
+    }
+
+    fn loop_source(&mut self, iterable: &Type) -> Type {
+        let is_indexed = |atom| {
+            matches!(atom, Atom::List(_) | Atom::Tuple(..) | Atom::Sequence(_))
+                || matches!(atom, Atom::STR | Atom::BYTES | Atom::RANGE | Atom::Unknown)
+        };
+        self.expect_builtins(iterable);
+        let others = iterable.filter(|atom| !is_indexed(atom) && !atom.is_number());
+        let others = others.filter(|atom| atom != Atom::NONE);
+        let iterators = (!others.is_empty()).then(|| self.collect(Atom::Iterable, &others));
+        iterable.filter(is_indexed).or(&iterators.unwrap_or_default())
+    }
+
+    pub fn unpack(&mut self, iterable: &Type, count: u32, star: Option<u32>) -> Type {
+        self.expect_builtins(iterable);
+        let site = self.new_site();
+        let items: Vec<_> = (0..count)
+            .map(|index| match star {
+                Some(star) if index == star => self.collect(Atom::List, iterable),
+                Some(star) if index > star => {
+                    self.item_of_unpacked(iterable, i128::from(index) - i128::from(count))
+                }
+                _ => self.item_of_unpacked(iterable, index.into()),
+            })
+            .collect();
+        self.tuple_at(site, &items)
+    }
+
+    fn item_of_unpacked(&mut self, iterable: &Type, index: i128) -> Type {
+        let is_tuple = |atom| matches!(atom, Atom::Tuple(..));
+        let from_tuples = self.item_at(&iterable.filter(is_tuple), Some(index));
+        from_tuples.or(&self.elements(&iterable.filter(|atom| !is_tuple(atom))))
+    }
+
+    /// `left` is neither a number nor an instance.
+    pub fn container_operator(
+        &mut self,
+        operator: Binary,
+        in_place: bool,
+        left: Atom,
+        right: &Type,
+    ) -> Type {
+        use Binary::*;
+        let own: Type = left.into();
+        match (left, operator) {
+            (Atom::STR | Atom::BYTES, Add | Multiply | Modulo) => own,
+            (Atom::List(_), Add) | (Atom::Set(_), Or | Xor) => {
+                let result = if in_place {
+                    own
+                } else {
+                    self.collect(if operator == Add { Atom::List } else { Atom::Set }, &own)
+                };
+                let elements = self.elements(right);
+                self.add_elements(&result, &elements);
+                result
+            }
+            (Atom::List(_) | Atom::Sequence(_), Multiply) | (Atom::Set(_), And | Subtract) => own,
+            (Atom::Tuple(..) | Atom::Sequence(_), Add) => {
+                let tuples = right.filter(|atom| atom.builtin_class() == Some(BuiltinClass::Tuple));
+                self.collect(Atom::Sequence, &own.or(&tuples))
+            }
+            (Atom::Tuple(..), Multiply) => self.collect(Atom::Sequence, &own),
+            (Atom::Dict(_), Or) => {
+                self.update_dict(&own, right);
+                own
+            }
+            (Atom::Iterable(_) | Atom::Class(_) | Atom::BuiltinType(_), _) => Atom::Unknown.into(),
+            _ => Type::default(),
+        }
+    }
+}

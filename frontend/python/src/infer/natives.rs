@@ -1,0 +1,283 @@
+//! What the builtin functions, classes and methods give, where their tables' hints say too little.
+
+use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::natives::Hint;
+use davit_python_abi::operators::Binary;
+use davit_python_abi::program::AssumptionKind;
+
+use super::calls::Call;
+use super::solver::{Place, Solver};
+use super::{Action, Assumption, Atom, Test, Type, Width, numbers};
+use crate::hir::{ConstId, Constant, Native};
+
+impl Solver<'_> {
+    pub fn native_value(&mut self, native: Native) -> Type {
+        match native.path() {
+            ("sys", "maxsize") => Type::int_constant(i64::MAX.into()),
+            _ => self.hinted(native.member.result, &Type::default()),
+        }
+    }
+
+    pub fn call_native(&mut self, id: ConstId, call: &Call) -> Type {
+        let &Constant::Native(native) = self.program.constant(id) else { return self.give_up() };
+        let (first, count) = (call.positional(0), call.positional.len());
+        if native.path() == ("builtins", "isinstance") && count == 2 && call.keywords.is_empty() {
+            self.plan_isinstance(Test::Native(id), &first, &call.positional(1));
+        }
+        self.plan.add(Test::Native(id), Action::Native(native));
+        let numbers = first.filter(|atom| atom.is_number() || atom == Atom::Unknown);
+        match native.path() {
+            ("builtins", "abs") => {
+                let own = self.call_special_indirectly(&first, "__abs__", &[]);
+                arithmetic(&numbers).or(&own)
+            }
+            ("builtins", "round") if count == 1 && call.keywords.is_empty() => {
+                Type::int(first.width)
+            }
+            ("builtins", "round") => arithmetic(&numbers),
+            ("builtins", "min" | "max") => {
+                let candidates = match count {
+                    1 => self.elements(&first),
+                    _ => call.positional.iter().map(|(_, ty)| ty.without_constant()).collect(),
+                };
+                self.call_key(call, &candidates);
+                candidates.or(&self.keyword(call, "default"))
+            }
+            ("builtins", "sum") => {
+                // The `0` that it starts from is rarely what it gives.
+                let terms = self.elements(&first);
+                let start = call.positional(1).filter(|atom| atom != Atom::INT);
+                arithmetic(&terms).or(&start)
+            }
+            ("builtins", "sorted") => {
+                let elements = self.elements(&first);
+                self.call_key(call, &elements);
+                self.container(Atom::List, &elements)
+            }
+            ("builtins", "iter") if count == 1 => self.collect(Atom::Iterable, &first),
+            ("builtins", "next") => {
+                let own = self.call_special_indirectly(&first, "__next__", &[]);
+                let builtin = first.filter(|atom| !matches!(atom, Atom::Instance(_)));
+                self.elements(&builtin).or(&own).or(&call.positional(1))
+            }
+            ("builtins", "divmod") => {
+                let second = call.positional(1);
+                let parts = [Binary::FloorDivide, Binary::Modulo].map(|operator| {
+                    self.indirectly(|solver| solver.binary(operator, false, &first, &second))
+                });
+                self.tuple(&parts)
+            }
+            ("builtins", "pow") if count == 3 => Type::int(call.positional(2).width),
+            ("builtins", "pow") => {
+                let exponent = call.positional(1);
+                self.indirectly(|solver| solver.binary(Binary::Power, false, &first, &exponent))
+            }
+            ("builtins", "hash" | "id") | ("time", _) if native.member.result == Hint::Int => {
+                Type::int(Width::Signed)
+            }
+            ("math", "factorial" | "comb" | "perm" | "lcm") => Type::int(Width::Big),
+            ("math", "gcd" | "isqrt") => Type::int(first.width),
+            _ => {
+                call.types().for_each(|ty| self.escape(ty));
+                self.hinted(native.member.result, &first)
+            }
+        }
+    }
+
+    pub fn call_builtin_type(&mut self, class: BuiltinClass, call: &Call) -> Type {
+        use BuiltinClass::*;
+        let first = call.positional(0);
+        let function = match first.only() {
+            Some(Atom::Function(code)) => Some(code),
+            _ => None,
+        };
+        match (class, function) {
+            (Int, _) => super::Type::int(first.width),
+            (Float | Bool | Str | Bytes | Range | Slice, _) => Atom::Builtin(class).into(),
+            (List, _) => self.collect(Atom::List, &first),
+            (Set, _) => self.collect(Atom::Set, &first),
+            (Tuple, _) => self.collect(Atom::Sequence, &first),
+            (FrozenSet | Reversed, _) => self.collect(Atom::Iterable, &first),
+            (Dict, _) => {
+                let values: super::Type = call.keywords.iter().map(|(.., ty)| ty.clone()).collect();
+                let keys = if values.is_empty() { values.clone() } else { Atom::STR.into() };
+                let dict = self.dict(&keys, &values);
+                self.update_dict(&dict, &first);
+                dict
+            }
+            (Enumerate, _) => {
+                let items = [super::Type::int(Width::Small), self.elements(&first)];
+                self.iterable_of_tuples(&items)
+            }
+            (Zip, _) => {
+                let items = self.elements_of_each(call, 0);
+                self.iterable_of_tuples(&items)
+            }
+            (Map | Filter, _) => {
+                let items = self.elements_of_each(call, 1);
+                let inner = Call::by_runtime(items.clone());
+                let results = self.indirectly(|solver| solver.call(&first, &inner));
+                let kept = items.into_iter().collect();
+                self.container(Atom::Iterable, if class == Map { &results } else { &kept })
+            }
+            (Property, Some(getter)) => match call.positional(1).only() {
+                Some(Atom::Function(setter)) => Atom::Property(getter, Some(setter)).into(),
+                _ => Atom::Property(getter, None).into(),
+            },
+            (StaticMethod, Some(code)) => Atom::StaticMethod(code).into(),
+            (ClassMethod, Some(code)) => Atom::ClassMethod(code).into(),
+            (Property | StaticMethod | ClassMethod, _) if first.is_empty() => first,
+            _ => self.call_unknown(call),
+        }
+    }
+
+    /// `receiver` is one atom.
+    pub fn native_method(&mut self, native: Native, receiver: &Type, call: &Call) -> Type {
+        let (first, second) = (call.positional(0), call.positional(1));
+        match native.path() {
+            ("list", "append") | ("set", "add") => self.add_elements(receiver, &first),
+            ("list", "insert") => self.add_elements(receiver, &second),
+            ("list", "extend") | ("set", "update" | "union" | "symmetric_difference") => {
+                let elements = self.elements(&first);
+                self.add_elements(receiver, &elements);
+            }
+            ("list", "sort") => {
+                let elements = self.elements(receiver);
+                self.call_key(call, &elements);
+            }
+            ("list" | "set", "pop") => return self.elements(receiver),
+            ("dict", "update") => self.update_dict(receiver, &first),
+            ("dict", "get" | "setdefault" | "pop") => {
+                let omitted = call.positional.len() < 2 && native.member.name != "pop";
+                let default = if omitted { Atom::NONE.into() } else { second };
+                if native.member.name == "setdefault" {
+                    self.store_item(receiver, &first, &default);
+                }
+                return self.item_at(receiver, None).or(&default.without_constant());
+            }
+            ("dict", "keys") => return self.collect(Atom::Iterable, receiver),
+            ("dict", "values") => {
+                let values = self.item_at(receiver, None);
+                return self.container(Atom::Iterable, &values);
+            }
+            ("dict", name @ ("items" | "popitem")) => {
+                let items = [self.elements(receiver), self.item_at(receiver, None)];
+                let is_view = name == "items";
+                return if is_view { self.iterable_of_tuples(&items) } else { self.tuple(&items) };
+            }
+            _ => {}
+        }
+        self.hinted(native.member.result, receiver)
+    }
+
+    fn hinted(&mut self, hint: Hint, first: &Type) -> Type {
+        match hint {
+            Hint::Any => Atom::Unknown.into(),
+            Hint::None => Atom::NONE.into(),
+            Hint::Bool => Atom::BOOL.into(),
+            Hint::Int => Type::int(Width::Small),
+            Hint::Float => Atom::FLOAT.into(),
+            Hint::Str => Atom::STR.into(),
+            Hint::Bytes => Atom::BYTES.into(),
+            Hint::ListOfStr => self.container(Atom::List, &Atom::STR.into()),
+            Hint::TupleOfStr => self.container(Atom::Sequence, &Atom::STR.into()),
+            Hint::Same => first.without_constant(),
+        }
+    }
+
+    fn iterable_of_tuples(&mut self, items: &[Type]) -> Type {
+        let tuple = self.tuple(items);
+        self.container(Atom::Iterable, &tuple)
+    }
+
+    fn elements_of_each(&mut self, call: &Call, first: usize) -> Vec<Type> {
+        call.positional.iter().skip(first).map(|(_, ty)| self.elements(ty)).collect()
+    }
+
+    fn keyword(&self, call: &Call, name: &str) -> Type {
+        let name = self.program.find_str(name);
+        let found = call.keywords.iter().find(|(keyword, ..)| Some(*keyword) == name);
+        found.map(|(.., ty)| ty.without_constant()).unwrap_or_default()
+    }
+
+    fn call_key(&mut self, call: &Call, elements: &Type) {
+        let key = self.keyword(call, "key");
+        if !key.is_empty() {
+            self.indirectly(|solver| solver.call(&key, &Call::by_runtime([elements.clone()])));
+        }
+    }
+
+    fn plan_isinstance(&mut self, callee: Test, subject: &Type, asked: &Type) {
+        let (asked, in_tuple) = match asked.only() {
+            Some(Atom::Tuple(site, count)) => {
+                ((0..count).map(|index| self.read(Place::Item(site, index))).collect(), true)
+            }
+            _ => (vec![asked.clone()], false),
+        };
+        let classes = asked.iter().map(|ty| match ty.only() {
+            Some(Atom::Class(class)) if self.is_plain(class) => Some(Test::Class(class)),
+            Some(Atom::BuiltinType(class)) => Some(Test::BuiltinType(class)),
+            _ => None,
+        });
+        let Some(classes) = classes.collect::<Option<Vec<_>>>() else { return };
+
+        let mut subjects: Vec<_> = (subject.atoms())
+            .filter_map(|atom| match atom {
+                Atom::Instance(class) => self.is_plain(class).then_some(Test::Instance(class)),
+                Atom::Function(_) => Some(Test::Builtin(BuiltinClass::Function)),
+                _ => atom.builtin_class().map(Test::Builtin),
+            })
+            .collect();
+        if subject.is_unknown() {
+            subjects.extend(classes.iter().map(|&class| match class {
+                Test::Class(class) => Test::Instance(class),
+                Test::BuiltinType(class) => Test::Builtin(class),
+                other => other,
+            }));
+            subjects.extend(LIKELY_CLASSES.map(Test::Builtin));
+        }
+        let (mut answers, mut assumptions) = (Vec::new(), Vec::new());
+        for subject in subjects {
+            if answers.iter().all(|&(test, _)| test != subject) {
+                let each =
+                    classes.iter().map(|&class| self.is_instance(subject, class, &mut assumptions));
+                answers.push((subject, each.fold(false, |any, answer| any | answer)));
+            }
+        }
+        self.plan.open |= subject.atoms().any(|atom| match atom {
+            Atom::Instance(class) => !self.is_plain(class),
+            _ => atom.builtin_class().is_none() && !matches!(atom, Atom::Function(_)),
+        });
+        let action = Action::IsInstance { classes, in_tuple, answers };
+        self.plan.add_assuming(callee, action, assumptions);
+    }
+
+    fn is_instance(&self, subject: Test, class: Test, assumptions: &mut Vec<Assumption>) -> bool {
+        match (subject, class) {
+            (Test::Builtin(subject), Test::BuiltinType(class)) => subject.is_subclass_of(class),
+            (Test::Instance(_), Test::BuiltinType(class)) => class == BuiltinClass::Object,
+            (Test::Instance(subject), Test::Class(class)) => {
+                let answer = self.classes[subject].order.contains(&class);
+                let kind =
+                    if answer { AssumptionKind::Subclass } else { AssumptionKind::NotSubclass };
+                assumptions
+                    .push(Assumption { after: Some(class), ..Assumption::new(subject, "", kind) });
+                answer
+            }
+            _ => false,
+        }
+    }
+}
+
+const LIKELY_CLASSES: [BuiltinClass; 5] = {
+    use BuiltinClass::*;
+    [Int, Float, Str, List, Tuple]
+};
+
+/// What adding up values of this type gives.
+fn arithmetic(ty: &Type) -> Type {
+    let integers = ty.atoms().any(Atom::is_integer).then(|| {
+        numbers::integer_result(Binary::Add, &ty.without_constant(), &Type::int(Width::Small))
+    });
+    ty.filter(|atom| !atom.is_integer()).or(&integers.unwrap_or_default())
+}

@@ -1,0 +1,190 @@
+//! The type of each operation's result, given those of its operands.
+
+use davit_midend::ir::{Inst, Value};
+use davit_python_abi::routines::Routine;
+use rustc_hash::FxHashMap;
+
+use super::calls::Call;
+use super::solver::{Place, Solver};
+use super::types::Site;
+use super::{Atom, Type, Width};
+use crate::hir::{ConstId, Constant, Name, Operation};
+
+/// What a `LoadMethod` or `LoadSuperMethod` leaves for its call.
+pub enum Method {
+    Attribute,
+    Named(Name),
+    Super(Name, Type),
+}
+
+impl Solver<'_> {
+    /// Also fills in `self.plan`.
+    pub fn transfer(
+        &mut self,
+        inst: &Inst,
+        operands: &[&Type],
+        methods: &mut FxHashMap<Value, Method>,
+    ) -> Type {
+        use Operation::*;
+        let Some(operation) = self.program.operation(inst) else { return Atom::Unbound.into() };
+        let bound = |index: usize| operands[index].filter(|atom| atom != Atom::Unbound);
+        match operation {
+            Constant(id) => return self.constant(id),
+            BuiltinClass(class) => return Atom::BuiltinType(class).into(),
+            Singleton(class) => return Atom::Builtin(class).into(),
+            NativeValue(native) => return self.native_value(native),
+            CheckBound(..) => return bound(0),
+            Present => return operands[0].clone(),
+            LoadGlobal(global) => {
+                return self.read(Place::Global(global)).or(&Atom::Unbound.into());
+            }
+            StoreGlobal(global) => self.write(Place::Global(global), &bound(0)),
+            NewCell => return self.container(Atom::Cell, &bound(0)),
+            LoadCell => return self.elements(operands[0]).or(&Atom::Unbound.into()),
+            StoreCell => self.add_elements(operands[0], &bound(1)),
+            ClosureCell(index) => {
+                return self.read(Place::Closure(self.contexts[self.current.0].code, index));
+            }
+            MakeFunction(code) => {
+                self.write(Place::Defaults(code), &bound(0));
+                self.write(Place::KeywordDefaults(code), &bound(1));
+                for (index, cell) in (0..).zip(&operands[2..]) {
+                    self.write(Place::Closure(code, index), cell);
+                }
+                return Atom::Function(code).into();
+            }
+
+            BuildClass(class) => return self.build_class(class, operands[2], operands[3]),
+            StoreClassName(class, name) => {
+                self.write(Place::ClassAttribute(class, name), operands[1]);
+            }
+            FindClassName(class, name) => return self.read(Place::ClassAttribute(class, name)),
+            ImportModule(module) => return Atom::Module(module).into(),
+            GetAttribute(name) | ImportFrom(name) => return self.get_attribute(operands[0], name),
+            SetAttribute(name) => self.set_attribute(operands[0], name, operands[1]),
+
+            Call(keywords) => {
+                return self.call(operands[0], &self.arguments(operands, 1, keywords));
+            }
+            LoadMethod(name) if self.is_plain_attribute(operands[0], name) => {
+                methods.insert(inst.results[0], Method::Attribute);
+                self.plan.is_attribute = true;
+                return self.get_attribute(operands[0], name);
+            }
+            LoadMethod(name) => drop(methods.insert(inst.results[0], Method::Named(name))),
+            LoadSuperMethod(name) => {
+                methods.insert(inst.results[0], Method::Super(name, operands[0].clone()));
+            }
+            CallMethod(keywords) => {
+                let call = self.arguments(operands, 2, keywords);
+                return self.call_loaded(inst.args[0], &methods[&inst.args[0]], operands, &call);
+            }
+
+            Binary(operator) => return self.binary(operator, false, operands[0], operands[1]),
+            InPlace(operator) => return self.binary(operator, true, operands[0], operands[1]),
+            Unary(operator) => return self.unary(operator, operands[0]),
+            Compare(operator) => return self.compare(operator, operands[0], operands[1]),
+            Truth => {
+                self.truth(operands[0]);
+                return Atom::BOOL.into();
+            }
+            Is | Not | IsAbsent | Raised => return Atom::BOOL.into(),
+            FormatValue(_) => return Atom::STR.into(),
+
+            LoopNext => {
+                self.expect_builtins(operands[0]);
+                return self.elements(operands[0]);
+            }
+            Unpack { count, star } => return self.unpack(operands[0], count, star),
+            TupleItem(index) => return self.item_at(operands[0], Some(index.into())),
+            Yield => {
+                self.write(Place::Yielded(self.current.0), operands[0]);
+                return Atom::Unknown.into();
+            }
+            Delegate => {
+                let elements = self.elements(operands[0]);
+                self.write(Place::Yielded(self.current.0), &elements);
+                return Atom::Unknown.into();
+            }
+            Imaginary(_) => return Atom::Unknown.into(),
+            Routine(routine) => return self.routine(routine, operands),
+        }
+        Atom::NONE.into()
+    }
+
+    fn call_loaded(
+        &mut self,
+        load: Value,
+        method: &Method,
+        operands: &[&Type],
+        call: &Call,
+    ) -> Type {
+        let result = match method {
+            Method::Attribute => {
+                self.plan.is_attribute = true;
+                return self.call(operands[0], call);
+            }
+            Method::Named(name) => self.call_method(operands[1], *name, call),
+            Method::Super(name, class) => self.call_super_method(class, operands[1], *name, call),
+        };
+        // The load makes the tests, and the call acts on them.
+        self.contexts[self.current.0].plans.insert(load, self.plan.clone());
+        result
+    }
+
+    fn routine(&mut self, routine: Routine, operands: &[&Type]) -> Type {
+        match routine {
+            Routine::Index => {
+                self.expect_builtins(operands[0]);
+                let is_exact = operands[0].only() == Some(Atom::INT);
+                if is_exact { operands[0].clone() } else { Type::int(Width::Small) }
+            }
+            Routine::JoinStrings => Atom::STR.into(),
+            Routine::Truth
+            | Routine::Identical
+            | Routine::IsInstance
+            | Routine::ExceptionMatches
+            | Routine::MatchSequence => Atom::BOOL.into(),
+            Routine::ImportStar => {
+                self.import_star(operands[0], operands[1]);
+                Atom::NONE.into()
+            }
+            Routine::CallUnpacked => self.call_unpacked(operands[0], operands[1], operands[2]),
+            Routine::ContextMethod => Atom::Unknown.into(),
+            _ => self.container_routine(routine, operands).unwrap_or(Atom::Unknown.into()),
+        }
+    }
+
+    fn import_star(&mut self, from: &Type, into: &Type) {
+        let (Some(Atom::Module(from)), Some(Atom::Module(into))) = (from.only(), into.only())
+        else {
+            return;
+        };
+        for (source, global) in self.program.globals.iter_enumerated() {
+            if let (true, Some(&target)) =
+                (global.module == from, self.globals.get(&(into, global.name)))
+            {
+                let ty = self.read(Place::Global(source));
+                self.write(Place::Global(target), &ty);
+            }
+        }
+    }
+
+    fn constant(&mut self, id: ConstId) -> Type {
+        match self.program.constant(id) {
+            Constant::None => Atom::NONE.into(),
+            Constant::Bool(_) => Atom::BOOL.into(),
+            Constant::Int(value) => {
+                i128::try_from(value).map_or(Type::int(Width::Big), Type::int_constant)
+            }
+            Constant::Float(_) => Atom::FLOAT.into(),
+            Constant::Str(_) => Atom::STR.into(),
+            Constant::Bytes(_) => Atom::BYTES.into(),
+            Constant::Native(_) => Atom::Native(id).into(),
+            Constant::Tuple(items) => {
+                let items: Vec<_> = items.iter().map(|&item| self.constant(item)).collect();
+                self.tuple_at(Site::Constant(id), &items)
+            }
+        }
+    }
+}

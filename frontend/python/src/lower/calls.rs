@@ -1,0 +1,266 @@
+//! Direct calls: of functions, methods, operators and classes.
+
+use davit_midend::ir::{BinaryOp, IntCondition, Value};
+use davit_python_abi::classes::{BuiltinClass, FIRST_STATIC_CLASS};
+use davit_python_abi::program::AssumptionKind;
+use davit_python_abi::routines::Routine;
+use davit_python_abi::value::{self, TAKES_RECEIVER};
+
+use super::functions::{Status, takes_function};
+use super::layout;
+use super::operand::Operand;
+use super::operations::Site;
+use super::tables::class_number;
+use super::walker::Walker;
+use crate::hir::{ClassId, Constant, Operation};
+use crate::infer::{Action, Assumption, Invocation, Rep, Source, Test};
+
+impl<'p> Walker<'_, 'p> {
+    /// Tests the receiver now, as Python looks the method up before it evaluates the arguments.
+    pub fn load_method(&mut self, site: &Site<'p>) -> bool {
+        let is_super = matches!(site.operation, Operation::LoadSuperMethod(_));
+        if site.plan.cases.is_empty() || is_super != site.plan.after.is_some() {
+            return false;
+        }
+        if let Some(after) = site.plan.after {
+            let miss = self.miss();
+            self.require_any(&site.operands[0], &[Test::Class(after)], miss);
+        }
+        let cases = self.branch_on_cases(&site.operands[usize::from(is_super)], site.plan);
+        for (number, (case, block)) in (1..).zip(cases) {
+            self.switch_to(block);
+            let (callee, takes_receiver) = match &case.action {
+                Action::Invoke(Invocation { method: Some(method), .. }) => {
+                    (self.assumed_function(method), method.kind != AssumptionKind::StaticMethod)
+                }
+                &Action::Native(native) => {
+                    let native = self.out.static_value(&Constant::Native(native));
+                    (self.static_word(native), true)
+                }
+                // `object.__init__`, which is called at once and so is never looked at.
+                _ => (self.word(0), false),
+            };
+            let word = self.add_imm(callee, if takes_receiver { TAKES_RECEIVER as i64 } else { 0 });
+            let case = self.word(number);
+            self.give(Operand::Method { word, case });
+        }
+        true
+    }
+
+    pub fn call_method(&mut self, site: &Site<'p>) -> bool {
+        let Operand::Method { word, case } = site.operands[0] else { return false };
+        let blocks: Vec<_> = site.plan.cases.iter().map(|_| self.block()).collect();
+        let other = self.miss();
+        self.switch(case, (1..).zip(blocks.iter().copied()), other);
+        for (case, block) in site.plan.cases.iter().zip(blocks) {
+            self.switch_to(block);
+            self.act(site, case, Some(word));
+        }
+        true
+    }
+
+    pub fn assumed_function(&mut self, method: &Assumption) -> Value {
+        let root = self.out.tables.assume(method);
+        self.root(root)
+    }
+
+    /// `then` ends each path on which the callee returned.
+    pub fn invoke(
+        &mut self,
+        site: &Site,
+        invocation: &Invocation,
+        method: Option<Value>,
+        fresh: Option<Value>,
+        then: &dyn Fn(&mut Self, Operand),
+    ) {
+        let (Some(&version), Some(inference)) =
+            (self.out.versions.get(&invocation.context), self.out.inference)
+        else {
+            return self.leave_to_generic();
+        };
+        let (program, context) = (self.out.program, &inference.contexts[invocation.context]);
+        let function = match (method, &invocation.method) {
+            (Some(word), _) => self.binary_imm(BinaryOp::And, word, !TAKES_RECEIVER as i64),
+            (None, Some(method)) => self.assumed_function(method),
+            (None, None) => self.boxed(&site.operands[0]),
+        };
+        let has_function =
+            takes_function(&program.codes[context.code], &self.out.frames[context.code]);
+        let mut args = Vec::from_iter(has_function.then_some(function));
+        for (source, ty) in invocation.arguments.iter().zip(context.parameters(program)) {
+            let (operand, rep) = (self.argument(site, source, function, fresh), ty.rep());
+            let miss = if operand.is_held_as(rep) { self.current_block() } else { self.miss() };
+            args.push(self.held(&operand, rep, miss));
+        }
+
+        self.has_effect = true;
+        let (results, rep) = (self.call_function(version, &args), context.result.rep());
+        let error = self.error();
+        let unusual = if rep == Rep::Word { error } else { self.cold_block() };
+        self.require(IntCondition::Equal, results[1], Status::Returned as i64, unusual);
+        then(self, Operand::held_as(rep, results[0]));
+        if unusual != error {
+            self.switch_to(unusual);
+            self.require(IntCondition::Equal, results[1], Status::Surprised as i64, error);
+            let state = self.state();
+            let surprise = self.get(state, layout::SURPRISE);
+            self.attempt.is_surprised = true;
+            then(self, Operand::Word(surprise));
+            self.attempt.is_surprised = false;
+        }
+    }
+
+    fn argument(
+        &mut self,
+        site: &Site,
+        source: &Source,
+        function: Value,
+        fresh: Option<Value>,
+    ) -> Operand {
+        Operand::Word(match source {
+            &Source::Operand(index) => return site.operands[index].clone(),
+            Source::Fresh => fresh.expect("only a constructor passes a new instance"),
+            &Source::Default { index, count } => {
+                let (defaults, miss) = (self.get(function, layout::FUNCTION_DEFAULTS), self.miss());
+                self.require_class(defaults, BuiltinClass::Tuple, miss);
+                let length = self.get(defaults, layout::AUX);
+                self.require(IntCondition::Equal, length, count as i64, miss);
+                self.get(defaults, layout::TUPLE_ITEM.at(index))
+            }
+            Source::Surplus(sources) => {
+                let items: Vec<_> = sources
+                    .iter()
+                    .map(|source| self.argument(site, source, function, fresh))
+                    .collect();
+                let items = self.all_boxed(&items);
+                self.new_tuple(&items)
+            }
+        })
+    }
+
+    pub fn construct(&mut self, site: &Site, class: ClassId, initialiser: Option<&Invocation>) {
+        let Some(slots) = self.out.slots(class).map(<[_]>::len) else {
+            return self.leave_to_generic();
+        };
+        let instance = self.allocate(layout::INSTANCE_SLOT.at(slots).offset);
+        let number = self.word(class_number(class).into());
+        self.set(instance, layout::CLASS, number);
+        let done = |this: &mut Self, _| this.give(Operand::Word(instance));
+        match initialiser {
+            Some(invocation) => self.invoke(site, invocation, None, Some(instance), &done),
+            None => done(self, Operand::NONE),
+        }
+    }
+
+    pub fn invoke_operator(&mut self, site: &Site, invocation: &Invocation, partners: &[ClassId]) {
+        if site.operands[1].class(self.out.program).is_none() {
+            let (right, miss, allowed) = (self.boxed(&site.operands[1]), self.miss(), self.block());
+            let is_object = self.is_object(right);
+            self.guard(is_object, allowed);
+            let number = self.get(right, layout::CLASS);
+            let is_partner = self.is_among(number, partners);
+            self.exit_if(is_partner, allowed);
+            let is_builtin =
+                self.compare_imm(IntCondition::Below, number, FIRST_STATIC_CLASS.into());
+            self.branch(is_builtin, allowed, miss);
+            self.switch_to(allowed);
+        }
+        self.invoke(site, invocation, None, None, &|this, result| {
+            let Operand::Word(word) = result else { return this.give(result) };
+            let accepted = this.block();
+            this.require_class(word, BuiltinClass::NotImplementedType, accepted);
+            this.set_current_cold();
+            let operands = this.all_boxed(&site.operands);
+            let (routine, mut args) = match site.operation {
+                Operation::Compare(operator) => {
+                    (Routine::CompareDeclined, vec![this.word(operator as u64)])
+                }
+                Operation::Binary(operator) | Operation::InPlace(operator) => {
+                    let in_place = matches!(site.operation, Operation::InPlace(_));
+                    let is_own = invocation
+                        .method
+                        .as_ref()
+                        .is_some_and(|method| method.name == format!("__i{}__", operator.stem()));
+                    let mut args = vec![this.word(operator as u64)];
+                    args.extend((!is_own).then(|| this.word(in_place.into())));
+                    (if is_own { Routine::Binary } else { Routine::BinaryDeclined }, args)
+                }
+                _ => unreachable!("only operators can be declined"),
+            };
+            args.extend(operands);
+            let outcome = this.routine(routine, &args);
+            this.give_outcome(outcome);
+            this.switch_to(accepted);
+            this.give(result);
+        });
+    }
+
+    /// Whether a class number is that of one of the classes, tested by runs.
+    fn is_among(&mut self, number: Value, classes: &[ClassId]) -> Value {
+        let mut numbers: Vec<_> =
+            classes.iter().map(|&class| i64::from(class_number(class))).collect();
+        numbers.sort_unstable();
+        let mut is_among = self.bool(false);
+        for run in numbers.chunk_by(|first, second| first + 1 == *second) {
+            let offset = self.add_imm(number, -run[0]);
+            let is_in_run = self.compare_imm(IntCondition::Below, offset, run.len() as i64);
+            is_among = self.or(is_among, is_in_run);
+        }
+        is_among
+    }
+
+    pub fn is_instance(
+        &mut self,
+        site: &Site,
+        classes: &[Test],
+        in_tuple: bool,
+        answers: &[(Test, bool)],
+    ) {
+        let ([subject, asked], miss) = (site.arguments(), self.miss()) else {
+            return self.leave_to_generic();
+        };
+        if in_tuple {
+            let tuple = self.boxed(asked);
+            self.require_class(tuple, BuiltinClass::Tuple, miss);
+            let length = self.get(tuple, layout::AUX);
+            self.require(IntCondition::Equal, length, classes.len() as i64, miss);
+            for (index, &class) in classes.iter().enumerate() {
+                let item = Operand::Word(self.get(tuple, layout::TUPLE_ITEM.at(index)));
+                self.require_any(&item, &[class], miss);
+            }
+        } else {
+            self.require_any(asked, classes, miss);
+        }
+        let tests: Vec<_> = answers.iter().map(|&(test, _)| test).collect();
+        for (block, &(_, answer)) in self.dispatch(subject, &tests, miss).into_iter().zip(answers) {
+            self.switch_to(block);
+            self.give(Operand::Immediate(if answer { value::TRUE } else { value::FALSE }));
+        }
+    }
+}
+
+impl<'p> Site<'p> {
+    fn first_argument(&self) -> usize {
+        if matches!(self.operation, Operation::CallMethod(_)) && self.plan.is_attribute {
+            2
+        } else {
+            1
+        }
+    }
+
+    /// What a call passes, with a method's receiver first.
+    pub fn arguments(&self) -> &[Operand] {
+        &self.operands[self.first_argument()..]
+    }
+
+    pub fn argument_types(&self) -> &[&'p crate::infer::Type] {
+        &self.types[self.first_argument()..]
+    }
+
+    pub fn keywords(&self) -> Option<crate::hir::ConstId> {
+        match self.operation {
+            Operation::Call(keywords) | Operation::CallMethod(keywords) => keywords,
+            _ => None,
+        }
+    }
+}

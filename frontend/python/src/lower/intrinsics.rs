@@ -1,0 +1,236 @@
+//! Calls of builtin functions, methods and classes. The commonest are written out in place.
+
+use davit_midend::ir::{BinaryOp, FloatCondition, IntCondition, UnaryOp};
+use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::operators::Comparison;
+
+use super::floats::float_condition;
+use super::integers::condition;
+use super::layout;
+use super::operand::Operand;
+use super::operations::Site;
+use super::walker::Walker;
+use crate::hir::Native;
+use crate::infer::{Atom, Rep, Test, Type};
+
+/// The functions of `math` that are the C library's wherever their result is finite.
+const LIBM: &[&str] = &[
+    "acos", "asin", "atan", "cos", "cosh", "exp", "expm1", "log", "log10", "log2", "sin", "sinh",
+    "tan", "tanh",
+];
+
+fn is_number(ty: &Type) -> bool {
+    let is_plain = |atom| atom == Atom::FLOAT || atom == Atom::INT;
+    !ty.is_empty() && ty.atoms().all(is_plain) && ty.width < crate::infer::Width::Big
+}
+
+impl Walker<'_, '_> {
+    pub fn native(&mut self, site: &Site, native: Native) {
+        if site.keywords().is_some() || !self.intrinsic(site, native) {
+            self.call_directly(site, native);
+        }
+    }
+
+    fn call_directly(&mut self, site: &Site, native: Native) {
+        let words = self.all_boxed(site.arguments());
+        let outcome = self.call_native(native, &words, site.keywords());
+        self.give_outcome(outcome);
+    }
+
+    /// Says whether it wrote the call.
+    fn intrinsic(&mut self, site: &Site, native: Native) -> bool {
+        let (arguments, types) = (site.arguments(), site.argument_types());
+        let rep =
+            types.first().map(|ty| ty.rep()).filter(|&rep| types.iter().all(|ty| ty.rep() == rep));
+        let result = match (native.path(), arguments, rep) {
+            (("builtins", "len"), [_], _) => return self.len(site, native),
+            (("builtins", "abs"), [number], Some(Rep::Float)) => {
+                let number = self.held_or_miss(number, Rep::Float);
+                Operand::Float(self.unary(UnaryOp::FloatAbs, number))
+            }
+            (("builtins", "abs"), [number], Some(Rep::Small | Rep::Signed)) => {
+                let (number, miss) = (self.held_or_miss(number, Rep::Signed), self.miss());
+                self.require(IntCondition::NotEqual, number, i64::MIN, miss);
+                Operand::Signed(self.magnitude(number))
+            }
+            (("builtins", name @ ("min" | "max")), [_, _, ..], Some(rep))
+                if rep != Rep::Word && rep != Rep::Bool =>
+            {
+                self.extreme(
+                    arguments,
+                    rep,
+                    if name == "min" { Comparison::Less } else { Comparison::Greater },
+                )
+            }
+            (("builtins", "ord"), [text], _) if types[0].only() == Some(Atom::STR) => {
+                self.ord(text)
+            }
+            (("builtins", "chr"), [point], Some(Rep::Small)) => {
+                let (point, miss) = (self.held_or_miss(point, Rep::Small), self.miss());
+                self.require(IntCondition::BelowEqual, point, u32::from(char::MAX).into(), miss);
+                Operand::Character(point)
+            }
+            (("math", name), _, _) if types.iter().all(|ty| is_number(ty)) => {
+                let Some(result) = self.math(name, arguments, types) else { return false };
+                result
+            }
+            (("list", "append"), [list, item], _) => {
+                let list = self.boxed(list);
+                self.append(list, item);
+                Operand::NONE
+            }
+            (("list", "pop"), [list], _) => self.pop(list),
+            (("int", name @ ("bit_length" | "bit_count")), [number], Some(rep))
+                if rep != Rep::Word =>
+            {
+                let number = self.held_or_miss(number, rep);
+                let bits = if rep == Rep::Unsigned { number } else { self.magnitude(number) };
+                Operand::Signed(if name == "bit_count" {
+                    self.unary(UnaryOp::CountOnes, bits)
+                } else {
+                    let (zeros, width) = (self.unary(UnaryOp::LeadingZeros, bits), self.i64(64));
+                    self.sub(width, zeros)
+                })
+            }
+            _ => return false,
+        };
+        self.give(result);
+        true
+    }
+
+    pub fn call_builtin_type(&mut self, site: &Site, class: BuiltinClass) {
+        let ([argument], [ty], None) =
+            (site.arguments(), site.argument_types(), site.keywords())
+        else {
+            return self.leave_to_generic();
+        };
+        let result = match (class, ty.rep()) {
+            (BuiltinClass::Float, _) if is_number(ty) => {
+                let miss = self.miss();
+                Operand::Float(self.as_float(argument, ty, false, miss))
+            }
+            (BuiltinClass::Int, Rep::Float) => {
+                let (number, miss) = (self.held_or_miss(argument, Rep::Float), self.miss());
+                self.float_to_integer(number, miss)
+            }
+            (BuiltinClass::Int, Rep::Small | Rep::Signed | Rep::Unsigned | Rep::Bool) => {
+                let miss = self.miss();
+                self.integer(argument, ty, miss)
+            }
+            _ => return self.leave_to_generic(),
+        };
+        self.give(result);
+    }
+
+    fn held_or_miss(&mut self, operand: &Operand, rep: Rep) -> davit_midend::ir::Value {
+        let miss = if operand.is_held_as(rep) { self.current_block() } else { self.miss() };
+        self.held(operand, rep, miss)
+    }
+
+    fn len(&mut self, site: &Site, native: Native) -> bool {
+        use BuiltinClass::*;
+        let (subject, ty) = (&site.arguments()[0], site.argument_types()[0]);
+        let mut classes = vec![List, Tuple, Str, Bytes, Dict, Set];
+        classes.retain(|&class| {
+            ty.atoms().any(|atom| atom.builtin_class() == Some(class))
+                || ty.is_unknown() && matches!(class, List | Str)
+        });
+        let is_covered = |atom: Atom| {
+            atom == Atom::NONE || atom.builtin_class().is_some_and(|c| classes.contains(&c))
+        };
+        let is_closed = !classes.is_empty() && ty.atoms().all(is_covered);
+        let other = if is_closed { self.miss() } else { self.block() };
+        let tests: Vec<_> = classes.iter().map(|&class| Test::Builtin(class)).collect();
+        for (block, class) in self.dispatch(subject, &tests, other).into_iter().zip(classes) {
+            self.switch_to(block);
+            let length = self.length(subject, class).expect("these classes have lengths");
+            self.give(Operand::Signed(length));
+        }
+        if !is_closed {
+            self.switch_to(other);
+            self.call_directly(site, native);
+        }
+        true
+    }
+
+    fn magnitude(&mut self, number: davit_midend::ir::Value) -> davit_midend::ir::Value {
+        let sign = self.binary_imm(BinaryOp::SignedShiftRight, number, 63);
+        let flipped = self.xor(number, sign);
+        self.sub(flipped, sign)
+    }
+
+    /// The first of the arguments that no later one beats.
+    fn extreme(&mut self, arguments: &[Operand], rep: Rep, beats: Comparison) -> Operand {
+        let mut best = self.held_or_miss(&arguments[0], rep);
+        for argument in &arguments[1..] {
+            let next = self.held_or_miss(argument, rep);
+            let is_better = match rep {
+                Rep::Float => self.float_compare(float_condition(beats), next, best),
+                _ => self.compare(condition(beats, rep == Rep::Unsigned), next, best),
+            };
+            best = self.select(is_better, next, best);
+        }
+        Operand::held_as(rep, best)
+    }
+
+    fn ord(&mut self, text: &Operand) -> Operand {
+        if let Some(point) = self.code_point(text) {
+            return Operand::Signed(point);
+        }
+        let (word, miss) = (self.boxed(text), self.miss());
+        self.require_class(word, BuiltinClass::Str, miss);
+        let (length, first) = (self.get(word, layout::STR_LENGTH), self.i64(0));
+        self.require(IntCondition::Equal, length, 1, miss);
+        let character = self.item(word, BuiltinClass::Str, first);
+        self.ord(&character)
+    }
+
+    fn pop(&mut self, list: &Operand) -> Operand {
+        let (list, miss) = (self.boxed(list), self.miss());
+        let length = self.get(list, layout::LIST_LENGTH);
+        self.require(IntCondition::NotEqual, length, 0, miss);
+        let last = self.add_imm(length, -1);
+        self.set(list, layout::LIST_LENGTH, last);
+        self.has_effect = true;
+        let item = self.item(list, BuiltinClass::List, last);
+        // The collector would otherwise keep the item for as long as the list.
+        self.assign_item(list, last, &Operand::NOTHING);
+        item
+    }
+
+    fn math(&mut self, name: &str, arguments: &[Operand], types: &[&Type]) -> Option<Operand> {
+        let is_rounding = matches!(name, "floor" | "ceil" | "trunc");
+        let is_known = match types {
+            [ty] if is_rounding => ty.rep() == Rep::Float,
+            [_] => matches!(name, "sqrt" | "fabs") || LIBM.contains(&name),
+            [_, _] => matches!(name, "pow" | "atan2"),
+            _ => false,
+        };
+        if !is_known {
+            return None;
+        }
+        let miss = self.miss();
+        let numbers: Vec<_> = arguments
+            .iter()
+            .zip(types)
+            .map(|(number, ty)| self.as_float(number, ty, false, miss))
+            .collect();
+        Some(Operand::Float(match name {
+            _ if is_rounding => {
+                let op = match name {
+                    "floor" => UnaryOp::Floor,
+                    "ceil" => UnaryOp::Ceil,
+                    _ => UnaryOp::Trunc,
+                };
+                let whole = self.unary(op, numbers[0]);
+                return Some(self.float_to_integer(whole, miss));
+            }
+            "sqrt" => {
+                self.require_float(FloatCondition::GreaterEqual, numbers[0], 0.0, miss);
+                self.unary(UnaryOp::Sqrt, numbers[0])
+            }
+            "fabs" => self.unary(UnaryOp::FloatAbs, numbers[0]),
+            _ => self.finite_libm(name, &numbers, miss),
+        }))
+    }
+}

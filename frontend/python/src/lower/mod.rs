@@ -1,0 +1,60 @@
+//! From the high-level IR to the midend's.
+//!
+//! Every code gets a *generic body*, which is right for any values, and an *entry* that the runtime
+//! calls. With inference it also gets a *version* for each context, which holds numbers unboxed and
+//! tests each prediction before relying on it.
+//!
+//! When a test fails, the version *exits*: it writes the live values to a frame, and the generic
+//! body carries on from the last *checkpoint*, a point since which nothing visible has happened.
+//! So slow paths never rejoin a hot loop. Only an operation that is expected to be generic at
+//! times, or whose exception is caught, falls back on its own generic form and rejoins.
+
+mod boxing;
+mod calls;
+mod dispatch;
+mod emitter;
+mod floats;
+mod frame;
+mod functions;
+mod generic;
+mod integers;
+mod intrinsics;
+mod layout;
+mod numbers;
+mod operand;
+mod operations;
+mod output;
+mod sequences;
+mod statics;
+mod tables;
+mod walker;
+mod wrapping;
+
+use davit_midend::ir::{Function, Linkage, Module, Signature, Type};
+use davit_python_abi::routines::Routine;
+
+use crate::hir::Program;
+use crate::infer::Inference;
+use emitter::Emitter;
+use output::Output;
+
+pub fn lower(program: &Program, inference: Option<&Inference>) -> Module {
+    let mut output = Output::new(program, inference);
+    for code in program.codes.indices() {
+        functions::lower_code(&mut output, code);
+    }
+    let description = output.describe_program();
+
+    let mut main = Emitter::new(&mut output, &[Type::I32, Type::I64]);
+    let (count, arguments) = (main.param(0), main.param(1));
+    let (count, description) = (main.widen(count), main.data_address(description));
+    let status = main.routine(Routine::Start, &[description, count, arguments]);
+    let status = main.narrow(Type::I32, status);
+    main.ret(&[status]);
+    let body = Some(main.finish());
+    let signature = Signature::new(&[Type::I32, Type::I64], &[Type::I32]);
+    output
+        .module
+        .add_function(Function { body, ..Function::new("main", signature, Linkage::Export) });
+    output.module
+}

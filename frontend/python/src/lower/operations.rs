@@ -1,0 +1,399 @@
+//! Writes one operation: the fast paths that its plan and types suggest, and the way out when
+//! none applies.
+
+use davit_midend::ir::{BlockId, Inst, IntCondition, Type as MachineType, Value};
+use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::operators::Comparison;
+use davit_python_abi::routines::Routine;
+use davit_python_abi::value;
+
+use super::boxing::machine_type;
+use super::layout;
+use super::operand::Operand;
+use super::walker::Walker;
+use crate::hir::{Binding, Operation};
+use crate::infer::{Action, Atom, Case, Context, Plan, Rep, Test, Type, Width};
+
+/// The paths written so far for the current instruction.
+pub struct Attempt {
+    pub result: Value,
+    pub error: Option<BlockId>,
+    /// A failed test leads to the generic operation, and not out of the version.
+    pub rejoins: bool,
+    /// The result being given is known not to be of the predicted type.
+    pub is_surprised: bool,
+    generic: Option<BlockId>,
+    outcomes: Vec<(BlockId, Operand)>,
+}
+
+impl Attempt {
+    pub fn new(result: Value, is_caught: bool) -> Self {
+        let outcomes = Vec::new();
+        Attempt {
+            result,
+            error: None,
+            rejoins: is_caught,
+            is_surprised: false,
+            generic: None,
+            outcomes,
+        }
+    }
+}
+
+impl Default for Attempt {
+    fn default() -> Self {
+        Attempt::new(Value::new(0), false)
+    }
+}
+
+/// An instruction of a version, with what is known and predicted of its operands.
+pub struct Site<'p> {
+    pub operation: Operation,
+    pub operands: Vec<Operand>,
+    pub types: Vec<&'p Type>,
+    pub result: &'p Type,
+    pub plan: &'p Plan,
+}
+
+/// Its result has the predicted type only once another operation has looked at it.
+pub fn may_be_no_value(operation: Operation) -> bool {
+    use Operation::*;
+    matches!(operation, LoopNext | FindClassName(..) | LoadMethod(_) | LoadSuperMethod(_))
+}
+
+impl<'p> Walker<'_, 'p> {
+    pub fn operation(
+        &mut self,
+        operation: Operation,
+        inst: &Inst,
+        operands: Vec<Operand>,
+    ) -> Operand {
+        if let (Operation::Present, [item @ Operand::Item { .. }]) = (operation, &operands[..]) {
+            return self.load_loop_item(item);
+        }
+        if let Some(result) = self.perform_simple(operation, &operands) {
+            return result;
+        }
+        let Some(mut site) =
+            self.context.and_then(|context| site(context, operation, inst, &operands))
+        else {
+            return self.generic(operation, &operands);
+        };
+        if site.plan.is_attribute {
+            match operation {
+                Operation::LoadMethod(name) => site.operation = Operation::GetAttribute(name),
+                // The operands keep their places, which the plan counts on.
+                _ => site.operands[1] = Operand::NOTHING,
+            }
+        }
+        self.attempt.rejoins |= site.plan.open;
+        if !self.fast_paths(&site) {
+            return self.generic_site(&site);
+        }
+        if let Some(block) = self.attempt.generic {
+            self.switch_to(block);
+            let result = self.generic_site(&site);
+            self.give(result);
+        }
+        self.join_outcomes(site.operation)
+    }
+
+    fn generic_site(&mut self, site: &Site) -> Operand {
+        match site.operation {
+            Operation::CallMethod(keywords) if site.plan.is_attribute => {
+                let operands = [&site.operands[..1], &site.operands[2..]].concat();
+                self.generic(Operation::Call(keywords), &operands)
+            }
+            operation => self.generic(operation, &site.operands),
+        }
+    }
+
+    fn generic(&mut self, operation: Operation, operands: &[Operand]) -> Operand {
+        let words = self.all_boxed(operands);
+        let word = self.perform(operation, &words);
+        if operation.may_raise() {
+            self.check(word);
+        }
+        match operation {
+            Operation::Truth
+            | Operation::Routine(Routine::Contains | Routine::Truth | Routine::IsInstance) => {
+                Operand::Bool(self.equals(word, value::TRUE))
+            }
+            _ => Operand::Word(word),
+        }
+    }
+
+    /// Says whether it wrote any. Each path ends by giving a result, or by leaving.
+    fn fast_paths(&mut self, site: &Site<'p>) -> bool {
+        use Operation::*;
+        match site.operation {
+            CheckBound(binding, _) => self.check_bound(site, binding),
+            Binary(operator) | InPlace(operator) => return self.arithmetic(site, operator),
+            Compare(operator) => return self.comparison(site, operator),
+            Unary(operator) => return self.unary_operator(site, operator),
+            LoopNext => return self.loop_next(site),
+            LoadMethod(_) | LoadSuperMethod(_) => return self.load_method(site),
+            CallMethod(_) if !site.plan.is_attribute => return self.call_method(site),
+            Routine(self::Routine::ListAppend) => {
+                let list = self.boxed(&site.operands[0]);
+                self.append(list, &site.operands[1]);
+                self.give(Operand::NONE);
+            }
+            GetAttribute(_) | SetAttribute(_) | Call(_) | CallMethod(_) | Truth | Unpack { .. } => {
+                return self.cases(site);
+            }
+            Routine(routine) => {
+                use self::Routine::*;
+                let is_planned =
+                    matches!(routine, GetItem | SetItem | Contains | Length | Index | LoopSource);
+                return is_planned && self.cases(site);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Branches on the first operand as the plan says.
+    pub fn cases(&mut self, site: &Site<'p>) -> bool {
+        if site.plan.cases.is_empty() {
+            return false;
+        }
+        for (case, block) in self.branch_on_cases(&site.operands[0], site.plan) {
+            self.switch_to(block);
+            self.act(site, case, None);
+        }
+        true
+    }
+
+    pub fn branch_on_cases(
+        &mut self,
+        subject: &Operand,
+        plan: &'p Plan,
+    ) -> Vec<(&'p Case, BlockId)> {
+        let tests: Vec<_> = plan.cases.iter().map(|case| case.test).collect();
+        for assumption in plan.cases.iter().flat_map(|case| &case.assumptions) {
+            self.out.tables.assume(assumption);
+        }
+        let miss = self.miss();
+        plan.cases.iter().zip(self.dispatch(subject, &tests, miss)).collect()
+    }
+
+    /// `method` is what a `LoadMethod` found, if the instruction is its call.
+    pub fn act(&mut self, site: &Site<'p>, case: &'p Case, method: Option<Value>) {
+        match (&case.action, case.test) {
+            (&Action::Slot(class, name), _) => {
+                let slots = self.out.slots(class).unwrap_or_default();
+                let Some(index) = slots.iter().position(|&slot| slot == name) else {
+                    return self.leave_to_generic();
+                };
+                let (object, field) =
+                    (self.boxed(&site.operands[0]), layout::INSTANCE_SLOT.at(index));
+                if let Operation::SetAttribute(_) = site.operation {
+                    self.assign(object, field, Some(name), &site.operands[1]);
+                    return self.give(Operand::NONE);
+                }
+                let word = self.get_named(object, field, Some(name));
+                self.give_if_bound(site, &Operand::Word(word), false);
+            }
+            (&Action::Global(global), _) => {
+                let word = self.emitter.root(self.emitter.out.tables.global_root(global));
+                self.give_if_bound(site, &Operand::Word(word), true);
+            }
+            (Action::Function(method), _) => {
+                let function = self.assumed_function(method);
+                self.give(Operand::Word(function));
+            }
+            (Action::Invoke(invocation), _) => {
+                let ignores_result = matches!(
+                    site.operation,
+                    Operation::SetAttribute(_) | Operation::Routine(Routine::SetItem)
+                );
+                self.invoke(site, invocation, method, None, &|this, result| {
+                    this.give(if ignores_result { Operand::NONE } else { result });
+                });
+            }
+            (Action::Operator(invocation, partners), _) => {
+                self.invoke_operator(site, invocation, partners)
+            }
+            (Action::Construct(class, invocation), _) => {
+                self.construct(site, *class, invocation.as_ref())
+            }
+            (&Action::Native(native), _) => self.native(site, native),
+            (Action::IsInstance { classes, in_tuple, answers }, _) => {
+                self.is_instance(site, classes, *in_tuple, answers);
+            }
+            (Action::Builtin, Test::BuiltinType(class)) => self.call_builtin_type(site, class),
+            (Action::Builtin, Test::Builtin(class)) => self.builtin_operation(site, class),
+            // An instance with no say in its truth, or `object.__init__`.
+            (Action::Builtin, _) => {
+                let is_truth = site.operation == Operation::Truth;
+                self.give(if is_truth { Operand::boolean(true) } else { Operand::NONE });
+            }
+        }
+    }
+
+    fn check_bound(&mut self, site: &Site, binding: Binding) {
+        match site.operands[0] {
+            Operand::Word(_) | Operand::Immediate(0) => {
+                self.give_if_bound(site, &site.operands[0], binding == Binding::Global);
+            }
+            ref bound => self.give(bound.clone()),
+        }
+    }
+
+    /// A global that is only ever seen to hold one integer is tested for that very value.
+    fn give_if_bound(&mut self, site: &Site, operand: &Operand, may_be_constant: bool) {
+        let (miss, rep) = (self.miss(), site.result.rep());
+        let is_int = may_be_constant && site.result.only() == Some(Atom::INT);
+        let constant = site.result.constant.filter(|_| is_int);
+        let held = self.held(operand, rep, miss);
+        if rep == Rep::Word {
+            self.require(IntCondition::NotEqual, held, 0, miss);
+        }
+        let Some(constant) = constant else { return self.give(Operand::held_as(rep, held)) };
+        let expected = self.held(&Operand::Integer(constant), rep, miss);
+        let is_expected = if Width::of(constant) == Width::Big {
+            let identical = self.routine(Routine::Identical, &[held, expected]);
+            self.equals(identical, value::TRUE)
+        } else {
+            self.compare(IntCondition::Equal, held, expected)
+        };
+        self.guard(is_expected, miss);
+        self.give(Operand::Integer(constant));
+    }
+
+    fn comparison(&mut self, site: &Site<'p>, operator: Comparison) -> bool {
+        let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
+        let is_text = |ty: &&Type| ty.has(Atom::STR);
+        let may_be_text = |ty: &&Type| ty.has(Atom::STR) || ty.is_unknown();
+        if is_equality && site.types.iter().all(may_be_text) && site.types.iter().any(is_text) {
+            let other = self.block();
+            let is_equal = self.text_equality(&site.operands[0], &site.operands[1], other);
+            let result =
+                if operator == Comparison::Equal { is_equal } else { self.invert(is_equal) };
+            self.give(Operand::Bool(result));
+            self.switch_to(other);
+            self.attempt.rejoins |= site.types.iter().any(|ty| ty.only() != Some(Atom::STR));
+            if !self.number_comparison(site, operator) {
+                self.leave();
+            }
+            return true;
+        }
+        self.number_comparison(site, operator)
+    }
+
+    /// The truth of an instance of exactly this class, if there is a quick way to tell.
+    pub fn builtin_truth(&mut self, operand: &Operand, class: BuiltinClass) -> Option<Value> {
+        Some(match (class, operand) {
+            (BuiltinClass::NoneType, _) => self.bool(false),
+            (BuiltinClass::Bool, _) => self.condition(operand),
+            (_, &Operand::Signed(number) | &Operand::Unsigned(number)) => {
+                self.compare_imm(IntCondition::NotEqual, number, 0)
+            }
+            (BuiltinClass::Int, _) => {
+                let word = self.boxed(operand);
+                self.compare_imm(IntCondition::NotEqual, word, value::from_small_int(0) as i64)
+            }
+            (BuiltinClass::Float, _) => {
+                let miss = self.miss();
+                let (number, zero) = (self.held(operand, Rep::Float, miss), self.f64(0.0));
+                self.float_compare(davit_midend::ir::FloatCondition::NotEqual, number, zero)
+            }
+            _ => {
+                let length = self.length(operand, class)?;
+                self.compare_imm(IntCondition::NotEqual, length, 0)
+            }
+        })
+    }
+
+    /// Where a failed test leads. It may be used only before the path has had any effect.
+    pub fn miss(&mut self) -> BlockId {
+        if !self.attempt.rejoins {
+            return self.exit();
+        }
+        *self.attempt.generic.get_or_insert_with(|| self.emitter.block())
+    }
+
+    /// Ends the path as a failed test does.
+    pub fn leave(&mut self) {
+        let miss = self.miss();
+        self.jump(miss, &[]);
+    }
+
+    /// Ends a path that is expected, but has no quicker form.
+    pub fn leave_to_generic(&mut self) {
+        let generic = *self.attempt.generic.get_or_insert_with(|| self.emitter.block());
+        self.jump(generic, &[]);
+    }
+
+    /// Ends the path with a result.
+    pub fn give(&mut self, result: Operand) {
+        if self.attempt.is_surprised {
+            let exit = self.exit_after(&result);
+            self.jump(exit, &[]);
+        } else if !self.is_terminated() {
+            self.attempt.outcomes.push((self.emitter.current_block(), result));
+        }
+    }
+
+    /// Checks what a routine gave, and ends the path with it.
+    pub fn give_outcome(&mut self, word: Value) {
+        self.check(word);
+        self.give(Operand::Word(word));
+    }
+
+    fn join_outcomes(&mut self, operation: Operation) -> Operand {
+        let mut outcomes = std::mem::take(&mut self.attempt.outcomes);
+        if outcomes.len() == 1 {
+            let (block, result) = outcomes.remove(0);
+            self.switch_to(block);
+            return result;
+        }
+        let join = self.block();
+        let is_method =
+            matches!(operation, Operation::LoadMethod(_) | Operation::LoadSuperMethod(_));
+        let is_used = self.next.live.last() == Some(&self.attempt.result);
+        let rep =
+            if may_be_no_value(operation) { Rep::Word } else { self.rep(self.attempt.result) };
+        for (block, result) in outcomes {
+            self.switch_to(block);
+            let args = match result {
+                _ if !is_used => vec![],
+                Operand::Method { word, case } => vec![word, case],
+                _ if is_method => vec![self.boxed(&result), self.word(0)],
+                _ if rep == Rep::Word => vec![self.boxed(&result)],
+                _ if result.is_held_as(rep) => vec![self.held(&result, rep, join)],
+                _ => {
+                    let exit = self.exit_after(&result);
+                    vec![self.held(&result, rep, exit)]
+                }
+            };
+            self.jump(join, &args);
+        }
+        self.switch_to(join);
+        if !is_used {
+            return Operand::NONE;
+        }
+        let word = self.block_param(join, machine_type(rep));
+        match is_method {
+            true => Operand::Method { word, case: self.block_param(join, MachineType::I64) },
+            false => Operand::held_as(rep, word),
+        }
+    }
+}
+
+fn site<'p>(
+    context: &'p Context,
+    operation: Operation,
+    inst: &Inst,
+    operands: &[Operand],
+) -> Option<Site<'p>> {
+    let result = inst.results[0];
+    Some(Site {
+        operation,
+        operands: operands.to_vec(),
+        types: inst.args.iter().map(|&arg| &context.types[arg]).collect(),
+        result: &context.types[result],
+        plan: context.plans.get(&result)?,
+    })
+}

@@ -1,0 +1,146 @@
+//! The module being written, and the declarations that its functions share.
+
+use davit_midend::ir::{
+    AliasId, AliasSet, Body, Data, DataId, Effects, FuncId, Function, Inlining, Linkage, Module,
+    Signature, Type,
+};
+use davit_python_abi::routines::{Effect, Kind, Routine};
+use davit_python_abi::state::{CARDS_SYMBOL, STATE_SYMBOL};
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use super::frame::Frame;
+use super::layout::{self, Memory};
+use super::tables::Tables;
+use crate::hir::{CodeId, Constant, Name, Native, Program};
+use crate::infer::{ContextId, Inference};
+
+pub struct Output<'a> {
+    pub program: &'a Program,
+    pub inference: Option<&'a Inference>,
+    pub module: Module,
+    pub tables: Tables,
+    pub frames: IndexVec<CodeId, std::rc::Rc<Frame>>,
+    /// What the runtime calls, and what specialised code does.
+    pub entries: IndexVec<CodeId, FuncId>,
+    pub versions: FxHashMap<ContextId, FuncId>,
+    pub objects: FxHashMap<Constant, DataId>,
+    pub state: DataId,
+    pub cards: DataId,
+    shared: FxHashMap<String, FuncId>,
+    aliases: FxHashMap<(Memory, Option<Name>), AliasId>,
+    name_counts: FxHashMap<String, usize>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(program: &'a Program, inference: Option<&'a Inference>) -> Self {
+        let mut module = Module::default();
+        let [state, cards] = [STATE_SYMBOL, CARDS_SYMBOL]
+            .map(|name| module.add_data(Data::new(name, Linkage::Import, true)));
+        let tables = Tables::new(program, &mut module);
+        let frames = program.codes.iter().map(|code| Frame::new(program, code).into()).collect();
+        let mut output = Output {
+            program,
+            inference,
+            module,
+            tables,
+            frames,
+            entries: index_vec![],
+            versions: FxHashMap::default(),
+            objects: FxHashMap::default(),
+            state,
+            cards,
+            shared: FxHashMap::default(),
+            aliases: FxHashMap::default(),
+            name_counts: FxHashMap::default(),
+        };
+        for code in program.codes.indices() {
+            super::functions::declare(&mut output, code);
+        }
+        output
+    }
+
+    /// Declares a function of the program. A repeated name gets a number.
+    pub fn declare(&mut self, name: String, params: &[Type], results: &[Type]) -> FuncId {
+        let count = self.name_counts.entry(name.clone()).or_default();
+        *count += 1;
+        let name = if *count == 1 { name } else { format!("{name}.{count}") };
+        let signature = Signature::new(params, results);
+        self.module.add_function(Function::new(name, signature, Linkage::Local))
+    }
+
+    pub fn define(&mut self, function: FuncId, body: Body) {
+        self.module.functions[function].body = Some(body);
+    }
+
+    /// The function of this name, which `make` gives the first time.
+    pub fn shared(&mut self, name: &str, make: impl FnOnce(&mut Self) -> Function) -> FuncId {
+        if let Some(&function) = self.shared.get(name) {
+            return function;
+        }
+        let function = Function { name: name.to_owned(), ..make(self) };
+        let function = self.module.add_function(function);
+        self.shared.insert(name.to_owned(), function);
+        function
+    }
+
+    pub fn routine(&mut self, routine: Routine) -> FuncId {
+        let declaration = routine.declaration();
+        self.shared(declaration.symbol, |output| {
+            let type_of = |&kind: &Kind| if kind == Kind::Float { Type::F64 } else { Type::I64 };
+            let params = declaration.params.iter().map(type_of).collect();
+            let result = Some(&declaration.result).filter(|&&kind| kind != Kind::Nothing);
+            let signature =
+                Signature { params, results: result.map(type_of).into_iter().collect() };
+            let quiet = [layout::RUNTIME, layout::ARGUMENTS, layout::FRAMES];
+            let lists = [layout::LISTS, layout::LIST_LENGTHS, layout::LIST_ITEMS];
+            let effects = match declaration.effect {
+                Effect::Pure => Effects::PURE,
+                Effect::Quiet => Effects { reads: AliasSet::All, writes: output.alias_set(&quiet) },
+                Effect::Lists => {
+                    let writes = output.alias_set(&[quiet, lists].concat());
+                    Effects { reads: AliasSet::All, writes }
+                }
+                Effect::Any => Effects::ANY,
+            };
+            Function { effects, ..Function::new("", signature, Linkage::Import) }
+        })
+    }
+
+    pub fn native(&mut self, native: Native) -> FuncId {
+        let (owner, name) = native.path();
+        self.shared(&format!("davit.{owner}.{name}"), |_| {
+            Function::new("", Signature::new(&[Type::I64; 3], &[Type::I64]), Linkage::Import)
+        })
+    }
+
+    /// A function of the C mathematics library. Nothing reads the `errno` that it may set.
+    pub fn libm(&mut self, name: &str, arity: usize) -> FuncId {
+        self.shared(name, |_| {
+            let signature = Signature::new(&vec![Type::F64; arity], &[Type::F64]);
+            Function { effects: Effects::PURE, ..Function::new("", signature, Linkage::Import) }
+        })
+    }
+
+    /// A helper that the memory passes see as a call, and that is inlined after them.
+    pub fn late_helper(body: Body, results: &[Type], effects: Effects) -> Function {
+        let signature = Signature::new(&[Type::I64], results);
+        let function = Function::new("", signature, Linkage::Local);
+        Function { body: Some(body), effects, inlining: Inlining::Late, ..function }
+    }
+
+    /// Slots for attributes of different names never overlap, so each name has a class.
+    pub fn alias(&mut self, memory: Memory, attribute: Option<Name>) -> AliasId {
+        *self.aliases.entry((memory, attribute)).or_insert_with(|| {
+            let suffix = attribute.map(|name| format!(".{}", self.program.text(name)));
+            let name = memory.name.to_owned() + &suffix.unwrap_or_default();
+            let alias = self.module.alias(&name, memory.kind());
+            self.module.aliases[alias].bounds = memory.is_length.then_some((0, 1 << 47));
+            alias
+        })
+    }
+
+    pub fn alias_set(&mut self, memories: &[Memory]) -> AliasSet {
+        AliasSet::of(memories.iter().map(|&memory| self.alias(memory, None)))
+    }
+}

@@ -1,0 +1,261 @@
+//! Lengths, items and loops, for operands known to be exactly of a builtin class.
+
+use std::rc::Rc;
+
+use davit_midend::ir::{BinaryOp, BlockId, IntCondition, Type as MachineType, Value};
+use davit_python_abi::classes::BuiltinClass::{self, *};
+use davit_python_abi::routines::Routine;
+use davit_python_abi::{text, value};
+
+use super::emitter::Emitter;
+use super::layout;
+use super::operand::{Operand, Recipe};
+use super::operations::Site;
+use super::walker::Walker;
+use crate::hir::{Constant, Operation};
+use crate::infer::{Atom, Test};
+
+fn is_indexed(class: BuiltinClass) -> bool {
+    matches!(class, List | Tuple | Str | Bytes)
+}
+
+impl Walker<'_, '_> {
+    pub fn builtin_operation(&mut self, site: &Site, class: BuiltinClass) {
+        let subject = &site.operands[0];
+        let has_index =
+            || site.types[1].atoms().any(|atom| atom.is_integer() || atom == Atom::Unknown);
+        let routine = match (site.operation, class) {
+            (Operation::Truth, _) => {
+                return match self.builtin_truth(subject, class) {
+                    Some(truth) => self.give(Operand::Bool(truth)),
+                    None => self.leave_to_generic(),
+                };
+            }
+            (Operation::Unpack { count, star: None }, List | Tuple) => {
+                return self.unpack(subject, class, count);
+            }
+            (Operation::Routine(routine), _) => routine,
+            _ => return self.leave_to_generic(),
+        };
+        match (routine, class) {
+            (Routine::Index, Int) | (Routine::LoopSource, List | Tuple | Str | Bytes | Range) => {
+                self.give(subject.clone());
+            }
+            (Routine::Length, _) => match self.length(subject, class) {
+                Some(length) => self.give(Operand::Signed(length)),
+                None => self.leave_to_generic(),
+            },
+            (Routine::GetItem, _) if is_indexed(class) && has_index() => {
+                let (sequence, index) = self.checked_index(site, class);
+                let item = self.item(sequence, class, index);
+                self.give(item);
+            }
+            (Routine::SetItem, List) if has_index() => {
+                let (list, index) = self.checked_index(site, class);
+                self.assign_item(list, index, &site.operands[2]);
+                self.give(Operand::NONE);
+            }
+            (Routine::GetItem | Routine::SetItem, Dict) => {
+                let words = self.all_boxed(&site.operands);
+                let direct = if routine == Routine::GetItem {
+                    Routine::DictItem
+                } else {
+                    Routine::DictStore
+                };
+                let outcome = self.routine(direct, &words);
+                self.give_outcome(outcome);
+            }
+            (Routine::Contains, Dict | Set) => {
+                let words = self.all_boxed(&site.operands);
+                let direct =
+                    if class == Dict { Routine::DictContains } else { Routine::SetContains };
+                let outcome = self.routine(direct, &words);
+                self.check(outcome);
+                let is_member = self.equals(outcome, value::TRUE);
+                self.give(Operand::Bool(is_member));
+            }
+            _ => self.leave_to_generic(),
+        }
+    }
+
+    /// The sequence, and an index that lies in it.
+    fn checked_index(&mut self, site: &Site, class: BuiltinClass) -> (Value, Value) {
+        let key = site.types[1];
+        self.attempt.rejoins |= key.has(Atom::BOOL) && key.only().is_none();
+        let (sequence, miss) = (self.boxed(&site.operands[0]), self.miss());
+        let index = self.signed(&site.operands[1], key, miss);
+        let length = self.length(&Operand::Word(sequence), class).expect("a sequence has a length");
+        let from_end = |this: &mut Emitter| {
+            let index = this.add(index, length);
+            let is_inside = this.compare(IntCondition::Below, index, length);
+            this.guard(is_inside, miss);
+            index
+        };
+        if site.operands[1].constant().is_some_and(|index| index < 0) {
+            return (sequence, from_end(self));
+        }
+        let is_inside = self.compare(IntCondition::Below, index, length);
+        if site.operands[1].constant().is_some() {
+            self.guard(is_inside, miss);
+            return (sequence, index);
+        }
+        (sequence, self.either(is_inside, true, |_| index, from_end))
+    }
+
+    fn unpack(&mut self, subject: &Operand, class: BuiltinClass, count: u32) {
+        let (sequence, miss) = (self.boxed(subject), self.miss());
+        let length = self.length(subject, class).expect("a sequence has a length");
+        self.require(IntCondition::Equal, length, count.into(), miss);
+        if class == Tuple {
+            return self.give(Operand::Word(sequence));
+        }
+        let data = self.get(sequence, layout::LIST_DATA);
+        let items: Vec<_> =
+            (0..count as usize).map(|index| self.get(data, layout::LIST_ITEM.at(index))).collect();
+        let tuple = self.new_tuple(&items);
+        self.give(Operand::Word(tuple));
+    }
+
+    /// A loop over one class of sequence tests the index now, and loads the item where it is used.
+    pub fn loop_next(&mut self, site: &Site) -> bool {
+        let class = match site.plan.cases[..] {
+            [ref case] if !site.plan.open => match case.test {
+                Test::Builtin(class) if is_indexed(class) => class,
+                _ => return false,
+            },
+            _ => return false,
+        };
+        let exit = self.exit();
+        self.require_any(&site.operands[0], &[Test::Builtin(class)], exit);
+        let index = self.signed(&site.operands[1], site.types[1], exit);
+        let length = self.length(&site.operands[0], class).expect("a sequence has a length");
+        let is_absent = self.compare(IntCondition::AboveEqual, index, length);
+        let recipe = Rc::new(Recipe { operation: site.operation, operands: site.operands.clone() });
+        self.give(Operand::Item { class, index, is_absent, recipe });
+        true
+    }
+}
+
+impl Emitter<'_, '_> {
+    pub fn length(&mut self, operand: &Operand, class: BuiltinClass) -> Option<Value> {
+        let field = match class {
+            _ if matches!(operand, Operand::Character(_)) => return Some(self.i64(1)),
+            List => layout::LIST_LENGTH,
+            Tuple => layout::AUX,
+            Str => layout::STR_LENGTH,
+            Bytes => layout::BYTES_LENGTH,
+            Dict | Set | FrozenSet => layout::TABLE_LENGTH,
+            _ => return None,
+        };
+        let object = self.boxed(operand);
+        Some(self.get(object, field))
+    }
+
+    pub fn load_loop_item(&mut self, item: &Operand) -> Operand {
+        let Operand::Item { class, index, recipe, .. } = item else { return item.clone() };
+        let sequence = self.boxed(&recipe.operands[0]);
+        self.item(sequence, *class, *index)
+    }
+
+    pub fn item(&mut self, sequence: Value, class: BuiltinClass, index: Value) -> Operand {
+        let byte = |this: &mut Self, data| {
+            let address = this.add(data, index);
+            this.get(address, layout::TEXT_UNIT)
+        };
+        match class {
+            List => {
+                let data = self.get(sequence, layout::LIST_DATA);
+                let address = self.element(data, index);
+                Operand::Word(self.get(address, layout::LIST_ITEM))
+            }
+            Tuple => {
+                let address = self.element(sequence, index);
+                Operand::Word(self.get(address, layout::TUPLE_ITEM))
+            }
+            Bytes => {
+                let data = self.get(sequence, layout::BYTES_DATA);
+                Operand::Signed(byte(self, data))
+            }
+            _ => {
+                let (data, width) =
+                    (self.get(sequence, layout::STR_DATA), self.get(sequence, layout::STR_WIDTH));
+                let is_narrow =
+                    self.compare_imm(IntCondition::NotEqual, width, text::Width::Wide as i64);
+                let wide = |this: &mut Self| {
+                    let offset = this.binary_imm(BinaryOp::ShiftLeft, index, 2);
+                    let address = this.add(data, offset);
+                    this.get(address, layout::TEXT_UNIT.typed(MachineType::I32))
+                };
+                Operand::Character(self.either(is_narrow, true, |this| byte(this, data), wide))
+            }
+        }
+    }
+
+    pub fn assign_item(&mut self, list: Value, index: Value, item: &Operand) {
+        let data = self.get(list, layout::LIST_DATA);
+        let address = self.element(data, index);
+        self.assign(address, layout::LIST_ITEM, None, item);
+    }
+
+    pub fn append(&mut self, list: Value, item: &Operand) {
+        let (length, capacity) =
+            (self.get(list, layout::LIST_LENGTH), self.get(list, layout::LIST_CAPACITY));
+        let has_room = self.compare(IntCondition::Below, length, capacity);
+        let grow = |this: &mut Self| {
+            let one = this.word(1);
+            this.routine(Routine::ListReserve, &[list, one]);
+            length
+        };
+        self.either(has_room, true, |_| length, grow);
+        self.assign_item(list, length, item);
+        let longer = self.add_imm(length, 1);
+        self.set(list, layout::LIST_LENGTH, longer);
+    }
+
+    /// The code point of a string known to have just one.
+    pub fn code_point(&mut self, operand: &Operand) -> Option<Value> {
+        match *operand {
+            Operand::Character(point) => Some(point),
+            Operand::Constant(id) => match self.out.program.constant(id) {
+                Constant::Str(points) if points.len() == 1 => Some(self.i64(points[0].into())),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Goes to `other` unless both are exactly `str`.
+    pub fn text_equality(&mut self, left: &Operand, right: &Operand, other: BlockId) -> Value {
+        for operand in [left, right] {
+            self.require_any(operand, &[Test::Builtin(Str)], other);
+        }
+        let points = [self.code_point(left), self.code_point(right)];
+        if let [Some(left), Some(right)] = points {
+            return self.compare(IntCondition::Equal, left, right);
+        }
+        let lengths = [left, right].map(|text| self.length(text, Str).expect("it is a string"));
+        let is_as_long = self.compare(IntCondition::Equal, lengths[0], lengths[1]);
+        let contents = |this: &mut Self| {
+            if let ([Some(point), None], [_, text]) | ([None, Some(point)], [text, _]) =
+                (points, [left, right])
+            {
+                let (text, first) = (this.boxed(text), this.i64(0));
+                let character = this.item(text, Str, first);
+                let found = this.code_point(&character).expect("it is a character");
+                return this.compare(IntCondition::Equal, found, point);
+            }
+            let words = [this.boxed(left), this.boxed(right)];
+            let is_same = this.compare(IntCondition::Equal, words[0], words[1]);
+            this.either(
+                is_same,
+                false,
+                |this| this.bool(true),
+                |this| {
+                    let is_equal = this.routine(Routine::StrEqual, &words);
+                    this.compare_imm(IntCondition::NotEqual, is_equal, 0)
+                },
+            )
+        };
+        self.either(is_as_long, false, contents, |this| this.bool(false))
+    }
+}

@@ -1,0 +1,193 @@
+//! The description of the program that the runtime reads: modules, codes, classes and roots.
+
+use davit_midend::ir::{Data, DataId, Linkage, Module, Symbol};
+use davit_python_abi::classes::FIRST_STATIC_CLASS;
+use davit_python_abi::natives;
+use davit_python_abi::program::AssumptionKind;
+use index_vec::{IndexVec, index_vec};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::layout::WORD;
+use super::output::Output;
+use crate::hir::{ClassId, CodeId, Constant, GlobalId, ModuleId, Name, Native, Owner, Program};
+use crate::infer::Assumption;
+
+/// The roots are each module's globals, then the modules, the classes, and assumed functions.
+pub struct Tables {
+    pub roots: DataId,
+    pub codes: IndexVec<CodeId, DataId>,
+    pub classes: IndexVec<ClassId, DataId>,
+    globals: IndexVec<GlobalId, usize>,
+    by_module: IndexVec<ModuleId, Vec<GlobalId>>,
+    assumptions: IndexMap<Assumption, (), FxBuildHasher>,
+}
+
+pub fn class_number(class: ClassId) -> u32 {
+    FIRST_STATIC_CLASS + class.raw()
+}
+
+impl Tables {
+    pub fn new(program: &Program, module: &mut Module) -> Self {
+        let mut add = |name: String| module.add_data(Data::new(name, Linkage::Local, true));
+        let mut by_module = index_vec![Vec::new(); program.modules.len()];
+        for (id, global) in program.globals.iter_enumerated() {
+            by_module[global.module].push(id);
+        }
+        let mut globals = index_vec![0; program.globals.len()];
+        for (root, &global) in by_module.iter().flatten().enumerate() {
+            globals[global] = root;
+        }
+        Tables {
+            roots: add("program.roots".to_owned()),
+            codes: (0..program.codes.len()).map(|index| add(format!("code.{index}"))).collect(),
+            classes: (0..program.classes.len())
+                .map(|index| add(format!("class.{index}")))
+                .collect(),
+            globals,
+            by_module,
+            assumptions: IndexMap::default(),
+        }
+    }
+
+    pub fn global_root(&self, global: GlobalId) -> usize {
+        self.globals[global]
+    }
+
+    pub fn module_root(&self, module: ModuleId) -> usize {
+        self.globals.len() + module.index()
+    }
+
+    pub fn class_root(&self, class: ClassId) -> usize {
+        self.globals.len() + self.by_module.len() + class.index()
+    }
+
+    /// Asks the runtime to keep the assumption true. Gives the root for the function it finds.
+    pub fn assume(&mut self, assumption: &Assumption) -> usize {
+        let (index, _) = self.assumptions.insert_full(assumption.clone(), ());
+        self.class_root(self.classes.next_idx()) + index
+    }
+}
+
+impl Output<'_> {
+    /// The attributes in slots, if the class has been predicted.
+    pub fn slots(&self, class: ClassId) -> Option<&[Name]> {
+        self.inference?.slots[class].as_deref()
+    }
+
+    pub fn describe_program(&mut self) -> DataId {
+        let program = self.program;
+        program.codes.indices().for_each(|code| self.describe_code(code));
+        program.classes.indices().for_each(|class| self.describe_class(class));
+        let root_count =
+            self.tables.class_root(self.tables.classes.next_idx()) + self.tables.assumptions.len();
+        self.module.data[self.tables.roots].push_zeros((root_count * WORD) as u64);
+
+        let mut data = Data::new("program.description", Linkage::Local, true);
+        self.push_root(&mut data, 0).push_word(root_count as u64);
+        self.push_array(&mut data, program.modules.indices(), Self::push_module);
+        self.push_array(&mut data, mentioned_methods(program), |output, data, native| {
+            output.static_value(&Constant::Native(native)).push_to(data);
+        });
+        data.push_word(class_number(program.classes.next_idx()).into());
+        self.module.add_data(data)
+    }
+
+    fn push_module(&mut self, data: &mut Data, id: ModuleId) {
+        let (module, globals) = (&self.program.modules[id], self.tables.by_module[id].clone());
+        self.constant(module.name).push_to(data);
+        data.push_address(Symbol::Function(self.entries[module.body]), 0);
+        self.push_root(data, self.tables.module_root(id));
+        self.push_array(data, &globals, |output, data, &global| {
+            output.constant(output.program.globals[global].name).push_to(data);
+        });
+        self.push_root(data, globals.first().map_or(0, |&first| self.tables.global_root(first)));
+    }
+
+    fn describe_code(&mut self, id: CodeId) {
+        let code = &self.program.codes[id];
+        let (module, parameters) = (&self.program.modules[code.module], &code.parameters);
+        let mut data = self.module.data[self.tables.codes[id]].clone();
+        if module.body == id {
+            data.push_word(0);
+        } else {
+            data.push_address(Symbol::Function(self.entries[id]), 0);
+        }
+        for constant in [code.name, code.qualified_name, module.name, module.file, code.doc] {
+            self.constant(constant).push_to(&mut data);
+        }
+        self.static_value(&Constant::Tuple(parameters.names[..].into())).push_to(&mut data);
+        data.push_u32(code.line).push_u32(parameters.positional_only);
+        data.push_u32(parameters.positional).push_u32(parameters.keyword_only).push_u32(code.cells);
+        let flags =
+            [parameters.has_star.into(), parameters.has_double_star.into(), code.kind as u8];
+        data.push_bytes(&flags).pad_to(WORD as u64);
+        self.module.data[self.tables.codes[id]] = data;
+    }
+
+    fn describe_class(&mut self, class: ClassId) {
+        let Some(slots) = self.slots(class).map(<[_]>::to_vec) else { return };
+        for name in ["__getattribute__", "__setattr__", "__class__"] {
+            self.tables.assume(&Assumption::inherited(class, name));
+        }
+        self.tables.assume(&Assumption::new(class, "", AssumptionKind::PlainMetaclass));
+        let all = self.tables.assumptions.keys();
+        let assumptions: Vec<_> = all.filter(|known| known.class == class).cloned().collect();
+
+        let mut data = self.module.data[self.tables.classes[class]].clone();
+        data.push_word(class_number(class).into());
+        self.push_root(&mut data, self.tables.class_root(class));
+        self.push_array(&mut data, slots, |output, data, name| output.constant(name).push_to(data));
+        self.push_array(&mut data, assumptions, |output, data, assumption| {
+            output.static_str(&assumption.name).push_to(data);
+            data.push_u32(assumption.after.map_or(0, class_number))
+                .push_u32(assumption.kind as u32);
+            if let Some(code) = assumption.code {
+                data.push_address(Symbol::Data(output.tables.codes[code]), 0);
+                let root = output.tables.assume(&assumption);
+                output.push_root(data, root);
+            } else {
+                data.push_word(0).push_word(0);
+            }
+        });
+        self.module.data[self.tables.classes[class]] = data;
+    }
+
+    fn push_root<'d>(&self, data: &'d mut Data, root: usize) -> &'d mut Data {
+        data.push_address(Symbol::Data(self.tables.roots), (root * WORD) as i64)
+    }
+
+    /// Appends an `Array` whose items `push` lays out.
+    fn push_array<Item>(
+        &mut self,
+        data: &mut Data,
+        items: impl IntoIterator<Item = Item>,
+        push: impl Fn(&mut Self, &mut Data, Item),
+    ) {
+        let mut array = Data::new("", Linkage::Local, true);
+        let length = items.into_iter().map(|item| push(self, &mut array, item)).count();
+        array.name = format!("array.{}", self.module.data.len());
+        data.push_address(Symbol::Data(self.module.add_data(array)), 0).push_word(length as u64);
+    }
+}
+
+/// The members of builtin classes that the program may ask for by name.
+fn mentioned_methods(program: &Program) -> Vec<Native> {
+    // A format string can name attributes too: `"{0.real}"`.
+    let mut in_formats = FxHashSet::default();
+    for (id, constant) in program.constants() {
+        if matches!(constant, Constant::Str(points) if points.contains(&'{'.into())) {
+            let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+            in_formats.extend(program.text(id).split(is_separator).map(str::to_owned));
+        }
+    }
+    let is_mentioned = |name| {
+        program.is_reflective || program.find_str(name).is_some() || in_formats.contains(name)
+    };
+    natives::classes()
+        .flat_map(|table| {
+            table.members.iter().map(|member| Native { owner: Owner::Class(table.class), member })
+        })
+        .filter(|native| is_mentioned(native.member.name))
+        .collect()
+}
