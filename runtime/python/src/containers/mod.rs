@@ -1,12 +1,85 @@
 //! The containers and their iterators.
 
+pub mod alias;
+pub mod cursor;
 pub mod dict;
+pub mod items;
+pub mod iterators;
 pub mod list;
+mod patterns;
+pub mod range;
+pub mod repr;
+pub mod sequence;
+pub mod set;
 pub mod slice;
+pub mod sort;
 pub mod tuple;
 
 use crate::prelude::*;
 
-pub const fn slots(_class: BuiltinClass) -> Option<&'static Slots> {
-    None
+pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
+    use BuiltinClass as Class;
+    Some(match class {
+        Class::Tuple => &tuple::SLOTS,
+        Class::List => &list::SLOTS,
+        Class::Dict => &dict::methods::SLOTS,
+        Class::DictKeys | Class::DictItems => &dict::views::SET_LIKE_SLOTS,
+        Class::DictValues => &dict::views::VALUES_SLOTS,
+        Class::Set => &set::methods::SET_SLOTS,
+        Class::FrozenSet => &set::methods::FROZEN_SLOTS,
+        Class::Range => &range::SLOTS,
+        Class::Slice => &slice::SLOTS,
+        Class::GenericAlias => &alias::ALIAS_SLOTS,
+        Class::Union => &alias::UNION_SLOTS,
+        Class::ListIterator | Class::TupleIterator => &iterators::FORWARD_SLOTS,
+        Class::ListReverseIterator => &iterators::BACKWARD_SLOTS,
+        Class::IndexIterator => &iterators::BY_INDEX_SLOTS,
+        Class::RangeIterator => &range::ITERATOR_SLOTS,
+        Class::LongRangeIterator => &range::LONG_ITERATOR_SLOTS,
+        Class::SetIterator => &set::methods::ITERATOR_SLOTS,
+        Class::DictKeyIterator
+        | Class::DictValueIterator
+        | Class::DictItemIterator
+        | Class::DictReverseKeyIterator
+        | Class::DictReverseValueIterator
+        | Class::DictReverseItemIterator => &dict::views::ITERATOR_SLOTS,
+        _ => return None,
+    })
+}
+
+/// Declares that objects of these classes have the layout `$object`, which must be `repr(C)` and
+/// start with a header.
+macro_rules! layout {
+    ($object:ty: $class:ident) => {
+        // SAFETY: the user of the macro promises it.
+        unsafe impl Object for $object {
+            const CLASS: BuiltinClass = BuiltinClass::$class;
+        }
+    };
+    ($object:ty: $first:ident $(| $class:ident)+) => {
+        impl Cast for Gc<$object> {
+            const CLASS: BuiltinClass = BuiltinClass::$first;
+
+            #[inline(always)]
+            fn exactly(value: Value) -> Option<Self> {
+                let class = value.header()?.class;
+                let fits = class == BuiltinClass::$first as u32
+                    $(|| class == BuiltinClass::$class as u32)+;
+                // SAFETY: the user of the macro promises it.
+                fits.then(|| unsafe { Gc::from_value(value) })
+            }
+        }
+
+        impl From<Gc<$object>> for Value {
+            #[inline(always)]
+            fn from(object: Gc<$object>) -> Value {
+                Value::from_bits(object.raw() as u64)
+            }
+        }
+    };
+}
+pub(crate) use layout;
+
+pub const fn header(class: BuiltinClass) -> Header {
+    Header { class: class as u32, aux: 0 }
 }

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use crate::numbers::Int;
+use super::range::Int;
+use super::{layout, repr, sequence, tuple};
 use crate::prelude::*;
 
 #[repr(C)]
@@ -17,10 +18,7 @@ pub struct SliceObject {
 
 pub type Slice = Gc<SliceObject>;
 
-// SAFETY: it is the layout of a `slice`.
-unsafe impl Object for SliceObject {
-    const CLASS: BuiltinClass = BuiltinClass::Slice;
-}
+layout!(SliceObject: Slice);
 
 pub enum Subscript {
     Index(Index),
@@ -52,11 +50,7 @@ impl Subscript {
     #[inline(always)]
     pub fn of(key: Value, class: &str) -> Outcome<Subscript> {
         Subscript::try_of(key)?.ok_or_else(|| {
-            raised!(
-                TypeError,
-                "{class} indices must be integers or slices, not {}",
-                key.type_name()
-            )
+            raised!(TypeError, "{class} indices must be integers or slices, not {}", key.type_name())
         })
     }
 
@@ -75,8 +69,8 @@ impl Subscript {
 
 impl Index {
     fn convert(key: Value) -> Outcome<Option<Index>> {
-        let Some(index) = try_index(key)? else { return Ok(None) };
-        match index.fit() {
+        let Some(index) = protocol::try_index(key)? else { return Ok(None) };
+        match Int(index).to_isize() {
             Some(index) => Ok(Some(Index(index))),
             None => {
                 raise!(IndexError, "cannot fit '{}' into an index-sized integer", key.type_name())
@@ -87,7 +81,8 @@ impl Index {
     /// Reads the argument of a method.
     #[inline]
     pub fn argument(value: Value) -> Outcome<Index> {
-        match Int::index(value)?.fit() {
+        let index = value.as_small_int().map(|index| Ok(Some(index as isize)));
+        match index.unwrap_or_else(|| Ok(Int(protocol::index(value)?).to_isize()))? {
             Some(index) => Ok(Index(index)),
             None => raise!(OverflowError, "Python int too large to convert to C ssize_t"),
         }
@@ -108,15 +103,12 @@ impl Index {
 
 /// An integer as the nearest `isize`; nothing if the value is not one.
 pub fn clamped_index(value: Value) -> Outcome<Option<isize>> {
-    Ok(try_index(value)?.map(Int::saturate))
-}
-
-pub(super) fn try_index(value: Value) -> Outcome<Option<Int>> {
-    Ok(protocol::try_index(value)?.map(Value::to))
+    let extreme = |int: Int| if int.is_negative() { isize::MIN } else { isize::MAX };
+    Ok(protocol::try_index(value)?.map(Int).map(|int| int.to_isize().unwrap_or(extreme(int))))
 }
 
 #[cold]
-pub fn not_an_index() -> Raised {
+fn not_an_index() -> Raised {
     raised!(TypeError, "slice indices must be integers or None or have an __index__ method")
 }
 
@@ -192,5 +184,80 @@ impl Slice {
 
     pub fn span(self, length: usize) -> Outcome<Span> {
         Ok(self.bounds()?.span(length))
+    }
+
+    /// The start, stop and step within a length, all of any size.
+    pub(super) fn indices(self, length: Int) -> Outcome<[Int; 3]> {
+        let read = |part: Value| match part.unless_none() {
+            Some(part) => Ok(Some(Int(protocol::try_index(part)?.ok_or_else(not_an_index)?))),
+            None => Ok(None),
+        };
+        let [start, stop, step] = self.parts;
+        let step = read(step)?.unwrap_or(Int::from(1));
+        if step == Int::from(0) {
+            return Err(zero_step());
+        }
+        let least = Int::from(-i64::from(step.is_negative()));
+        let most = length + least;
+        let clamp = |index: Int| match index.is_negative() {
+            true => least.max(index + length),
+            false => most.min(index),
+        };
+        let (first, last) = if step.is_negative() { (most, least) } else { (least, most) };
+        Ok([read(start)?.map_or(first, clamp), read(stop)?.map_or(last, clamp), step])
+    }
+}
+
+pub const SLOTS: Slots = Slots {
+    new: Some(|arguments| {
+        Ok(match arguments.unpack()? {
+            ([stop], [None, _]) => new_slice(Value::NONE, stop, Value::NONE),
+            ([start], [Some(stop), step]) => new_slice(start, stop, step.into()),
+        })
+    }),
+    repr: Some(|this| repr::call("slice", &this.to::<Slice>().parts)),
+    hash: Some(|this| tuple::combine_hashes(&this.to::<Slice>().parts).map(tuple::finish_hash)),
+    compare: Some(|operator, left, right| {
+        let Some(right) = right.exact::<Slice>() else { return Ok(Value::not_implemented()) };
+        sequence::compare(operator, Tuple::new(&left.to::<Slice>().parts), Tuple::new(&right.parts))
+    }),
+    ..Slots::NONE
+};
+
+natives! { "slice":
+    fn start(this: Slice, _) {
+        Ok(this.parts[0])
+    }
+
+    fn stop(this: Slice, _) {
+        Ok(this.parts[1])
+    }
+
+    fn step(this: Slice, _) {
+        Ok(this.parts[2])
+    }
+
+    fn indices(this: Slice, arguments) {
+        let length = Int(protocol::index(arguments.one()?)?);
+        if length.is_negative() {
+            return raise!(ValueError, "length should not be negative");
+        }
+        Ok(Tuple::new(&this.indices(length)?.map(|index| index.0)))
+    }
+}
+
+routines! {
+    fn new_slice(start: Value, stop: Value, step: Value) -> Value {
+        Slice::new(start, stop, step).into()
+    }
+
+    fn get_slice(container: Value, start: Value, stop: Value, step: Value) -> Outcome {
+        if let Some(list) = container.exact::<List>() {
+            Ok(list.slice(Bounds::new(start, stop, step)?.span(list.len())).into())
+        } else if let Some(tuple) = container.exact::<Tuple>() {
+            Ok(tuple.slice(Bounds::new(start, stop, step)?.span(tuple.len())).into())
+        } else {
+            protocol::get_item(container, new_slice(start, stop, step))
+        }
     }
 }

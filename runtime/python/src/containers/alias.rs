@@ -1,0 +1,169 @@
+//! The objects that spell types: `list[int]` and `int | None`.
+
+use super::sequence::{self, Sequence};
+use super::set::Set;
+use super::{items, layout};
+use crate::model::class::Class;
+use crate::prelude::*;
+use crate::text::StrBuilder;
+
+#[repr(C)]
+struct AliasObject {
+    header: Header,
+    origin: Value,
+    arguments: Tuple,
+}
+
+type Alias = Gc<AliasObject>;
+
+layout!(AliasObject: GenericAlias);
+
+/// `origin[key]`.
+pub fn new(origin: Value, key: Value) -> Value {
+    let arguments = key.cast().unwrap_or_else(|| Tuple::new(&[key]));
+    Gc::allocate(AliasObject { header: AliasObject::HEADER, origin, arguments }).into()
+}
+
+/// `class[key]`, if the class is or derives from a builtin one that is generic.
+pub fn subscript(class: Class, key: Value) -> Option<Value> {
+    use BuiltinClass::{Dict, Enumerate, FrozenSet, Generator, List, Set, Tuple, Type};
+    let generic = [Tuple, List, Dict, Set, FrozenSet, Enumerate, Generator];
+    let is_generic = class.as_builtin() == Some(Type)
+        || generic.into_iter().any(|base| class.is_subclass_of(Class::builtin(base)));
+    is_generic.then(|| new(class.into(), key))
+}
+
+pub const ALIAS_SLOTS: Slots = Slots {
+    new: Some(|arguments| arguments.unpack().map(|([origin, key], [])| new(origin, key))),
+    call: Some(|this, arguments| protocol::call_with(this.to::<Alias>().origin, arguments)),
+    repr: Some(|this| {
+        let (alias, mut out) = (this.to::<Alias>(), StrBuilder::new());
+        write_type(&mut out, alias.origin)?;
+        out.push_str(if alias.arguments.is_empty() { "[()" } else { "[" });
+        write_types(&mut out, alias.arguments, ", ")?;
+        out.push_str("]");
+        Ok(out.finish())
+    }),
+    hash: Some(|this| protocol::hash(essence(this.to()))),
+    compare: Some(|operator, left, right| {
+        items::equality(operator, right, |right| protocol::equal(essence(left.to()), essence(right)))
+    }),
+    binary: Some(|_, left, right| union(left, right)),
+    operators: &[Binary::Or],
+    get_attribute: Some(|this, name| {
+        let alias: Alias = this.to();
+        match name.as_ascii() {
+            Some("__origin__") => Ok(Some(alias.origin)),
+            Some("__args__") => Ok(Some(alias.arguments.into())),
+            Some("__parameters__") => Ok(Some(Tuple::empty().into())),
+            Some("__class__" | "__bases__" | "__mro_entries__") => Ok(None),
+            _ => protocol::find_attribute(alias.origin, name),
+        }
+    }),
+    ..Slots::NONE
+};
+
+/// The class that the value stands for in a list of bases, if it is an alias.
+pub fn origin(value: Value) -> Option<Value> {
+    value.exact::<Alias>().map(|alias| alias.origin)
+}
+
+fn essence(alias: Alias) -> Value {
+    Tuple::new(&[alias.origin, alias.arguments.into()]).into()
+}
+
+fn write_types(out: &mut StrBuilder, types: impl Sequence, separator: &str) -> Outcome<()> {
+    types.iter().enumerate().try_for_each(|(index, item)| {
+        out.push_str(if index == 0 { "" } else { separator });
+        write_type(out, item)
+    })
+}
+
+fn write_type(out: &mut StrBuilder, item: Value) -> Outcome<()> {
+    if let Some(list) = item.exact::<List>() {
+        let _level = crate::stack::descend(" while getting the repr of an object")?;
+        out.push_str("[");
+        write_types(out, list, ", ")?;
+        out.push_str("]");
+        return Ok(());
+    }
+    match Class::of(item) {
+        None if item.builtin_class() == Some(BuiltinClass::Ellipsis) => out.push_str("..."),
+        None => out.push_repr(item)?,
+        Some(class) if class.as_builtin() == Some(BuiltinClass::NoneType) => out.push_str("None"),
+        Some(_) => {
+            let module = protocol::str(protocol::get_attribute(item, literal!("__module__"))?)?;
+            if !module.is("builtins") {
+                out.push(module);
+                out.push_str(".");
+            }
+            out.push(protocol::str(protocol::get_attribute(item, literal!("__qualname__"))?)?);
+        }
+    }
+    Ok(())
+}
+
+#[repr(C)]
+struct UnionObject {
+    header: Header,
+    members: Tuple,
+}
+
+type Union = Gc<UnionObject>;
+
+layout!(UnionObject: Union);
+
+/// `left | right` for types; `NotImplemented` for anything else.
+pub fn union(left: Value, right: Value) -> Outcome {
+    let members = List::new();
+    for operand in [left, right] {
+        let parts = match union_members(operand) {
+            Some(parts) => parts,
+            None if operand.is_none() => Tuple::new(&[operand.class().into()]),
+            None if Class::of(operand).is_some() || origin(operand).is_some() => {
+                Tuple::new(&[operand])
+            }
+            None => return Ok(Value::not_implemented()),
+        };
+        for part in parts.iter() {
+            if !sequence::contains(members, part)? {
+                members.push(part);
+            }
+        }
+    }
+    Ok(match *members.as_slice() {
+        [only] => only,
+        _ => {
+            let members = members.to_tuple();
+            Gc::allocate(UnionObject { header: UnionObject::HEADER, members }).into()
+        }
+    })
+}
+
+pub fn union_members(value: Value) -> Option<Tuple> {
+    value.exact::<Union>().map(|union| union.members)
+}
+
+fn member_set(union: Union) -> Outcome {
+    Ok(Set::collect(BuiltinClass::FrozenSet, union.members.into())?.into())
+}
+
+pub const UNION_SLOTS: Slots = Slots {
+    repr: Some(|this| {
+        let mut out = StrBuilder::new();
+        write_types(&mut out, this.to::<Union>().members, " | ")?;
+        Ok(out.finish())
+    }),
+    hash: Some(|this| protocol::hash(member_set(this.to())?)),
+    compare: Some(|operator, left, right| {
+        items::equality(operator, right, |right| {
+            protocol::equal(member_set(left.to())?, member_set(right)?)
+        })
+    }),
+    binary: Some(|_, left, right| union(left, right)),
+    operators: &[Binary::Or],
+    get_attribute: Some(|this, name| {
+        Ok(name.is("__args__").then(|| this.to::<Union>().members.into()))
+    }),
+    ..Slots::NONE
+};

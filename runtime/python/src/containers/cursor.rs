@@ -1,0 +1,169 @@
+//! Stepping through any iterable, with no iterator object for the builtin sequences: for the
+//! runtime's own loops, and for the loops and unpacking of compiled code.
+
+use super::range::{Progression, Range};
+use super::sequence::{Sequence, exact_items};
+use crate::prelude::*;
+use crate::text::Bytes;
+
+#[derive(Clone, Copy)]
+pub enum Cursor {
+    List(List, usize),
+    Tuple(Tuple, usize),
+    Str(Str, usize),
+    Range(Progression),
+    Iterator(Value),
+}
+
+impl Cursor {
+    #[inline]
+    pub fn new(iterable: Value) -> Outcome<Cursor> {
+        Ok(if let Some(list) = iterable.exact() {
+            Cursor::List(list, 0)
+        } else if let Some(tuple) = iterable.exact() {
+            Cursor::Tuple(tuple, 0)
+        } else if let Some(text) = iterable.exact() {
+            Cursor::Str(text, 0)
+        } else if let Some(progression) = iterable.exact().and_then(Range::progression) {
+            Cursor::Range(progression)
+        } else {
+            Cursor::Iterator(protocol::iterate(iterable)?)
+        })
+    }
+
+    /// Gives nothing at the end.
+    #[inline(always)]
+    #[allow(clippy::should_implement_trait, reason = "it may raise")]
+    pub fn next(&mut self) -> Outcome<Option<Value>> {
+        let (item, index) = match self {
+            Cursor::List(list, index) => (list.get(*index), index),
+            Cursor::Tuple(tuple, index) => (tuple.get(*index), index),
+            Cursor::Str(text, index) => (character(*text, *index), index),
+            Cursor::Range(progression) => return Ok(progression.next()),
+            Cursor::Iterator(iterator) => return protocol::next(*iterator),
+        };
+        // A list that grows after its end was seen is not resumed.
+        *index = if item.is_some() { *index + 1 } else { usize::MAX };
+        Ok(item)
+    }
+
+    /// Appends all the items that are left.
+    pub fn drain_into(mut self, buffer: &Buffer) -> Outcome<()> {
+        match self {
+            Cursor::Range(progression) => {
+                let (length, more) = (buffer.len(), progression.len());
+                buffer.try_reserve(more)?;
+                // SAFETY: there is room, and small integers need no barrier.
+                unsafe {
+                    let end = buffer.as_ptr().add(length);
+                    progression.enumerate().for_each(|(index, item)| end.add(index).write(item));
+                    buffer.set_len(length + more);
+                }
+                return Ok(());
+            }
+            Cursor::Str(text, _) => buffer.reserve(text.len()),
+            Cursor::Iterator(iterator) => {
+                if let Some(iterator) = iterator.exact::<super::dict::views::DictIterator>() {
+                    return iterator.drain_into(buffer);
+                } else if let Some(iterator) = iterator.exact::<super::set::methods::SetIterator>() {
+                    buffer.reserve(iterator.left());
+                }
+            }
+            Cursor::List(..) | Cursor::Tuple(..) => {}
+        }
+        while let Some(item) = self.next()? {
+            buffer.push(item);
+        }
+        Ok(())
+    }
+}
+
+fn character(text: Str, index: usize) -> Option<Value> {
+    (index < text.len()).then(|| text.at(index))
+}
+
+routines! {
+    fn loop_source(iterable: Value) -> Outcome {
+        use BuiltinClass::{Bytes, List, Range, Str, Tuple};
+        match iterable.builtin_class() {
+            Some(List | Tuple | Str | Bytes | Range) => Ok(iterable),
+            _ => protocol::iterate(iterable),
+        }
+    }
+
+    fn loop_next(source: Value, index: Value) -> Outcome {
+        let index = davit_python_abi::value::to_small_int(index.bits()) as usize;
+        let item = match source.builtin_class() {
+            Some(BuiltinClass::List) => source.to::<List>().get(index),
+            Some(BuiltinClass::Tuple) => source.to::<Tuple>().get(index),
+            Some(BuiltinClass::Str) => character(source.to(), index),
+            Some(BuiltinClass::Range) => source.to::<Range>().get(index),
+            Some(BuiltinClass::Bytes) => {
+                source.to::<Bytes>().as_slice().get(index).map(|byte| Value::from(*byte))
+            }
+            _ => protocol::next(source)?,
+        };
+        Ok(item.unwrap_or(Value::ABSENT))
+    }
+
+    fn unpack(iterable: Value, count: usize, star: isize) -> Outcome<Tuple> {
+        match (usize::try_from(star), exact_items(iterable)) {
+            (Ok(star), _) => unpack_with_star(iterable, count - 1, star),
+            (_, Some(items)) if items.len() == count => {
+                Ok(iterable.exact().unwrap_or_else(|| Tuple::new(items)))
+            }
+            _ => unpack_exactly(iterable, count),
+        }
+    }
+}
+
+fn start_unpacking(iterable: Value) -> Outcome<Cursor> {
+    if !protocol::is_iterable(iterable) && iterable.class().lookup(literal!("__iter__")).is_none() {
+        return raise!(TypeError, "cannot unpack non-iterable {} object", iterable.type_name());
+    }
+    Cursor::new(iterable)
+}
+
+fn unpack_exactly(iterable: Value, count: usize) -> Outcome<Tuple> {
+    let mut cursor = start_unpacking(iterable)?;
+    let tuple = Tuple::try_from_fn(count, |got| match cursor.next()? {
+        None => raise!(ValueError, "not enough values to unpack (expected {count}, got {got})"),
+        item => Ok(item),
+    })?;
+    if let (Some(tuple), None) = (tuple, cursor.next()?) {
+        return Ok(tuple);
+    }
+    let length = exact_items(iterable).map(<[Value]>::len);
+    match length.or_else(|| iterable.exact().map(Dict::len)).filter(|length| *length > count) {
+        Some(got) => raise!(ValueError, "too many values to unpack (expected {count}, got {got})"),
+        None => raise!(ValueError, "too many values to unpack (expected {count})"),
+    }
+}
+
+/// `least` targets have no star, and `before` of them precede the one that has.
+fn unpack_with_star(iterable: Value, least: usize, before: usize) -> Outcome<Tuple> {
+    let items = match exact_items(iterable) {
+        Some(items) => items,
+        None => {
+            let buffer = Buffer::new();
+            start_unpacking(iterable)?.drain_into(&buffer)?;
+            buffer.as_slice()
+        }
+    };
+    let got = items.len();
+    let Some(surplus) = got.checked_sub(least) else {
+        return raise!(
+            ValueError,
+            "not enough values to unpack (expected at least {least}, got {got})"
+        );
+    };
+    let rest = List::from_slice(&items[before..before + surplus]);
+    let tuple = Tuple::try_from_fn(least + 1, |index| {
+        Ok(Some(match index.cmp(&before) {
+            std::cmp::Ordering::Less => items[index],
+            std::cmp::Ordering::Equal => rest.into(),
+            std::cmp::Ordering::Greater => items[index + surplus - 1],
+        }))
+    })?;
+    Ok(tuple.expect("every item is given"))
+}

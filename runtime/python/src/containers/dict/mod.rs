@@ -1,0 +1,345 @@
+//! The table behind a dictionary.
+//!
+//! Entries lie in an array in the order of their insertion, and removing one leaves a hole until
+//! the array is full and is rebuilt. A short array is simply scanned. A longer one has an
+//! [`Index`].
+
+mod index;
+pub mod methods;
+pub mod views;
+
+use std::cell::Cell;
+
+use self::index::Index;
+use super::{items, layout};
+use crate::prelude::*;
+
+/// The most entries that are scanned rather than indexed.
+const MOST_SCANNED: usize = 8;
+
+#[repr(C)]
+pub struct DictObject {
+    header: Header,
+    length: Cell<usize>,
+    entries: Buffer<Entry>,
+    index: Field<Option<Index>>,
+    /// Only holes precede it, so a dictionary that is used as a queue finds its head at once.
+    first: Cell<usize>,
+}
+
+pub type Dict = Gc<DictObject>;
+
+layout!(DictObject: Dict);
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub hash: i64,
+    pub key: Value,
+    pub value: Value,
+}
+
+impl Entry {
+    /// Nothing hashes to -1, so no search stops here.
+    const HOLE: Entry = Entry { hash: -1, key: Value::NONE, value: Value::NONE };
+
+    #[inline(always)]
+    fn is_live(&self) -> bool {
+        self.hash != Entry::HOLE.hash
+    }
+}
+
+#[inline(always)]
+fn hash(key: Value) -> Outcome<i64> {
+    items::hash_as(key, &"dict key")
+}
+
+impl Dict {
+    #[inline]
+    pub fn new() -> Dict {
+        Dict::with_capacity(0)
+    }
+
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Dict {
+        let is_scanned = capacity <= MOST_SCANNED;
+        let dict = Gc::allocate(DictObject {
+            header: DictObject::HEADER,
+            length: Cell::new(0),
+            entries: Buffer::with_capacity(if is_scanned { capacity } else { 0 }),
+            index: Field::new(None),
+            first: Cell::new(0),
+        });
+        if !is_scanned {
+            dict.rebuild(capacity);
+        }
+        dict
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.length.get()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn get(self, key: Value) -> Outcome<Option<Value>> {
+        self.get_hashed(key, hash(key)?)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_hashed(self, key: Value, hash: i64) -> Outcome<Option<Value>> {
+        Ok(self.find(key, hash)?.map(|position| self.entry(position).value))
+    }
+
+    #[inline(always)]
+    pub fn set(self, key: Value, value: Value) -> Outcome<()> {
+        self.insert(Entry { hash: hash(key)?, key, value })
+    }
+
+    /// The value of `key`, which is first set to `default` if it is missing.
+    pub fn get_or_insert(self, key: Value, default: Value) -> Outcome {
+        let hash = hash(key)?;
+        Ok(self.get_hashed(key, hash)?.unwrap_or_else(|| {
+            self.append(Entry { hash, key, value: default });
+            default
+        }))
+    }
+
+    pub fn remove(self, key: Value) -> Outcome<Option<Value>> {
+        Ok(self.find(key, hash(key)?)?.map(|position| self.remove_at(position).value))
+    }
+
+    /// The `_name` operations run no Python code: only a `str` key can match.
+    #[inline]
+    pub fn get_name(self, name: Str) -> Option<Value> {
+        self.find_name(name).map(|position| self.entry(position).value)
+    }
+
+    pub fn set_name(self, name: Str, value: Value) {
+        self.store(self.find_name(name), Entry { hash: name.hash().into(), key: name.into(), value });
+    }
+
+    pub fn remove_name(self, name: Str) -> Option<Value> {
+        self.find_name(name).map(|position| self.remove_at(position).value)
+    }
+
+    /// Removes the newest entry.
+    pub fn pop_last(self) -> Option<(Value, Value)> {
+        let (position, _) = self.entry_before(self.entries.len())?;
+        let Entry { key, value, .. } = self.remove_at(position);
+        self.entries.truncate(position);
+        self.first.set(self.first.get().min(position));
+        Some((key, value))
+    }
+
+    pub fn clear(self) {
+        self.entries.take();
+        self.index.set(None);
+        self.length.set(0);
+        self.first.set(0);
+    }
+
+    /// The entries in order. It stays safe if the dictionary changes meanwhile.
+    pub fn entries(self) -> impl Iterator<Item = (Value, Value)> {
+        self.hashed_entries().map(|entry| (entry.key, entry.value))
+    }
+
+    pub(super) fn hashed_entries(self) -> impl Iterator<Item = Entry> {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let (position, entry) = self.entry_from(next)?;
+            next = position + 1;
+            Some(entry)
+        })
+    }
+
+    pub fn copy(self) -> Dict {
+        let copy = Dict::new();
+        copy.fill_from(self);
+        copy
+    }
+
+    /// Adds or replaces every entry of `other`.
+    pub fn merge(self, other: Dict) -> Outcome<()> {
+        if self.is_empty() {
+            self.fill_from(other);
+            return Ok(());
+        }
+        if other.len() > self.entries.capacity() {
+            self.rebuild(self.len() + other.len());
+        }
+        let used = other.entries.len();
+        other.hashed_entries().try_for_each(|entry| {
+            self.insert(entry)?;
+            if other.entries.len() != used {
+                return raise!(RuntimeError, "dict mutated during update");
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes an empty dictionary like `other`, without comparing keys.
+    fn fill_from(self, other: Dict) {
+        if other.is_empty() {
+            return;
+        }
+        self.clear();
+        if other.len() == other.entries.len() && other.len() > other.entries.capacity() / 3 {
+            self.index.set(other.index.get().map(Index::copy));
+            self.entries.replace(Buffer::with_capacity(other.entries.capacity()));
+            self.entries.extend_from_slice(other.entries.as_slice());
+            self.length.set(other.len());
+        } else {
+            self.rebuild(other.len());
+            other.hashed_entries().for_each(|entry| self.append(entry));
+        }
+    }
+
+    /// The first live entry at or after `position`.
+    #[inline(always)]
+    fn entry_from(self, position: usize) -> Option<(usize, Entry)> {
+        let mut position = position.max(self.first.get());
+        loop {
+            match self.entries.get(position)? {
+                entry if entry.is_live() => return Some((position, entry)),
+                _ => position += 1,
+            }
+        }
+    }
+
+    /// The last live entry before `position`.
+    fn entry_before(self, position: usize) -> Option<(usize, Entry)> {
+        let entries = self.entries.as_slice().get(self.first.get()..)?;
+        let entries = &entries[..entries.len().min(position.checked_sub(self.first.get())?)];
+        let offset = entries.iter().rposition(Entry::is_live)?;
+        Some((self.first.get() + offset, entries[offset]))
+    }
+
+    /// `position` was found, and the dictionary has not changed since.
+    #[inline(always)]
+    fn entry(self, position: usize) -> Entry {
+        debug_assert!(position < self.entries.len());
+        // SAFETY: searches give only positions in the array.
+        unsafe { self.entries.as_slice().as_ptr().add(position).read() }
+    }
+
+    /// The position of the first key with this hash that is accepted. If `accept` changes the
+    /// dictionary, it must accept.
+    #[inline(always)]
+    fn search(self, hash: i64, mut accept: impl FnMut(usize, Value) -> bool) -> Option<usize> {
+        let mut test = |position| {
+            let entry = self.entry(position);
+            entry.hash == hash && accept(position, entry.key)
+        };
+        match self.index.get() {
+            Some(index) => index.search(hash, test),
+            None => (0..self.entries.len()).find(|position| test(*position)),
+        }
+    }
+
+    #[inline(always)]
+    fn find_name(self, name: Str) -> Option<usize> {
+        self.search(name.hash().into(), |_, key| {
+            key == name.into() || key.cast::<Str>().is_some_and(|key| key.equals(name))
+        })
+    }
+
+    #[inline(always)]
+    fn find(self, key: Value, hash: i64) -> Outcome<Option<usize>> {
+        match self.search(hash, |_, _| true) {
+            Some(position) if !items::is_plainly_equal(self.entry(position).key, key) => {
+                self.find_by_comparing(key, hash)
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// Starts again whenever `__eq__` changes the dictionary.
+    #[inline(never)]
+    fn find_by_comparing(self, key: Value, hash: i64) -> Outcome<Option<usize>> {
+        loop {
+            let shape = || (self.entries.as_ptr(), self.entries.len(), self.len());
+            let (before, mut verdict, mut is_changed) = (shape(), Ok(false), false);
+            let found = self.search(hash, |position, other| {
+                verdict = protocol::equal(other, key);
+                is_changed = shape() != before || self.entry(position).key != other;
+                is_changed || !matches!(verdict, Ok(false))
+            });
+            verdict?;
+            if !is_changed {
+                return Ok(found);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn insert(self, entry: Entry) -> Outcome<()> {
+        self.store(self.find(entry.key, entry.hash)?, entry);
+        Ok(())
+    }
+
+    /// Replaces the value at the position found, or else adds the entry.
+    #[inline(always)]
+    fn store(self, found: Option<usize>, entry: Entry) {
+        let Some(position) = found else { return self.append(entry) };
+        // SAFETY: searches give only positions in the array.
+        unsafe {
+            let place = &raw mut (*self.entries.as_ptr().add(position)).value;
+            place.write(entry.value);
+            heap::write_barrier(place);
+        }
+    }
+
+    /// Adds an entry whose key is new.
+    #[inline(never)]
+    fn append(self, entry: Entry) {
+        if self.entries.len() == self.entries.capacity() {
+            self.rebuild(self.len() * 2);
+        }
+        if let Some(index) = self.index.get() {
+            index.insert(entry.hash, self.entries.len());
+        }
+        self.entries.push(entry);
+        self.length.set(self.len() + 1);
+    }
+
+    fn remove_at(self, position: usize) -> Entry {
+        let entry = self.entry(position);
+        if let Some(index) = self.index.get() {
+            index.remove(position, |position| self.entry(position).hash);
+        }
+        self.entries.set(position, Entry::HOLE);
+        self.length.set(self.len() - 1);
+        if position == self.first.get() {
+            self.first.set(self.entry_from(position).map_or(self.entries.len(), |next| next.0));
+        }
+        entry
+    }
+
+    /// Closes the holes and makes room for at least `wanted` entries. Capacities are CPython's,
+    /// two thirds of a power of two, since a loop that replaces keys can tell when holes close.
+    #[inline(never)]
+    fn rebuild(self, wanted: usize) {
+        let size = (wanted * 3).div_ceil(2).next_power_of_two().max(8);
+        let entries = Buffer::with_capacity(size * 2 / 3);
+        let index = (entries.capacity() > MOST_SCANNED).then(|| Index::new(size));
+        let live = self.entries.as_slice().iter().filter(|entry| entry.is_live());
+        // SAFETY: the storage has room, and the barrier follows.
+        unsafe {
+            let start: *mut Entry = entries.as_ptr();
+            live.enumerate().for_each(|(position, entry)| start.add(position).write(*entry));
+            entries.set_len(self.len());
+            heap::write_barrier_range(start, self.len());
+        }
+        if let Some(index) = index {
+            let hashes = entries.as_slice().iter().map(|entry| entry.hash);
+            hashes.enumerate().for_each(|(position, hash)| index.insert(hash, position));
+        }
+        self.entries.replace(entries);
+        self.index.set(index);
+        self.first.set(0);
+    }
+}

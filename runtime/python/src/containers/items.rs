@@ -1,0 +1,150 @@
+//! Hashing and comparing the items of containers, with short cuts for the commonest classes.
+
+use std::cmp::Ordering;
+
+use super::{sequence, tuple};
+use crate::prelude::*;
+use crate::state::STATE;
+
+/// The hash of a small `int` or a `str`.
+#[inline(always)]
+pub fn quick_hash(item: Value) -> Option<i64> {
+    match item.as_small_int() {
+        Some(number) => Some(usable_hash(number)),
+        None => item.exact::<Str>().map(|text| text.hash().into()),
+    }
+}
+
+/// No hash is -1.
+#[inline(always)]
+pub fn usable_hash(hash: i64) -> i64 {
+    hash - i64::from(hash == -1)
+}
+
+/// `role` is what the item was to be, for the message if it is unhashable.
+#[inline(always)]
+pub fn hash_as(item: Value, role: &'static &'static str) -> Outcome<i64> {
+    quick_hash(item).map_or_else(|| slow_hash_as(item, role), Ok)
+}
+
+#[inline(never)]
+fn slow_hash_as(item: Value, role: &'static &'static str) -> Outcome<i64> {
+    let hash = if item.exact::<Tuple>().is_some() { tuple::hash } else { protocol::hash };
+    hash(item).map_err(|raised| unusable(raised, item, role))
+}
+
+#[cold]
+fn unusable(raised: Raised, item: Value, role: &str) -> Raised {
+    let is_plain = |error: &Value| error.builtin_class() == Some(BuiltinClass::TypeError);
+    let Some(error) = STATE.with(|state| state.exception.take_if(|error| is_plain(error))) else {
+        return raised;
+    };
+    match protocol::str(error) {
+        Ok(why) => raised!(TypeError, "cannot use '{}' as a {role} ({why})", item.type_name()),
+        Err(raised) => raised,
+    }
+}
+
+#[cold]
+pub fn key_error(key: Value) -> Raised {
+    crate::exceptions::raise_with(BuiltinClass::KeyError, &[key])
+}
+
+/// Identity or `==`, if that can be told without running Python code.
+#[inline(always)]
+pub fn quick_equal(left: Value, right: Value) -> Option<bool> {
+    scalars_equal(left, right).or_else(|| flat_tuples_equal(left.exact()?, right.exact()?))
+}
+
+#[inline(always)]
+fn scalars_equal(left: Value, right: Value) -> Option<bool> {
+    if left == right {
+        Some(true)
+    } else if left.as_small_int().is_some() && right.as_small_int().is_some() {
+        Some(false)
+    } else if let (Some(left), Some(right)) = (left.exact::<Str>(), right.exact::<Str>()) {
+        Some(left.equals(right))
+    } else {
+        Some(left.as_float()? == right.as_float()?)
+    }
+}
+
+#[inline(never)]
+fn flat_tuples_equal(left: Tuple, right: Tuple) -> Option<bool> {
+    for (left, right) in left.as_slice().iter().zip(right.as_slice()) {
+        if !scalars_equal(*left, *right)? {
+            return Some(false);
+        }
+    }
+    Some(left.len() == right.len())
+}
+
+/// For keys whose hashes agree, which are usually one object.
+#[inline(always)]
+pub fn is_plainly_equal(left: Value, right: Value) -> bool {
+    #[inline(never)]
+    fn compare(left: Value, right: Value) -> bool {
+        quick_equal(left, right) == Some(true)
+    }
+    left == right || compare(left, right)
+}
+
+#[inline(always)]
+pub fn equal(left: Value, right: Value) -> Outcome<bool> {
+    quick_equal(left, right).map_or_else(|| protocol::equal(left, right), Ok)
+}
+
+/// The order of two small integers, two floats or two strings.
+#[inline(always)]
+pub fn quick_order(left: Value, right: Value) -> Option<Ordering> {
+    if let (Some(left), Some(right)) = (left.as_small_int(), right.as_small_int()) {
+        Some(left.cmp(&right))
+    } else if let (Some(left), Some(right)) = (left.as_float(), right.as_float()) {
+        left.partial_cmp(&right)
+    } else {
+        Some(left.exact::<Str>()?.units().compare(right.exact::<Str>()?.units()))
+    }
+}
+
+/// The truth of an ordering comparison.
+#[inline(always)]
+pub fn holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
+    match quick_order(left, right) {
+        Some(order) => Ok(satisfies(order, operator)),
+        None => slow_holds(operator, left, right),
+    }
+}
+
+#[inline(never)]
+fn slow_holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
+    match (left.exact::<Tuple>(), right.exact::<Tuple>()) {
+        (Some(left), Some(right)) => protocol::truth(sequence::compare(operator, left, right)?),
+        _ => protocol::holds(operator, left, right),
+    }
+}
+
+#[inline(always)]
+pub fn satisfies(order: Ordering, operator: Comparison) -> bool {
+    match operator {
+        Comparison::Equal => order.is_eq(),
+        Comparison::NotEqual => order.is_ne(),
+        Comparison::Less => order.is_lt(),
+        Comparison::LessEqual => order.is_le(),
+        Comparison::Greater => order.is_gt(),
+        Comparison::GreaterEqual => order.is_ge(),
+    }
+}
+
+/// The `compare` slot of a class that has no order.
+pub fn equality<T: Cast>(
+    operator: Comparison,
+    right: Value,
+    equal: impl FnOnce(T) -> Outcome<bool>,
+) -> Outcome {
+    match (operator, right.cast()) {
+        (Comparison::Equal | Comparison::NotEqual, Some(right)) => {
+            Ok((equal(right)? == (operator == Comparison::Equal)).into())
+        }
+        _ => Ok(Value::not_implemented()),
+    }
+}

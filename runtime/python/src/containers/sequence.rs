@@ -1,0 +1,145 @@
+//! What lists and tuples do alike.
+
+use super::{items, slice};
+use crate::prelude::*;
+
+/// A list or a tuple. Comparing an item may change a list, so these functions ask for its items
+/// afresh at each step.
+pub trait Sequence: Copy {
+    fn as_slice<'a>(self) -> &'a [Value];
+
+    #[inline(always)]
+    fn get(self, index: usize) -> Option<Value> {
+        self.as_slice().get(index).copied()
+    }
+
+    #[inline(always)]
+    fn iter(self) -> impl Iterator<Item = Value> {
+        (0..).map_while(move |index| self.get(index))
+    }
+}
+
+/// The items of exactly a list or a tuple, to be used before any Python code runs.
+#[inline(always)]
+pub fn exact_items<'a>(value: Value) -> Option<&'a [Value]> {
+    value.exact().map(List::as_slice).or_else(|| value.exact().map(Tuple::as_slice))
+}
+
+/// The same for any iterable, which is read to its end.
+pub fn all_items<'a>(iterable: Value) -> Outcome<&'a [Value]> {
+    exact_items(iterable).map_or_else(|| Ok(List::collect(iterable)?.as_slice()), Ok)
+}
+
+#[inline]
+pub fn compare<S: Sequence>(operator: Comparison, left: S, right: S) -> Outcome {
+    let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
+    for (left, right) in left.iter().zip(right.iter()) {
+        if left == right {
+            continue;
+        } else if is_equality {
+            if !items::equal(left, right)? {
+                return Ok((operator == Comparison::NotEqual).into());
+            }
+        } else if let Some(order) = items::quick_order(left, right) {
+            if order.is_ne() {
+                return Ok(items::satisfies(order, operator).into());
+            }
+        } else if !protocol::equal(left, right)? {
+            return protocol::compare(operator, left, right);
+        }
+    }
+    Ok(items::satisfies(left.as_slice().len().cmp(&right.as_slice().len()), operator).into())
+}
+
+/// The first position from `start` to `stop` of an item equal to `wanted`.
+pub fn find(
+    sequence: impl Sequence,
+    wanted: Value,
+    mut start: usize,
+    stop: usize,
+) -> Outcome<Option<usize>> {
+    loop {
+        let all = sequence.as_slice();
+        let rest = all.get(start..stop.min(all.len())).unwrap_or_default();
+        let Some(offset) = first_possible_match(rest, wanted) else { return Ok(None) };
+        if items::equal(rest[offset], wanted)? {
+            return Ok(Some(start + offset));
+        }
+        start += offset + 1;
+    }
+}
+
+/// Skips the items that plainly differ from `wanted`.
+fn first_possible_match(items: &[Value], wanted: Value) -> Option<usize> {
+    let mut items = items.iter();
+    if wanted.as_small_int().is_some() {
+        items.position(|item| *item == wanted || item.as_small_int().is_none())
+    } else if let Some(wanted) = wanted.exact::<Str>() {
+        items.position(|item| item.exact::<Str>().is_none_or(|item| item.equals(wanted)))
+    } else if wanted.is_object() {
+        items.position(|item| items::quick_equal(*item, wanted) != Some(false))
+    } else {
+        let differs = |item: Value| match (item.as_bool(), wanted.as_bool()) {
+            (Some(item), Some(wanted)) => item != wanted,
+            _ => items::quick_equal(item, wanted) == Some(false),
+        };
+        items.position(|item| !differs(*item))
+    }
+}
+
+pub fn contains(sequence: impl Sequence, wanted: Value) -> Outcome<bool> {
+    Ok(find(sequence, wanted, 0, usize::MAX)?.is_some())
+}
+
+pub fn count(sequence: impl Sequence, wanted: Value) -> Outcome<usize> {
+    let all = sequence.as_slice();
+    let is_small = |item: &Value| item.as_small_int().is_some();
+    if is_small(&wanted) && all.iter().all(is_small) {
+        return Ok(all.iter().filter(|item| **item == wanted).count());
+    }
+    let (mut count, mut start) = (0, 0);
+    while let Some(position) = find(sequence, wanted, start, usize::MAX)? {
+        (count, start) = (count + 1, position + 1);
+    }
+    Ok(count)
+}
+
+/// The `index` method of the class `name`.
+pub fn index(sequence: impl Sequence, name: &str, arguments: Arguments<'_>) -> Outcome<usize> {
+    let ([wanted], [start, stop]) = arguments.unpack()?;
+    let limit = |given: Option<Value>, default: usize| match given.map(slice::clamped_index) {
+        None => Ok(default),
+        Some(index) => match index? {
+            Some(index @ 0..) => Ok(index as usize),
+            Some(index) => Ok(sequence.as_slice().len().saturating_add_signed(index)),
+            None => raise!(TypeError, "slice indices must be integers or have an __index__ method"),
+        },
+    };
+    find(sequence, wanted, limit(start, 0)?, limit(stop, usize::MAX)?)?
+        .ok_or_else(|| raised!(ValueError, "{name}.index(x): x not in {name}"))
+}
+
+/// How often `*` repeats a sequence; nothing if `operand` is not an integer.
+pub fn repetitions(operand: Value) -> Outcome<Option<usize>> {
+    let Some(count) = protocol::try_index(operand)? else { return Ok(None) };
+    Ok(Some(protocol::to_isize(count)?.max(0) as usize))
+}
+
+/// Fills the room for `total` values at `start` with the first `filled` of them, over and over.
+///
+/// # Safety
+/// There is that much room, and `filled` is not 0 unless `total` is.
+pub unsafe fn fill_by_doubling(start: *mut Value, mut filled: usize, total: usize) {
+    // A source this small stays in the nearest cache.
+    const LARGEST_STEP: usize = 2048;
+    let mut step = filled;
+    while filled < total {
+        let count = step.min(total - filled);
+        // SAFETY: the source is initialised, and the target follows it within the room.
+        unsafe { std::ptr::copy_nonoverlapping(start, start.add(filled), count) };
+        filled += count;
+        if filled <= LARGEST_STEP {
+            step = filled;
+        }
+    }
+}
