@@ -8,16 +8,21 @@
 #![allow(clippy::new_without_default, reason = "making an object allocates, so it is spelt out")]
 
 pub mod arguments;
+mod builtins;
 pub mod containers;
 pub mod exceptions;
 pub mod exports;
 pub mod heap;
+pub mod io;
 mod math;
 pub mod model;
 pub mod numbers;
 pub mod prelude;
 pub mod protocol;
+pub mod signals;
 pub mod stack;
+pub mod start;
 pub mod state;
+mod sys;
 pub mod text;
 pub mod value;

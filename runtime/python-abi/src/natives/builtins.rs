@@ -3,37 +3,114 @@
 use super::{NativeModule, members};
 use crate::classes::BuiltinClass::*;
 
-pub const MODULES: &[NativeModule] = &[NativeModule {
-    name: "builtins",
-    members: members! {
-        Function isinstance -> Bool;
-        Function len -> Int;
-        Function print -> None;
+pub const MODULES: &[NativeModule] = &[
+    NativeModule {
+        name: "builtins",
+        members: members! {
+            Function abs -> Same;
+            Function all -> Bool;
+            Function any -> Bool;
+            Function ascii -> Str;
+            Function bin -> Str;
+            Function callable -> Bool;
+            Function chr -> Str;
+            Function delattr -> None;
+            Function dir -> ListOfStr;
+            Function divmod -> Any;
+            Function exit -> None;
+            Function format -> Str;
+            Function getattr -> Any;
+            Function hasattr -> Bool;
+            Function hash -> Int;
+            Function hex -> Str;
+            Function id -> Int;
+            Function input -> Str;
+            Function isinstance -> Bool;
+            Function issubclass -> Bool;
+            Function iter -> Any;
+            Function len -> Int;
+            Function max -> Any;
+            Function min -> Any;
+            Function next -> Any;
+            Function oct -> Str;
+            Function open -> Any;
+            Function ord -> Int;
+            Function pow -> Any;
+            Function print -> None;
+            Function quit -> None;
+            Function repr -> Str;
+            Function round -> Any;
+            Function setattr -> None;
+            Function sorted -> Any;
+            Function sum -> Any;
+            Function vars -> Any;
+        },
+        classes: &[
+            Object,
+            Type,
+            Property,
+            StaticMethod,
+            ClassMethod,
+            Super,
+            Int,
+            Bool,
+            Float,
+            Complex,
+            Str,
+            Bytes,
+            ByteArray,
+            Tuple,
+            List,
+            Dict,
+            Set,
+            FrozenSet,
+            Range,
+            Slice,
+            Enumerate,
+            Zip,
+            Reversed,
+            Map,
+            Filter,
+        ],
     },
-    classes: &[
-        Object,
-        Type,
-        Property,
-        StaticMethod,
-        ClassMethod,
-        Super,
-        Int,
-        Bool,
-        Float,
-        Complex,
-        Str,
-        Bytes,
-        Tuple,
-        List,
-        Dict,
-        Set,
-        FrozenSet,
-        Range,
-        Slice,
-        Enumerate,
-        Zip,
-        Reversed,
-        Map,
-        Filter,
-    ],
-}];
+    NativeModule {
+        name: "sys",
+        members: members! {
+            Constant argv -> ListOfStr;
+            Constant byteorder -> Str;
+            Function exc_info -> Any;
+            Function exception -> Any;
+            Constant executable -> Str;
+            Function exit -> None;
+            Constant float_info -> Any;
+            Constant float_repr_style -> Str;
+            Function get_int_max_str_digits -> Int;
+            Function getdefaultencoding -> Str;
+            Function getfilesystemencodeerrors -> Str;
+            Function getfilesystemencoding -> Str;
+            Function getrecursionlimit -> Int;
+            Function getsizeof -> Int;
+            Constant hash_info -> Any;
+            Constant hexversion -> Int;
+            Constant implementation -> Any;
+            Function intern -> Str;
+            Constant maxsize -> Int;
+            Constant maxunicode -> Int;
+            Constant modules -> Any;
+            Constant path -> ListOfStr;
+            Constant platform -> Str;
+            Function set_int_max_str_digits -> None;
+            Function setrecursionlimit -> None;
+            Constant stderr -> Any;
+            Constant stdin -> Any;
+            Constant stdout -> Any;
+            Constant version -> Str;
+            Constant version_info -> Any;
+            Constant warnoptions -> ListOfStr;
+            Constant __stderr__ -> Any;
+            Constant __stdin__ -> Any;
+            Constant __stdout__ -> Any;
+        },
+        classes: &[],
+    },
+];

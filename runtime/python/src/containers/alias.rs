@@ -46,7 +46,9 @@ pub const ALIAS_SLOTS: Slots = Slots {
     }),
     hash: Some(|this| protocol::hash(essence(this.to()))),
     compare: Some(|operator, left, right| {
-        items::equality(operator, right, |right| protocol::equal(essence(left.to()), essence(right)))
+        items::equality(operator, right, |right| {
+            protocol::equal(essence(left.to()), essence(right))
+        })
     }),
     binary: Some(|_, left, right| union(left, right)),
     operators: &[Binary::Or],

@@ -1,6 +1,8 @@
 //! Stepping through any iterable, with no iterator object for the builtin sequences: for the
 //! runtime's own loops, and for the loops and unpacking of compiled code.
 
+use std::cell::UnsafeCell;
+
 use super::range::{Progression, Range};
 use super::sequence::{Sequence, exact_items};
 use crate::prelude::*;
@@ -65,7 +67,8 @@ impl Cursor {
             Cursor::Iterator(iterator) => {
                 if let Some(iterator) = iterator.exact::<super::dict::views::DictIterator>() {
                     return iterator.drain_into(buffer);
-                } else if let Some(iterator) = iterator.exact::<super::set::methods::SetIterator>() {
+                } else if let Some(iterator) = iterator.exact::<super::set::methods::SetIterator>()
+                {
                     buffer.reserve(iterator.left());
                 }
             }
@@ -78,8 +81,32 @@ impl Cursor {
     }
 }
 
+/// A cursor in an object, which Python code may step while it is being stepped.
+#[repr(transparent)]
+pub struct SharedCursor(UnsafeCell<Cursor>);
+
+impl From<Cursor> for SharedCursor {
+    fn from(cursor: Cursor) -> SharedCursor {
+        SharedCursor(UnsafeCell::new(cursor))
+    }
+}
+
+impl SharedCursor {
+    #[inline]
+    pub fn next(&self) -> Outcome<Option<Value>> {
+        // SAFETY: only an iterator runs Python code, and nothing is borrowed while it does. No
+        // step changes a pointer, so there is no barrier.
+        unsafe {
+            match *self.0.get() {
+                Cursor::Iterator(iterator) => protocol::next(iterator),
+                _ => (*self.0.get()).next(),
+            }
+        }
+    }
+}
+
 fn character(text: Str, index: usize) -> Option<Value> {
-    (index < text.len()).then(|| text.at(index))
+    (index < text.len()).then(|| text.at(index).into())
 }
 
 routines! {

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{sequence, tuple};
+use crate::numbers::satisfies;
 use crate::prelude::*;
 use crate::state::STATE;
 
@@ -102,7 +103,7 @@ pub fn quick_order(left: Value, right: Value) -> Option<Ordering> {
     } else if let (Some(left), Some(right)) = (left.as_float(), right.as_float()) {
         left.partial_cmp(&right)
     } else {
-        Some(left.exact::<Str>()?.units().compare(right.exact::<Str>()?.units()))
+        Some(left.exact::<Str>()?.compare(right.exact()?))
     }
 }
 
@@ -110,7 +111,7 @@ pub fn quick_order(left: Value, right: Value) -> Option<Ordering> {
 #[inline(always)]
 pub fn holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
     match quick_order(left, right) {
-        Some(order) => Ok(satisfies(order, operator)),
+        order @ Some(_) => Ok(satisfies(operator, order)),
         None => slow_holds(operator, left, right),
     }
 }
@@ -120,18 +121,6 @@ fn slow_holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> 
     match (left.exact::<Tuple>(), right.exact::<Tuple>()) {
         (Some(left), Some(right)) => protocol::truth(sequence::compare(operator, left, right)?),
         _ => protocol::holds(operator, left, right),
-    }
-}
-
-#[inline(always)]
-pub fn satisfies(order: Ordering, operator: Comparison) -> bool {
-    match operator {
-        Comparison::Equal => order.is_eq(),
-        Comparison::NotEqual => order.is_ne(),
-        Comparison::Less => order.is_lt(),
-        Comparison::LessEqual => order.is_le(),
-        Comparison::Greater => order.is_gt(),
-        Comparison::GreaterEqual => order.is_ge(),
     }
 }
 

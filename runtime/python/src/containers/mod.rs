@@ -8,6 +8,7 @@ pub mod iterators;
 pub mod list;
 mod patterns;
 pub mod range;
+pub mod record;
 pub mod repr;
 pub mod sequence;
 pub mod set;
@@ -43,7 +44,8 @@ pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
         | Class::DictReverseKeyIterator
         | Class::DictReverseValueIterator
         | Class::DictReverseItemIterator => &dict::views::ITERATOR_SLOTS,
-        _ => return None,
+        _ if crate::io::slots(class).is_some() => return crate::io::slots(class),
+        _ => return crate::builtins::slots(class),
     })
 }
 

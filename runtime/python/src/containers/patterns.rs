@@ -75,8 +75,9 @@ routines! {
 
 /// The attributes that `count` positional patterns stand for; `ABSENT` is the subject itself.
 fn positional_names(class: Class, count: usize) -> Outcome<&'static [Value]> {
-    use BuiltinClass::{Bytes, Dict, Float, FrozenSet, Int, List, Set, Str};
-    let matching_self = [Int, Float, Str, Bytes, BuiltinClass::Tuple, List, Dict, Set, FrozenSet];
+    use BuiltinClass::{ByteArray, Bytes, Dict, Float, FrozenSet, Int, List, Set, Str};
+    let matching_self =
+        [Int, Float, Str, Bytes, ByteArray, BuiltinClass::Tuple, List, Dict, Set, FrozenSet];
     let derives_from = |base| class.is_subclass_of(Class::builtin(base));
     let name = class.name();
     let names = match protocol::find_attribute(class.into(), literal!("__match_args__"))? {

@@ -1,89 +1,12 @@
 //! Ranges, whose bounds are integers of any size.
 
 use std::cell::Cell;
-use std::cmp::Ordering;
 
 use super::cursor::Cursor;
-use super::slice::Slice;
+use super::slice::{Index, Slice, try_index};
 use super::{items, layout, repr};
+use crate::numbers::Int;
 use crate::prelude::*;
-
-/// Exactly an `int`, with the arithmetic that cannot fail.
-#[derive(Clone, Copy)]
-pub(super) struct Int(pub Value);
-
-impl Int {
-    #[inline(always)]
-    fn apply(self, operator: Binary, other: Int, quick: fn(i64, i64) -> Option<i64>) -> Int {
-        let small = self.0.as_small_int().zip(other.0.as_small_int());
-        let result = small.and_then(|(left, right)| quick(left, right)).map(Value::from);
-        let result = result.or_else(|| protocol::binary(operator, self.0, other.0).ok());
-        Int(result.unwrap_or_else(|| crate::exceptions::out_of_memory()))
-    }
-
-    /// The divisor is not 0.
-    fn floor_divide(self, divisor: Int) -> Int {
-        self.apply(Binary::FloorDivide, divisor, |left, right| match right {
-            1 => Some(left),
-            _ => Some((left * right.signum()).div_euclid(right.abs())),
-        })
-    }
-
-    pub fn is_negative(self) -> bool {
-        self < Int::from(0)
-    }
-
-    pub fn to_isize(self) -> Option<isize> {
-        let fits = || (Int::from(i64::MIN)..=Int::from(i64::MAX)).contains(&self);
-        let small = self.0.as_small_int().map(|small| small as isize);
-        small.or_else(|| fits().then(|| protocol::to_isize(self.0).ok())?)
-    }
-}
-
-macro_rules! arithmetic {
-    ($($trait:ident $method:ident $operator:ident $quick:ident;)*) => {$(
-        impl std::ops::$trait for Int {
-            type Output = Int;
-
-            fn $method(self, other: Int) -> Int {
-                self.apply(Binary::$operator, other, i64::$quick)
-            }
-        }
-    )*};
-}
-
-arithmetic! {
-    Add add Add checked_add;
-    Sub sub Subtract checked_sub;
-    Mul mul Multiply checked_mul;
-}
-
-impl From<i64> for Int {
-    fn from(value: i64) -> Int {
-        Int(value.into())
-    }
-}
-
-impl Ord for Int {
-    fn cmp(&self, other: &Int) -> Ordering {
-        let order = items::quick_order(self.0, other.0);
-        order.or_else(|| crate::numbers::compare(self.0, other.0)?).expect("integers are ordered")
-    }
-}
-
-impl PartialOrd for Int {
-    fn partial_cmp(&self, other: &Int) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Int {
-    fn eq(&self, other: &Int) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Int {}
 
 #[repr(C)]
 pub struct RangeObject {
@@ -126,14 +49,13 @@ impl ExactSizeIterator for Progression {}
 
 impl Range {
     fn new(start: Int, stop: Int, step: Int) -> Range {
-        let zero = Int::from(0);
-        let length = zero.max(zero - (start - stop).floor_divide(step));
+        let length = Int::ZERO.max(-steps_in(start - stop, step));
         Gc::allocate(RangeObject { header: RangeObject::HEADER, start, stop, step, length })
     }
 
     #[inline]
     pub fn progression(self) -> Option<Progression> {
-        let small = |int: Int| int.0.as_small_int();
+        let small = |int: Int| int.as_small();
         let (next, step, left) = (small(self.start)?, small(self.step)?, small(self.length)?);
         small(self.stop).map(|_| Progression { next, step, left: left as usize })
     }
@@ -145,7 +67,9 @@ impl Range {
             Some(Progression { next, step, left }) => {
                 (index < left).then(|| (next + index as i64 * step).into())
             }
-            None => Some(Int(index.into())).filter(|at| *at < self.length).map(|at| self.at(at).0),
+            None => Some(Int::from(index as u64))
+                .filter(|at| *at < self.length)
+                .map(|at| self.at(at).into()),
         }
     }
 
@@ -154,7 +78,7 @@ impl Range {
     }
 
     pub fn reversed(self) -> Value {
-        let (first, backwards) = (self.at(self.length - Int::from(1)), Int::from(0) - self.step);
+        let (first, backwards) = (self.at(self.length - Int::ONE), -self.step);
         Range::new(first, self.start - self.step, backwards).iterate()
     }
 
@@ -169,10 +93,10 @@ impl Range {
 
     /// The first index of an item equal to `wanted`.
     fn find(self, wanted: Value) -> Outcome<Option<Value>> {
-        if let Some(wanted) = plain_integer(wanted) {
-            let index = (wanted - self.start).floor_divide(self.step);
+        if let Some(wanted) = wanted.exact::<Int>() {
+            let index = steps_in(wanted - self.start, self.step);
             let is_found = !index.is_negative() && index < self.length && self.at(index) == wanted;
-            return Ok(is_found.then_some(index.0));
+            return Ok(is_found.then_some(index.into()));
         }
         let (mut cursor, mut index) = (Cursor::new(self.into())?, 0_usize);
         while let Some(item) = cursor.next()? {
@@ -186,23 +110,23 @@ impl Range {
 
     /// What equal ranges have in common.
     fn essence(self) -> Value {
-        let if_longer = |than: i64, part: Int| (self.length > than.into()).then_some(part.0).into();
-        Tuple::new(&[self.length.0, if_longer(0, self.start), if_longer(1, self.step)]).into()
+        let if_longer = |than: i64, part: Int| (self.length > than.into()).then_some(part).into();
+        Tuple::new(&[self.length.into(), if_longer(0, self.start), if_longer(1, self.step)]).into()
     }
 }
 
-/// An `int` or a `bool`, whose equality no subclass has changed.
-fn plain_integer(value: Value) -> Option<Int> {
-    let int = (value.builtin_class() == Some(BuiltinClass::Int)).then_some(Int(value));
-    int.or_else(|| value.as_bool().map(|truth| Int::from(i64::from(truth))))
+/// Rounds down.
+#[inline]
+fn steps_in(distance: Int, step: Int) -> Int {
+    if step == Int::ONE { distance } else { distance.div_mod(step).expect("no step is 0").0 }
 }
 
 pub const SLOTS: Slots = Slots {
     new: Some(new),
     repr: Some(|this| {
         let range: Range = this.to();
-        let parts = [range.start.0, range.stop.0, range.step.0];
-        repr::call("range", &parts[..if range.step == Int::from(1) { 2 } else { 3 }])
+        let parts = [range.start, range.stop, range.step].map(Value::from);
+        repr::call("range", &parts[..if range.step == Int::ONE { 2 } else { 3 }])
     }),
     hash: Some(|this| protocol::hash(this.to::<Range>().essence())),
     compare: Some(|operator, left, right| {
@@ -210,8 +134,8 @@ pub const SLOTS: Slots = Slots {
             protocol::equal(left.to::<Range>().essence(), right.essence())
         })
     }),
-    truth: Some(|this| Ok(this.to::<Range>().length != Int::from(0))),
-    length: Some(|this| Ok(super::slice::Index::argument(this.to::<Range>().length.0)?.0 as usize)),
+    truth: Some(|this| Ok(this.to::<Range>().length != Int::ZERO)),
+    length: Some(|this| Ok(Index::argument(this.to::<Range>().length.into())?.0 as usize)),
     get_item: Some(get_item),
     contains: Some(|this, item| Ok(this.to::<Range>().find(item)?.is_some())),
     iterate: Some(|this| Ok(this.to::<Range>().iterate())),
@@ -219,13 +143,12 @@ pub const SLOTS: Slots = Slots {
 };
 
 fn new(arguments: Arguments<'_>) -> Outcome {
-    let read = |value: Value| protocol::index(value).map(Int);
     let (start, stop, step) = match arguments.unpack()? {
-        ([stop], [None, _]) => (Int::from(0), read(stop)?, None),
-        ([start], [Some(stop), step]) => (read(start)?, read(stop)?, step),
+        ([stop], [None, _]) => (Int::ZERO, Int::index(stop)?, None),
+        ([start], [Some(stop), step]) => (Int::index(start)?, Int::index(stop)?, step),
     };
-    let step = step.map_or(Ok(Int::from(1)), read)?;
-    if step == Int::from(0) {
+    let step = step.map_or(Ok(Int::ONE), Int::index)?;
+    if step == Int::ZERO {
         return raise!(ValueError, "range() arg 3 must not be zero");
     }
     Ok(Range::new(start, stop, step).into())
@@ -237,7 +160,7 @@ fn get_item(this: Value, key: Value) -> Outcome {
         let [start, stop, step] = slice.indices(range.length)?;
         return Ok(Range::new(range.at(start), range.at(stop), range.step * step).into());
     }
-    let Some(index) = protocol::try_index(key)?.map(Int) else {
+    let Some(index) = try_index(key)? else {
         let class = key.type_name();
         return raise!(TypeError, "range indices must be integers or slices, not {class}");
     };
@@ -245,25 +168,25 @@ fn get_item(this: Value, key: Value) -> Outcome {
     if index.is_negative() || index >= range.length {
         return raise!(IndexError, "range object index out of range");
     }
-    Ok(range.at(index).0)
+    Ok(range.at(index).into())
 }
 
 natives! { "range":
     fn start(this: Range, _) {
-        Ok(this.start.0)
+        Ok(this.start)
     }
 
     fn stop(this: Range, _) {
-        Ok(this.stop.0)
+        Ok(this.stop)
     }
 
     fn step(this: Range, _) {
-        Ok(this.step.0)
+        Ok(this.step)
     }
 
     fn count(this: Range, arguments) {
         let wanted = arguments.one()?;
-        match plain_integer(wanted) {
+        match wanted.exact::<Int>() {
             Some(_) => Ok(usize::from(this.find(wanted)?.is_some())),
             None => super::sequence::count(List::collect(this.into())?, wanted),
         }
@@ -271,7 +194,7 @@ natives! { "range":
 
     fn index(this: Range, arguments) {
         let wanted = arguments.one()?;
-        this.find(wanted)?.ok_or_else(|| match plain_integer(wanted) {
+        this.find(wanted)?.ok_or_else(|| match wanted.exact::<Int>() {
             Some(_) => raised!(ValueError, "range.index(x): x not in range"),
             None => raised!(ValueError, "sequence.index(x): x not in sequence"),
         })

@@ -1,6 +1,7 @@
 //! What lists and tuples do alike.
 
 use super::{items, slice};
+use crate::numbers::satisfies;
 use crate::prelude::*;
 
 /// A list or a tuple. Comparing an item may change a list, so these functions ask for its items
@@ -42,13 +43,13 @@ pub fn compare<S: Sequence>(operator: Comparison, left: S, right: S) -> Outcome 
             }
         } else if let Some(order) = items::quick_order(left, right) {
             if order.is_ne() {
-                return Ok(items::satisfies(order, operator).into());
+                return Ok(satisfies(operator, Some(order)).into());
             }
         } else if !protocol::equal(left, right)? {
             return protocol::compare(operator, left, right);
         }
     }
-    Ok(items::satisfies(left.as_slice().len().cmp(&right.as_slice().len()), operator).into())
+    Ok(satisfies(operator, left.as_slice().len().partial_cmp(&right.as_slice().len())).into())
 }
 
 /// The first position from `start` to `stop` of an item equal to `wanted`.

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use super::range::Int;
 use super::{layout, repr, sequence, tuple};
+use crate::numbers::Int;
 use crate::prelude::*;
+use crate::text::{ByteArray, Text};
 
 #[repr(C)]
 pub struct SliceObject {
@@ -50,7 +51,11 @@ impl Subscript {
     #[inline(always)]
     pub fn of(key: Value, class: &str) -> Outcome<Subscript> {
         Subscript::try_of(key)?.ok_or_else(|| {
-            raised!(TypeError, "{class} indices must be integers or slices, not {}", key.type_name())
+            raised!(
+                TypeError,
+                "{class} indices must be integers or slices, not {}",
+                key.type_name()
+            )
         })
     }
 
@@ -69,8 +74,8 @@ impl Subscript {
 
 impl Index {
     fn convert(key: Value) -> Outcome<Option<Index>> {
-        let Some(index) = protocol::try_index(key)? else { return Ok(None) };
-        match Int(index).to_isize() {
+        let Some(index) = try_index(key)? else { return Ok(None) };
+        match index.fit() {
             Some(index) => Ok(Some(Index(index))),
             None => {
                 raise!(IndexError, "cannot fit '{}' into an index-sized integer", key.type_name())
@@ -81,8 +86,7 @@ impl Index {
     /// Reads the argument of a method.
     #[inline]
     pub fn argument(value: Value) -> Outcome<Index> {
-        let index = value.as_small_int().map(|index| Ok(Some(index as isize)));
-        match index.unwrap_or_else(|| Ok(Int(protocol::index(value)?).to_isize()))? {
+        match Int::index(value)?.fit() {
             Some(index) => Ok(Index(index)),
             None => raise!(OverflowError, "Python int too large to convert to C ssize_t"),
         }
@@ -103,12 +107,15 @@ impl Index {
 
 /// An integer as the nearest `isize`; nothing if the value is not one.
 pub fn clamped_index(value: Value) -> Outcome<Option<isize>> {
-    let extreme = |int: Int| if int.is_negative() { isize::MIN } else { isize::MAX };
-    Ok(protocol::try_index(value)?.map(Int).map(|int| int.to_isize().unwrap_or(extreme(int))))
+    Ok(try_index(value)?.map(Int::saturate))
+}
+
+pub(super) fn try_index(value: Value) -> Outcome<Option<Int>> {
+    Ok(protocol::try_index(value)?.map(Value::to))
 }
 
 #[cold]
-fn not_an_index() -> Raised {
+pub fn not_an_index() -> Raised {
     raised!(TypeError, "slice indices must be integers or None or have an __index__ method")
 }
 
@@ -189,12 +196,12 @@ impl Slice {
     /// The start, stop and step within a length, all of any size.
     pub(super) fn indices(self, length: Int) -> Outcome<[Int; 3]> {
         let read = |part: Value| match part.unless_none() {
-            Some(part) => Ok(Some(Int(protocol::try_index(part)?.ok_or_else(not_an_index)?))),
+            Some(part) => Ok(Some(try_index(part)?.ok_or_else(not_an_index)?)),
             None => Ok(None),
         };
         let [start, stop, step] = self.parts;
-        let step = read(step)?.unwrap_or(Int::from(1));
-        if step == Int::from(0) {
+        let step = read(step)?.unwrap_or(Int::ONE);
+        if step.is_zero() {
             return Err(zero_step());
         }
         let least = Int::from(-i64::from(step.is_negative()));
@@ -238,11 +245,11 @@ natives! { "slice":
     }
 
     fn indices(this: Slice, arguments) {
-        let length = Int(protocol::index(arguments.one()?)?);
+        let length = Int::index(arguments.one()?)?;
         if length.is_negative() {
             return raise!(ValueError, "length should not be negative");
         }
-        Ok(Tuple::new(&this.indices(length)?.map(|index| index.0)))
+        Ok(Tuple::new(&this.indices(length)?.map(Value::from)))
     }
 }
 
@@ -256,6 +263,8 @@ routines! {
             Ok(list.slice(Bounds::new(start, stop, step)?.span(list.len())).into())
         } else if let Some(tuple) = container.exact::<Tuple>() {
             Ok(tuple.slice(Bounds::new(start, stop, step)?.span(tuple.len())).into())
+        } else if let Some(text) = container.exact::<Text>().filter(|_| container.exact::<ByteArray>().is_none()) {
+            Ok(text.select(Bounds::new(start, stop, step)?.span(text.len())))
         } else {
             protocol::get_item(container, new_slice(start, stop, step))
         }

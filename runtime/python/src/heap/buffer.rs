@@ -124,6 +124,19 @@ impl<T: Copy> Buffer<T> {
         }
     }
 
+    /// Drops the first `count` items without moving the others.
+    #[inline]
+    pub fn drop_front(&self, count: usize) {
+        assert!(count < self.len());
+        // SAFETY: the range is in bounds, and a pointer into storage keeps all of it alive.
+        unsafe {
+            self.items.get().write_bytes(0, count);
+            self.items.set(self.items.get().add(count));
+        }
+        self.length.set(self.len() - count);
+        self.capacity.set(self.capacity() - count);
+    }
+
     /// # Safety
     /// The first `length` items are initialised, and their barriers have run.
     #[inline(always)]

@@ -57,3 +57,11 @@ pub fn write_barrier_range<T>(start: *const T, count: usize) {
         }
     }
 }
+
+pub fn collect() {}
+
+pub fn after_marking(_hook: fn()) {}
+
+pub fn is_live<T>(_address: *const T) -> bool {
+    true
+}

@@ -2,5 +2,6 @@
 
 pub mod class;
 pub mod instance;
+pub mod module;
 pub mod singletons;
 pub mod slots;

@@ -3,8 +3,8 @@
 use super::views::{self, Part};
 use crate::containers::cursor::Cursor;
 use crate::containers::items::{self, key_error};
-use crate::containers::sequence::{self, Sequence};
 use crate::containers::repr;
+use crate::containers::sequence::{self, Sequence};
 use crate::exports::Items;
 use crate::model::class::Class;
 use crate::prelude::*;
@@ -26,7 +26,9 @@ impl Dict {
             return Ok(false);
         };
         let keys = match source.cast::<Dict>() {
-            Some(_) if is_inherited(source, literal!("keys")) => views::iterate(source.to(), Part::Key),
+            Some(_) if is_inherited(source, literal!("keys")) => {
+                views::iterate(source.to(), Part::Key)
+            }
             _ => protocol::call(keys, &[])?,
         };
         for key in List::collect(keys)?.iter() {

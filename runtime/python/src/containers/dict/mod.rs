@@ -84,6 +84,11 @@ impl Dict {
         self.len() == 0
     }
 
+    /// In bytes, roughly.
+    pub fn table_size(self) -> usize {
+        self.entries.capacity() * (size_of::<Entry>() + 2 * size_of::<u32>())
+    }
+
     #[inline(always)]
     pub fn get(self, key: Value) -> Outcome<Option<Value>> {
         self.get_hashed(key, hash(key)?)
@@ -119,7 +124,10 @@ impl Dict {
     }
 
     pub fn set_name(self, name: Str, value: Value) {
-        self.store(self.find_name(name), Entry { hash: name.hash().into(), key: name.into(), value });
+        self.store(
+            self.find_name(name),
+            Entry { hash: name.hash().into(), key: name.into(), value },
+        );
     }
 
     pub fn remove_name(self, name: Str) -> Option<Value> {

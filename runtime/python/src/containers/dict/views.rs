@@ -133,7 +133,7 @@ fn intersection(left: Value, right: Value) -> Outcome<Set> {
     let (result, mut cursor) = (Set::new(BuiltinClass::Set), Cursor::new(walked)?);
     while let Some(item) = cursor.next()? {
         if contains(searched, item)? {
-            result.add(item)?;
+            result.add_key(item)?;
         }
     }
     Ok(result)
@@ -145,7 +145,7 @@ fn differing_items(left: Dict, right: Dict) -> Outcome<Set> {
     for entry in right.hashed_entries() {
         match unmatched.get_hashed(entry.key, entry.hash)? {
             Some(value) if items::equal(value, entry.value)? => _ = unmatched.remove(entry.key)?,
-            _ => result.add(Part::Item.of(entry))?,
+            _ => result.add_key(Part::Item.of(entry))?,
         }
     }
     result.update(view(unmatched, Part::Item))?;

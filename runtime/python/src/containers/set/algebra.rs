@@ -8,10 +8,7 @@ use crate::prelude::*;
 /// Calls `visit` with each element of `iterable` for as long as it gives `true`, and gives whether
 /// it always did. Sets and dictionaries supply the hashes that they have.
 #[inline]
-fn all_elements(
-    iterable: Value,
-    mut visit: impl FnMut(Element) -> Outcome<bool>,
-) -> Outcome<bool> {
+fn all_elements(iterable: Value, mut visit: impl FnMut(Element) -> Outcome<bool>) -> Outcome<bool> {
     let mut of_set = iterable.cast().map(Set::elements);
     let mut of_dict = iterable.exact().map(Dict::hashed_entries);
     let is_hashed = of_set.is_some() || of_dict.is_some();
@@ -165,6 +162,6 @@ pub fn compare_by_inclusion(
     let is_negated = operator == Comparison::NotEqual;
     let operator = if is_negated { Comparison::Equal } else { operator };
     let (part, whole) = if sizes[0] > sizes[1] { (right, left) } else { (left, right) };
-    let sizes_allow = crate::containers::items::satisfies(sizes[0].cmp(&sizes[1]), operator);
+    let sizes_allow = crate::numbers::satisfies(operator, Some(sizes[0].cmp(&sizes[1])));
     Ok(((sizes_allow && is_subset(part, whole)?) != is_negated).into())
 }

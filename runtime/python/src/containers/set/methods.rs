@@ -163,7 +163,7 @@ common_methods!("set" "frozenset");
 
 natives! { "set":
     fn add(this: Set, arguments) {
-        this.add(arguments.one()?)
+        this.add_key(arguments.one()?)
     }
 
     fn clear(this: Set, arguments) {
@@ -210,7 +210,7 @@ routines! {
 
     #[inline]
     fn set_add(set: Set, item: Value) -> Outcome<()> {
-        set.add(item)
+        set.add_key(item)
     }
 
     fn set_update(set: Set, iterable: Value) -> Outcome<()> {

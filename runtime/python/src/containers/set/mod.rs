@@ -97,6 +97,11 @@ impl Set {
         self.len() == 0
     }
 
+    /// In bytes.
+    pub fn table_size(self) -> usize {
+        size_of_val(self.table())
+    }
+
     pub fn is_mutable(self) -> bool {
         self.header.class == BuiltinClass::Set as u32
     }
@@ -106,7 +111,7 @@ impl Set {
     }
 
     #[inline(always)]
-    pub fn add(self, key: Value) -> Outcome<()> {
+    pub fn add_key(self, key: Value) -> Outcome<()> {
         self.insert(Element::of(key)?)
     }
 

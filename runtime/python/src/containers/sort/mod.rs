@@ -6,10 +6,11 @@
 
 mod merge;
 
+use davit_python_abi::text::Width;
+
 use super::items;
 use super::sequence::Sequence;
 use crate::prelude::*;
-use crate::text::Width;
 
 /// Fewer keys than this are not worth ranking.
 const FEWEST_RANKED: usize = 12;
@@ -49,7 +50,8 @@ fn sort_hidden(list: List, key: Option<Value>, is_reversed: bool) -> Outcome<()>
         None => list,
         Some(key) => {
             let keys = List::with_capacity(list.len());
-            list.iter().try_for_each(|item| protocol::call(key, &[item]).map(|key| keys.push(key)))?;
+            list.iter()
+                .try_for_each(|item| protocol::call(key, &[item]).map(|key| keys.push(key)))?;
             keys
         }
     };
@@ -83,7 +85,11 @@ fn sort_entries(entries: &mut [Entry], keys: &[Value], part: Part) -> Outcome<()
     let Some(next) = is_worthwhile.then(|| rank(entries, keys, part)).flatten() else {
         entries.iter_mut().for_each(|entry| entry.rank = keys[entry.index].bits());
         return merge::sort(entries, |left, right| {
-            items::holds(Comparison::Less, Value::from_bits(left.rank), Value::from_bits(right.rank))
+            items::holds(
+                Comparison::Less,
+                Value::from_bits(left.rank),
+                Value::from_bits(right.rank),
+            )
         });
     };
     let is_last = next.column > 0 && keys[entries[0].index].exact::<Tuple>().is_none();
@@ -133,7 +139,8 @@ fn rank(entries: &mut [Entry], keys: &[Value], Part { column, offset }: Part) ->
 #[inline]
 fn number_rank(number: Value) -> Option<u64> {
     let float = number.as_float().or_else(|| number.as_small_int().map(|int| int as f64));
-    let float = float.or_else(|| number.as_bool().map(f64::from)).filter(|float| !float.is_nan())?;
+    let float =
+        float.or_else(|| number.as_bool().map(f64::from)).filter(|float| !float.is_nan())?;
     // Adding zero turns -0.0 into 0.0.
     let bits = (float + 0.0).to_bits();
     Some(if float < 0.0 { !bits } else { bits | 1 << 63 })

@@ -1,0 +1,326 @@
+//! An open file, and what binary and text files do alike.
+
+use std::cell::{Cell, UnsafeCell};
+use std::ffi::c_int;
+use std::mem::ManuallyDrop;
+
+use super::stream::{Stream, checked};
+use super::{retry, unsupported};
+use crate::containers::cursor::Cursor;
+use crate::containers::slice::clamped_index;
+use crate::containers::{header, layout};
+use crate::numbers::Int;
+use crate::prelude::*;
+
+/// A binary file. A text file wraps one, and has no buffer of its own.
+#[repr(C)]
+pub struct FileObject {
+    header: Header,
+    /// Closing it frees its buffers.
+    stream: ManuallyDrop<UnsafeCell<Stream>>,
+    pub name: Value,
+    pub mode: Mode,
+    pub owns_descriptor: bool,
+    /// Whether each write goes to the descriptor at once.
+    pub writes_through: Cell<bool>,
+}
+
+pub type File = Gc<FileObject>;
+
+layout!(FileObject: FileIo | BufferedReader | BufferedWriter | BufferedRandom);
+
+#[derive(Clone, Copy)]
+pub struct Mode {
+    /// `r`, `w`, `a` or `x`.
+    pub letter: u8,
+    pub is_updating: bool,
+}
+
+impl Mode {
+    pub fn is_readable(self) -> bool {
+        self.letter == b'r' || self.is_updating
+    }
+
+    #[inline(always)]
+    pub fn is_writable(self) -> bool {
+        self.letter != b'r' || self.is_updating
+    }
+}
+
+impl File {
+    pub fn new(
+        descriptor: c_int,
+        name: Value,
+        mode: Mode,
+        is_buffered: bool,
+        owns_descriptor: bool,
+    ) -> File {
+        let class = match (is_buffered, mode.is_readable(), mode.is_writable()) {
+            (false, ..) => BuiltinClass::FileIo,
+            (_, true, true) => BuiltinClass::BufferedRandom,
+            (_, true, _) => BuiltinClass::BufferedReader,
+            _ => BuiltinClass::BufferedWriter,
+        };
+        File::with_stream(class, Stream::new(descriptor), name, mode, owns_descriptor)
+    }
+
+    /// A file that gives these bytes.
+    pub fn in_memory(bytes: Vec<u8>) -> File {
+        let (class, mode) =
+            (BuiltinClass::BufferedReader, Mode { letter: b'r', is_updating: false });
+        File::with_stream(class, Stream::from_bytes(bytes), Value::NONE, mode, false)
+    }
+
+    fn with_stream(
+        class: BuiltinClass,
+        stream: Stream,
+        name: Value,
+        mode: Mode,
+        owns: bool,
+    ) -> File {
+        let file = Gc::allocate(FileObject {
+            header: header(class),
+            stream: ManuallyDrop::new(UnsafeCell::new(stream)),
+            name,
+            mode,
+            owns_descriptor: owns,
+            writes_through: Cell::new(class == BuiltinClass::FileIo),
+        });
+        super::register(file);
+        file
+    }
+
+    /// Must not be held across Python code or another use of the file.
+    #[inline(always)]
+    pub fn stream<'a>(self) -> &'a mut Stream {
+        // SAFETY: there is one thread, and callers keep to the rule above.
+        unsafe { &mut *self.stream.get() }
+    }
+
+    pub fn is_buffered(self) -> bool {
+        self.header.class != BuiltinClass::FileIo as u32
+    }
+
+    #[inline(always)]
+    pub fn is_closed(self) -> bool {
+        self.stream().descriptor().is_none()
+    }
+
+    /// Raises if the file is closed.
+    #[inline(always)]
+    pub fn descriptor(self) -> Outcome<c_int> {
+        self.stream()
+            .descriptor()
+            .ok_or_else(|| raised!(ValueError, "I/O operation on closed file"))
+    }
+
+    pub fn is_terminal(self) -> Outcome<bool> {
+        // SAFETY: it takes no pointers.
+        Ok(unsafe { libc::isatty(self.descriptor()?) } == 1)
+    }
+
+    pub fn is_seekable(self) -> Outcome<bool> {
+        // SAFETY: it takes no pointers.
+        Ok(unsafe { libc::lseek(self.descriptor()?, 0, libc::SEEK_CUR) } >= 0)
+    }
+
+    /// The file must be open for writing.
+    #[inline(always)]
+    pub fn write(self, bytes: &[u8]) -> Outcome<()> {
+        if self.stream().try_write(bytes) { Ok(()) } else { self.write_slowly(bytes) }
+    }
+
+    #[inline(never)]
+    fn write_slowly(self, mut bytes: &[u8]) -> Outcome<()> {
+        while !bytes.is_empty() {
+            bytes = &bytes[retry(None, || self.stream().write(bytes))?..];
+        }
+        Ok(())
+    }
+
+    pub fn flush(self) -> Outcome<()> {
+        retry(None, || self.stream().flush())
+    }
+
+    /// Reads until `measure` can tell how many of the bytes in hand are wanted, and takes those;
+    /// at the end of the file, takes all. `measure` is also told how many it has seen before.
+    /// An unbuffered file is read no more than `step` bytes at a time.
+    #[inline(always)]
+    pub fn take<'a>(
+        self,
+        step: usize,
+        mut measure: impl FnMut(&[u8], usize) -> Option<usize>,
+    ) -> Outcome<&'a [u8]> {
+        let mut seen = 0;
+        loop {
+            let available = self.stream().available();
+            if let Some(count) = measure(available, seen) {
+                return Ok(self.stream().consume(count));
+            }
+            seen = available.len();
+            if !self.read_more(step)? {
+                return Ok(self.stream().consume(seen));
+            }
+        }
+    }
+
+    /// Gives `false` at the end.
+    #[inline(never)]
+    pub fn read_more(self, step: usize) -> Outcome<bool> {
+        super::flush_all();
+        let most = if self.is_buffered() { usize::MAX } else { step };
+        retry(None, || self.stream().read_more(most))
+    }
+
+    pub fn position(self) -> Outcome<usize> {
+        self.descriptor()?;
+        retry(None, || self.stream().position())
+    }
+
+    pub fn seek(self, offset: i64, whence: c_int) -> Outcome<usize> {
+        super::flush_all();
+        retry(None, || self.stream().seek(offset, whence))
+    }
+
+    pub fn truncate(self, size: Option<Value>) -> Outcome<i64> {
+        let descriptor = self.descriptor()?;
+        if !self.mode.is_writable() {
+            return Err(unsupported("truncate"));
+        }
+        let position = self.seek(0, libc::SEEK_CUR)? as i64;
+        let size = size.and_then(Value::unless_none).map_or(Ok(position), offset)?;
+        // SAFETY: it takes no pointers.
+        retry(None, || checked(unsafe { libc::ftruncate(descriptor, size) })).map(|_| size)
+    }
+
+    /// It ends up closed even if the last flush raises.
+    pub fn close(self) -> Outcome<()> {
+        let flushed = self.flush();
+        super::unregister(self);
+        let closed = self.stream().close(self.owns_descriptor);
+        flushed?;
+        closed.or_else(|error| super::raise_unless_interrupted(&error, None))
+    }
+}
+
+pub fn offset(value: Value) -> Outcome<i64> {
+    let class = value.type_name();
+    let offset = Int::index(value)?.fit();
+    offset.ok_or_else(|| raised!(ValueError, "cannot fit '{class}' into an offset-sized integer"))
+}
+
+/// The arguments of `seek`.
+pub fn target(arguments: Arguments<'_>) -> Outcome<(i64, i64)> {
+    let ([place], [whence]) = arguments.unpack()?;
+    Ok((offset(place)?, whence.map_or(Ok(0), offset)?))
+}
+
+/// The optional argument that limits a read. Nothing means no limit.
+pub fn limit(arguments: Arguments<'_>) -> Outcome<Option<usize>> {
+    let ([], [size]) = arguments.unpack()?;
+    let Some(size) = size.and_then(Value::unless_none) else { return Ok(None) };
+    match clamped_index(size)? {
+        Some(size) => Ok(size.try_into().ok()),
+        None => raise!(TypeError, "argument should be integer or None, not '{}'", size.type_name()),
+    }
+}
+
+pub fn read_lines(file: Value, arguments: Arguments<'_>) -> Outcome<List> {
+    let Some(enough) = limit(arguments)?.filter(|hint| *hint > 0) else {
+        return List::collect(file);
+    };
+    let (lines, mut cursor, mut total) = (List::new(), Cursor::new(file)?, 0);
+    while total <= enough
+        && let Some(line) = cursor.next()?
+    {
+        total += protocol::length(line)?;
+        lines.push(line);
+    }
+    Ok(lines)
+}
+
+pub fn write_lines(lines: Value, mut write: impl FnMut(Value) -> Outcome<usize>) -> Outcome<()> {
+    let mut cursor = Cursor::new(lines)?;
+    while let Some(line) = cursor.next()? {
+        write(line)?;
+    }
+    Ok(())
+}
+
+/// Exports the members that need only the [`File`], which `$handle` gives by its method `file`.
+macro_rules! common_members {
+    ($class:literal: $handle:ty) => {
+        natives! { $class:
+            fn close(this: $handle, arguments) {
+                arguments.none().and_then(|()| this.close())
+            }
+
+            fn closed(this: $handle, _) {
+                Ok(this.file().is_closed())
+            }
+
+            fn fileno(this: $handle, arguments) {
+                arguments.none().and_then(|()| this.file().descriptor())
+            }
+
+            fn flush(this: $handle, arguments) {
+                arguments.none()?;
+                this.check_open("flush of closed file")?;
+                this.file().flush()
+            }
+
+            fn isatty(this: $handle, arguments) {
+                arguments.none().and_then(|()| this.file().is_terminal())
+            }
+
+            fn name(this: $handle, _) {
+                Ok(this.file().name)
+            }
+
+            fn readable(this: $handle, arguments) {
+                arguments.none()?;
+                this.file().descriptor().map(|_| this.file().mode.is_readable())
+            }
+
+            fn readlines(this: Value, arguments) {
+                $crate::io::file::read_lines(this, arguments)
+            }
+
+            fn seekable(this: $handle, arguments) {
+                arguments.none().and_then(|()| this.file().is_seekable())
+            }
+
+            fn truncate(this: $handle, arguments) {
+                let ([], [size]) = arguments.unpack()?;
+                this.file().truncate(size)
+            }
+
+            fn writable(this: $handle, arguments) {
+                arguments.none()?;
+                this.file().descriptor().map(|_| this.file().mode.is_writable())
+            }
+
+            fn write(this: $handle, arguments) {
+                this.write_value(arguments.one()?)
+            }
+
+            fn writelines(this: $handle, arguments) {
+                let lines = arguments.one()?;
+                this.check_open($crate::io::file::CLOSED)?;
+                $crate::io::file::write_lines(lines, |line| this.write_value(line))
+            }
+
+            fn __enter__(this: $handle, arguments) {
+                arguments.none()?;
+                this.check_open($crate::io::file::CLOSED).map(|()| this)
+            }
+
+            fn __exit__(this: $handle, _) {
+                this.close()
+            }
+        }
+    };
+}
+pub(super) use common_members;
+
+pub const CLOSED: &str = "I/O operation on closed file.";

@@ -1,0 +1,7 @@
+//! Modules.
+
+use crate::prelude::*;
+
+pub fn loaded() -> Dict {
+    Dict::new()
+}

@@ -1,0 +1,7 @@
+//! Signals.
+
+use crate::prelude::*;
+
+pub fn check() -> Outcome<()> {
+    Ok(())
+}

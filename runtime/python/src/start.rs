@@ -1,0 +1,5 @@
+//! The start of a program.
+
+pub fn arguments() -> impl Iterator<Item = &'static std::ffi::CStr> {
+    std::iter::empty()
+}
