@@ -33,8 +33,9 @@ macro_rules! builtin_classes {
 }
 
 impl BuiltinClass {
-    pub fn is_subclass_of(self, other: BuiltinClass) -> bool {
-        self == other || self.base().is_some_and(|base| base.is_subclass_of(other))
+    pub const fn is_subclass_of(self, other: BuiltinClass) -> bool {
+        self as u32 == other as u32
+            || matches!(self.base(), Some(base) if base.is_subclass_of(other))
     }
 }
 
@@ -56,6 +57,14 @@ builtin_classes! {
     StaticMethod "staticmethod" Object,
     ClassMethod "classmethod" Object,
     Super "super" Object,
+    Accessor "getset_descriptor" Object,
+    Member "member_descriptor" Object,
+    SlotWrapper "wrapper_descriptor" Object,
+    MappingProxy "mappingproxy" Object,
+    Code "code" Object,
+    Traceback "traceback" Object,
+    CoroutineWrapper "coroutine_wrapper" Object,
+    AsyncStep "async_generator_asend" Object,
 
     // Numbers and text.
     Int "int" Object,

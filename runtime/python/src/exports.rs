@@ -21,9 +21,9 @@ macro_rules! routines {
         $visibility fn $name($($parameter: $type),*) $(-> $result)? $body
 
         const _: () = {
-            use $crate::exports::{Parameter, Returned, declared, has_signature};
+            use $crate::exports::{Returned, declared, has_signature};
             type Result = $crate::exports::routines!(@result $($result)?);
-            let parameters = [$(<$type as Parameter>::KIND),*];
+            let parameters = [$(<$type as $crate::exports::Parameter>::KIND),*];
             assert!(has_signature(declared::$name(), &parameters, <Result as Returned>::KIND));
 
             #[unsafe(export_name = concat!("davit_", stringify!($name)))]

@@ -1,23 +1,228 @@
-//! The limits on recursion.
+//! The stack that programs run on, and the limits on recursion.
+//!
+//! Compiled code counts its frames but never looks at the stack pointer. So the far end of the
+//! stack is a guard zone: touching it opens a little more and diverts the next function entry to
+//! `recursion_overflow`, whatever the recursion limit is.
+
+use std::arch::asm;
+use std::ops::Range;
 
 use crate::prelude::*;
+use crate::signals;
+use crate::state::{Global, STATE};
 
 pub const DEFAULT_RECURSION_LIMIT: usize = 1000;
+const STACK_BYTES: usize = 1 << 30;
+const GUARD_BYTES: usize = 8 << 20;
+/// How much of the guard zone one fault opens: a multiple of every page size.
+const GUARD_STEP: usize = 64 << 10;
+/// How deep the runtime follows nested data.
+const MOST_LEVELS: usize = 50_000;
+/// Taken from `depth_left` to make the next entry fail. No real depth comes near it.
+const DIVERSION: isize = 1 << 40;
+
+static STACK: Global<Range<usize>> = Global::new(0..0);
+static GUARD_IS_OPEN: Global<bool> = Global::new(false);
+static LEVELS: Global<usize> = Global::new(0);
+static RECURSION_LIMIT: Global<usize> = Global::new(DEFAULT_RECURSION_LIMIT);
+
+/// Maps `bytes` of zeros that cost nothing until they are touched. Where the address space is
+/// limited it maps less, and leaves as much again for others.
+pub fn map_lazily(mut bytes: usize) -> Option<Range<usize>> {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+    let access = libc::PROT_READ | libc::PROT_WRITE;
+    let wanted = bytes;
+    while bytes >= 4 * GUARD_BYTES {
+        bytes = bytes.next_multiple_of(GUARD_STEP);
+        // SAFETY: the mapping is new, and nothing refers to the half that is given back.
+        unsafe {
+            let start = libc::mmap(std::ptr::null_mut(), bytes, access, flags, -1, 0);
+            if start != libc::MAP_FAILED {
+                if bytes < wanted {
+                    let kept = (bytes / 2).next_multiple_of(GUARD_STEP);
+                    libc::munmap(start.byte_add(kept), bytes - kept);
+                    bytes = kept;
+                }
+                return Some(start as usize..start as usize + bytes);
+            }
+        }
+        bytes /= 2;
+    }
+    None
+}
+
+/// Runs `body` on a new, large stack.
+pub fn run_on_new_stack(body: extern "C" fn() -> usize) -> usize {
+    let stack = map_lazily(STACK_BYTES).unwrap_or_else(|| crate::exceptions::out_of_memory());
+    // SAFETY: the advice changes no contents.
+    unsafe { libc::madvise(stack.start as *mut _, stack.len(), libc::MADV_NOHUGEPAGE) };
+    let top = stack.end - GUARD_STEP;
+    signals::install(top..stack.end);
+    protect(stack.start..stack.start + GUARD_BYTES, libc::PROT_NONE);
+    STACK.set(stack.start..top);
+    let result;
+    // SAFETY: the new stack is aligned and unused, and `body` preserves the register that holds
+    // the old one.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        asm!(
+            "mov r12, rsp", "mov rsp, rdi", "call rsi", "mov rsp, r12",
+            in("rdi") top, in("rsi") body, out("r12") _, lateout("rax") result, clobber_abi("C"),
+        );
+        #[cfg(target_arch = "aarch64")]
+        asm!(
+            "mov x20, sp", "mov sp, x0", "blr x1", "mov sp, x20",
+            inlateout("x0") top => result, in("x1") body, out("x20") _, clobber_abi("C"),
+        );
+    }
+    result
+}
+
+/// Gives `action` the part of the stack that is in use, with the callers' registers in it.
+#[inline(always)]
+pub fn with_live_range(action: impl FnOnce(Range<usize>)) {
+    let mut registers = [0usize; 20];
+    let pointer: usize;
+    // SAFETY: this only copies the registers that a callee must preserve to `registers`. Any that
+    // this function has already reused are in its frame.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        asm!(
+            "mov [rdi], rbx", "mov [rdi + 8], rbp", "mov [rdi + 16], r12", "mov [rdi + 24], r13",
+            "mov [rdi + 32], r14", "mov [rdi + 40], r15", "mov rax, rsp",
+            in("rdi") &raw mut registers, out("rax") pointer,
+        );
+        #[cfg(target_arch = "aarch64")]
+        asm!(
+            "stp x19, x20, [x0]", "stp x21, x22, [x0, 16]", "stp x23, x24, [x0, 32]",
+            "stp x25, x26, [x0, 48]", "stp x27, x28, [x0, 64]", "str x29, [x0, 80]",
+            "stp d8, d9, [x0, 96]", "stp d10, d11, [x0, 112]", "stp d12, d13, [x0, 128]",
+            "stp d14, d15, [x0, 144]", "mov x1, sp",
+            in("x0") &raw mut registers, out("x1") pointer,
+        );
+    }
+    action(pointer..STACK.with(|stack| stack.end));
+    std::hint::black_box(&registers);
+}
+
+fn protect(range: Range<usize>, access: i32) {
+    // SAFETY: callers pass parts of the guard zone, and close only what holds no frame.
+    unsafe { libc::mprotect(range.start as *mut _, range.len(), access) };
+}
+
+/// For the handler of a fault at `address`: whether the program can go on.
+pub fn open_guard(address: usize) -> bool {
+    let bottom = STACK.with(|stack| stack.start);
+    let offset = address.wrapping_sub(bottom);
+    let inside = (GUARD_STEP..GUARD_BYTES).contains(&offset);
+    if inside {
+        let start = bottom + offset / GUARD_STEP * GUARD_STEP;
+        protect(start..bottom + GUARD_BYTES, libc::PROT_READ | libc::PROT_WRITE);
+        GUARD_IS_OPEN.set(true);
+        divert_next_entry();
+    }
+    inside
+}
+
+/// Closes the guard zone again once the stack has left it.
+pub fn rearm_guard() {
+    let bottom = STACK.with(|stack| stack.start);
+    let here = &raw const bottom as usize;
+    if GUARD_IS_OPEN.get() && here > bottom + GUARD_BYTES + GUARD_STEP {
+        protect(bottom..bottom + GUARD_BYTES, libc::PROT_NONE);
+        GUARD_IS_OPEN.set(false);
+    }
+}
+
+fn is_diverted() -> bool {
+    STATE.with(|state| state.depth_left < -DIVERSION / 2)
+}
+
+/// Makes the next function entry call `recursion_overflow`. Signal handlers use it.
+pub fn divert_next_entry() {
+    if !is_diverted() {
+        STATE.with(|state| state.depth_left -= DIVERSION);
+    }
+}
+
+pub fn end_diversion() {
+    if is_diverted() {
+        STATE.with(|state| state.depth_left += DIVERSION);
+    }
+}
+
+/// Counts as one Python frame while `body` runs.
+#[inline(always)]
+pub fn as_frame<T>(body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    STATE.with(|state| state.depth_left -= 1);
+    let outcome = if STATE.with(|state| state.depth_left < 0) { Err(overflow()) } else { body() };
+    STATE.with(|state| state.depth_left += 1);
+    outcome
+}
+
+#[cold]
+fn overflow() -> Raised {
+    end_diversion();
+    match signals::check() {
+        Ok(()) => raised!(RecursionError, "maximum recursion depth exceeded"),
+        Err(interrupted) => interrupted,
+    }
+}
 
 /// One level of recursion in the runtime, until it is dropped.
 pub struct Level(());
 
+impl Drop for Level {
+    #[inline(always)]
+    fn drop(&mut self) {
+        LEVELS.with(|levels| *levels -= 1);
+    }
+}
+
 /// For Rust that recurses over the program's data: `let _level = descend(" in comparison")?`.
 /// The functions of [`protocol`] already do this.
-pub fn descend(_doing: &'static str) -> Outcome<Level> {
+#[inline(always)]
+pub fn descend(doing: &'static str) -> Outcome<Level> {
+    if LEVELS.get() >= MOST_LEVELS {
+        return Err(too_deep(doing));
+    }
+    LEVELS.with(|levels| *levels += 1);
     Ok(Level(()))
 }
 
+#[cold]
+fn too_deep(doing: &str) -> Raised {
+    raised!(RecursionError, "maximum recursion depth exceeded{doing}")
+}
+
 pub fn recursion_limit() -> usize {
-    DEFAULT_RECURSION_LIMIT
+    RECURSION_LIMIT.get()
 }
 
 /// Raises what `sys.setrecursionlimit` does.
-pub fn set_recursion_limit(_limit: isize) -> Outcome<()> {
+pub fn set_recursion_limit(limit: isize) -> Outcome<()> {
+    if i32::try_from(limit).is_err() {
+        return raise!(OverflowError, "Python int too large to convert to C int");
+    } else if limit < 1 {
+        return raise!(ValueError, "recursion limit must be greater or equal than 1");
+    }
+    signals::check()?;
+    end_diversion();
+    let depth = recursion_limit() as isize - STATE.with(|state| state.depth_left);
+    if depth >= limit {
+        return raise!(
+            RecursionError,
+            "cannot set the recursion limit to {limit} at the recursion depth {depth}: \
+             the limit is too low"
+        );
+    }
+    RECURSION_LIMIT.set(limit as usize);
+    STATE.with(|state| state.depth_left = limit - depth);
     Ok(())
+}
+
+routines! {
+    fn recursion_overflow() -> Outcome {
+        Err(overflow())
+    }
 }

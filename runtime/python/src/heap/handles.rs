@@ -17,6 +17,19 @@ pub unsafe trait Object: 'static {
     const HEADER: Header = Header { class: Self::CLASS as u32, aux: 0 };
 }
 
+/// Declares that a `repr(C)` structure that starts with a header is the layout of a class.
+macro_rules! layout {
+    ($type:ty, $class:ident) => {
+        const _: () = assert!(std::mem::offset_of!($type, header) == 0);
+
+        // SAFETY: it starts with a header, and only its own module makes objects of the class.
+        unsafe impl $crate::heap::Object for $type {
+            const CLASS: $crate::prelude::BuiltinClass = $crate::prelude::BuiltinClass::$class;
+        }
+    };
+}
+pub(crate) use layout;
+
 /// A pointer to an object in the heap or in static data. `==` is identity.
 #[repr(transparent)]
 pub struct Gc<T>(NonNull<T>);

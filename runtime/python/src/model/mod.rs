@@ -1,7 +1,56 @@
 //! The object model: classes, instances, attributes, functions, generators and modules.
 
+mod asynchronous;
+mod binding;
+pub mod cache;
 pub mod class;
+mod creation;
+pub mod descriptors;
+pub mod function;
+pub mod generator;
 pub mod instance;
+mod introspection;
+pub mod metatype;
+pub mod method;
 pub mod module;
+pub mod object;
+mod overrides;
+mod prediction;
+mod property;
+mod proxy;
 pub mod singletons;
 pub mod slots;
+pub mod special;
+mod supers;
+
+use crate::prelude::*;
+
+const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
+    Some(match class {
+        BuiltinClass::Object => &object::SLOTS,
+        BuiltinClass::Type => &metatype::SLOTS,
+        BuiltinClass::NoneType => &singletons::NONE_SLOTS,
+        BuiltinClass::NotImplementedType => &singletons::NOT_IMPLEMENTED_SLOTS,
+        BuiltinClass::Ellipsis => &singletons::ELLIPSIS_SLOTS,
+        BuiltinClass::Cell => &function::CELL_SLOTS,
+        BuiltinClass::Code => &function::CODE_SLOTS,
+        BuiltinClass::Function => &function::SLOTS,
+        BuiltinClass::Native => &method::NATIVE_SLOTS,
+        BuiltinClass::Method => &method::SLOTS,
+        BuiltinClass::Module => &module::SLOTS,
+        BuiltinClass::Generator => &generator::SLOTS,
+        BuiltinClass::Coroutine => &asynchronous::COROUTINE_SLOTS,
+        BuiltinClass::CoroutineWrapper => &asynchronous::WRAPPER_SLOTS,
+        BuiltinClass::AsyncGenerator => &asynchronous::GENERATOR_SLOTS,
+        BuiltinClass::AsyncStep => &asynchronous::STEP_SLOTS,
+        BuiltinClass::Property => &property::SLOTS,
+        BuiltinClass::StaticMethod => &descriptors::STATIC_METHOD_SLOTS,
+        BuiltinClass::ClassMethod => &descriptors::CLASS_METHOD_SLOTS,
+        BuiltinClass::Accessor => &descriptors::ACCESSOR_SLOTS,
+        BuiltinClass::Member => &descriptors::MEMBER_SLOTS,
+        BuiltinClass::Super => &supers::SLOTS,
+        BuiltinClass::SlotWrapper => &special::SLOTS,
+        BuiltinClass::MappingProxy => &proxy::SLOTS,
+        _ => return crate::exceptions::slots(class),
+    })
+}

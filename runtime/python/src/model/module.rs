@@ -1,7 +1,184 @@
-//! Modules.
+//! Modules and imports. A module's variables are static data of the program.
 
+use davit_python_abi::program;
+
+use super::descriptors::{Accessor, store_in};
+use super::object;
+use crate::exceptions::raise_about;
 use crate::prelude::*;
+use crate::start::{items, program};
 
+#[repr(C)]
+pub struct ModuleObject {
+    header: Header,
+    /// Nothing for one that the program made by calling the class.
+    compiled: Option<&'static program::Module<Value>>,
+    /// The position of each compiled variable, by name, once that is needed.
+    positions: Field<Option<Dict>>,
+    /// Attributes that are not compiled variables.
+    extras: Dict,
+    is_running: std::cell::Cell<bool>,
+}
+
+heap::layout!(ModuleObject, Module);
+
+pub type Module = Gc<ModuleObject>;
+
+/// `sys.modules`.
 pub fn loaded() -> Dict {
-    Dict::new()
+    static LOADED: Root<Dict> = Root::new();
+    LOADED.get_or_init(Dict::new)
+}
+
+impl Module {
+    fn new(compiled: Option<&'static program::Module<Value>>) -> Module {
+        let (header, positions, is_running) = (ModuleObject::HEADER, Field::new(None), false.into());
+        Gc::allocate(ModuleObject { header, compiled, positions, extras: Dict::new(), is_running })
+    }
+
+    pub fn name(self) -> Str {
+        let name = self.get(literal!("__name__")).or(self.compiled.map(|compiled| compiled.name));
+        name.and_then(Value::cast).unwrap_or(literal!("?"))
+    }
+
+    fn names(self) -> &'static [Value] {
+        self.compiled.map_or(&[], |compiled| items(&compiled.names))
+    }
+
+    fn variable(self, name: Str) -> Option<&'static Field<Option<Value>>> {
+        let positions = self.positions.get().unwrap_or_else(|| {
+            let positions = Dict::new();
+            let names = self.names().iter().enumerate();
+            names.for_each(|(index, name)| positions.set_name(name.to(), index.into()));
+            self.positions.set(Some(positions));
+            positions
+        });
+        let index = positions.get_name(name)?.as_small_int()?;
+        // SAFETY: there is a variable for each name.
+        Some(unsafe { &*self.compiled?.globals.add(index as usize).cast() })
+    }
+
+    pub fn get(self, name: Str) -> Option<Value> {
+        self.variable(name).map_or_else(|| self.extras.get_name(name), Field::get)
+    }
+
+    pub fn set(self, name: Str, value: Option<Value>) -> Outcome<()> {
+        match self.variable(name).map(|variable| variable.replace(value).or(value)) {
+            Some(Some(_)) => Ok(()),
+            Some(None) => Err(object::no_attribute(self.into(), name)),
+            None => store_in(self.extras, self.into(), name, value),
+        }
+    }
+
+    /// For a compiled module this is a copy.
+    pub fn variables(self) -> Dict {
+        if self.compiled.is_none() {
+            return self.extras;
+        }
+        let variables = Dict::new();
+        for name in self.names().iter().copied().chain(self.extras.entries().map(|(name, _)| name)) {
+            self.get(name.to()).inspect(|value| variables.set_name(name.to(), *value));
+        }
+        variables
+    }
+
+    fn file(self) -> Option<Str> {
+        self.get(literal!("__file__"))?.cast()
+    }
+}
+
+pub const SLOTS: Slots = Slots {
+    subclassable: true,
+    new: Some(|_| Ok(Module::new(None).into())),
+    init: Some(|this, arguments| {
+        let ([name], [doc]) = arguments.bind(&["name", "doc"])?;
+        this.to::<Module>().set(literal!("__name__"), Some(name))?;
+        this.to::<Module>().set(literal!("__doc__"), Some(doc.into()))
+    }),
+    repr: Some(|this| {
+        let (module, name) = (this.to::<Module>(), this.to::<Module>().name());
+        Ok(Str::new(&match (module.file(), module.compiled) {
+            (Some(file), _) => format!("<module '{name}' from '{file}'>"),
+            (None, Some(_)) => format!("<module '{name}' (built-in)>"),
+            (None, None) => format!("<module '{name}'>"),
+        }))
+    }),
+    get_attribute: Some(|this, name| {
+        let module = this.to::<Module>();
+        let found = module.get(name);
+        if found.is_some() || this.class().lookup(name).is_some() {
+            return Ok(found);
+        }
+        let hook = module.get(literal!("__getattr__"));
+        hook.map(|hook| protocol::call(hook, &[name.into()])).transpose()
+    }),
+    set_attribute: Some(|this, name, value| this.to::<Module>().set(name, value)),
+    accessors: &[Accessor::new("__dict__", |this| Ok(this.to::<Module>().variables().into()))],
+    ..Slots::NONE
+};
+
+routines! {
+    pub fn import_module(index: usize) -> Outcome {
+        let compiled = &items(&program().modules)[index];
+        // SAFETY: the compiler emitted the cell among the roots.
+        let object = unsafe { &*compiled.object.cast::<std::cell::Cell<Option<Value>>>() };
+        if let Some(module) = object.get() {
+            return Ok(module);
+        }
+        let (module, name) = (Module::new(Some(compiled)), compiled.name.to::<Str>());
+        object.set(Some(module.into()));
+        loaded().set_name(name, module.into());
+        module.is_running.set(true);
+        // SAFETY: it is a compiled function that takes nothing.
+        let outcome = unsafe { (compiled.body)() };
+        module.is_running.set(false);
+        if outcome.is_none() {
+            object.set(None);
+            loaded().remove_name(name);
+            return Err(Raised);
+        }
+        if let Some((parent, child)) = name.to_string().rsplit_once('.')
+            && let Some(parent) = loaded().get_name(Str::new(parent))
+        {
+            protocol::set_attribute(parent, Str::new(child), module.into())?;
+        }
+        Ok(module.into())
+    }
+
+    fn import_from(module: Module, name: Str) -> Outcome {
+        let owner = module.name();
+        // A submodule is not bound in its parent until it has finished.
+        let submodule = || loaded().get_name(Str::new(&format!("{owner}.{name}")));
+        protocol::find_attribute(module.into(), name)?.or_else(submodule).ok_or_else(|| {
+            let source = match module.is_running.get() {
+                true => format!(
+                    "partially initialized module '{owner}' (most likely due to a circular import)"
+                ),
+                false => format!("'{owner}'"),
+            };
+            let place = module.file().unwrap_or(literal!("unknown location"));
+            let details = [(literal!("name"), owner.into()), (literal!("path"), module.file().into())];
+            let message = format_args!("cannot import name '{name}' from {source} ({place})");
+            raise_about(BuiltinClass::ImportError, message, &details)
+        })
+    }
+
+    fn import_star(from: Module, into: Module) -> Outcome<()> {
+        let listed = from.get(literal!("__all__"));
+        protocol::for_each(listed.unwrap_or_else(|| from.variables().copy().into()), |item| {
+            let Some(name) = item.cast::<Str>() else {
+                let (from, given) = (from.name(), item.type_name());
+                return raise!(TypeError, "Item in {from}.__all__ must be str, not {given}");
+            };
+            if listed.is_some() || !name.to_string().starts_with('_') {
+                into.set(name, Some(protocol::get_attribute(from.into(), name)?))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn missing_module(name: Str) -> Outcome {
+        let message = format_args!("No module named '{name}'");
+        Err(raise_about(BuiltinClass::ModuleNotFoundError, message, &[(literal!("name"), name.into())]))
+    }
 }

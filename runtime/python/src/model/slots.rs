@@ -3,6 +3,10 @@
 //! The special methods that a program sees (`list.__len__`) are derived from these, and for the
 //! program's own classes it is the other way round.
 
+use davit_python_abi::classes::FIRST_STATIC_CLASS;
+
+use super::class::Class;
+use super::descriptors::Accessor;
 use crate::prelude::*;
 
 pub type Slot<T = Value> = Option<fn(Value) -> Outcome<T>>;
@@ -57,6 +61,18 @@ pub struct Slots {
     pub get_attribute: SlotWith<Str, Option<Value>>,
     /// Sets one, or deletes it if given nothing.
     pub set_attribute: StoreSlot<Str, Option<Value>>,
+    /// Attributes that are computed, and may be set.
+    pub accessors: &'static [Accessor],
+    /// In place of `new`, for a class whose subclasses need no payload.
+    pub construct: Option<fn(Class, Arguments<'_>) -> Outcome>,
+    /// `__getattribute__`. It may give nothing in place of an `AttributeError`.
+    pub look_up: SlotWith<Str, Option<Value>>,
+    /// `__setattr__`, or `__delattr__` if given nothing.
+    pub assign: StoreSlot<Str, Option<Value>>,
+    /// `__get__`: takes the descriptor, the instance if there is one, and its class.
+    pub get: Option<fn(Value, Option<Value>, Class) -> Outcome>,
+    /// `__set__`, or `__delete__` if given nothing: takes the descriptor and the instance.
+    pub set: StoreSlot<Value, Option<Value>>,
 }
 
 impl Slots {
@@ -86,10 +102,30 @@ impl Slots {
         next: None,
         get_attribute: None,
         set_attribute: None,
+        accessors: &[],
+        construct: None,
+        look_up: None,
+        assign: None,
+        get: None,
+        set: None,
     };
 
-    pub const fn of_builtin(class: BuiltinClass) -> &'static Slots {
-        if let Some(slots) = crate::numbers::slots(class) {
+    #[inline(always)]
+    pub fn of(value: Value) -> &'static Slots {
+        match value.class_id() {
+            id if id < FIRST_STATIC_CLASS => BUILTIN[id as usize],
+            id => Class::with_id(id).slots(),
+        }
+    }
+
+    pub fn of_builtin(class: BuiltinClass) -> &'static Slots {
+        BUILTIN[class as usize]
+    }
+
+    const fn declared(class: BuiltinClass) -> &'static Slots {
+        if let Some(slots) = super::slots(class) {
+            slots
+        } else if let Some(slots) = crate::numbers::slots(class) {
             slots
         } else if let Some(slots) = crate::text::slots(class) {
             slots
@@ -100,3 +136,13 @@ impl Slots {
         }
     }
 }
+
+static BUILTIN: [&Slots; BuiltinClass::ALL.len() + 1] = {
+    let mut table = [&Slots::NONE; BuiltinClass::ALL.len() + 1];
+    let mut index = 0;
+    while index < BuiltinClass::ALL.len() {
+        table[index + 1] = Slots::declared(BuiltinClass::ALL[index]);
+        index += 1;
+    }
+    table
+};

@@ -38,11 +38,11 @@ fn div_mod(left: Value, right: Value) -> Outcome {
     Ok(result)
 }
 
-fn power_modulo(base: Value, exponent: Value, modulus: Value) -> Outcome {
+pub fn power_modulo(base: Value, exponent: Value, modulus: Value) -> Outcome {
     let attempts = [(base, literal!("__pow__"), exponent), (exponent, literal!("__rpow__"), base)];
     for (receiver, name, other) in attempts {
         // The methods of the builtin classes take no modulus.
-        let is_own = |method: Value| method.builtin_class() != Some(BuiltinClass::Native);
+        let is_own = |method: Value| method.builtin_class() != Some(BuiltinClass::SlotWrapper);
         if receiver.has_program_class()
             && receiver.class().lookup(name).is_some_and(is_own)
             && let Some(result) = protocol::call_special(receiver, name, &[other, modulus])?

@@ -1,0 +1,221 @@
+//! Allocation: a cursor for each size and kind of contents bumps through a run of unmarked cells.
+//! Dead cells are never visited; they are simply part of the next run.
+
+use std::ptr::NonNull;
+
+use davit_python_abi::state::{Cursor, MAX_INLINE_WORDS};
+
+use super::blocks::{BLOCK_BYTES, BLOCKS, Blocks, Role};
+use super::{Contents, collector};
+use crate::prelude::*;
+use crate::state::{Global, STATE};
+
+/// The words in a cell of each size class. The larger ones divide a block with little left over.
+const CELL_WORDS: [u16; 39] = [
+    2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 24, 28, 32, 40, 48, 56, 64, 80,
+    97, 113, 128, 146, 170, 204, 256, 292, 341, 409, 512, 682, 1024,
+];
+const SIZE_CLASSES: usize = CELL_WORDS.len();
+const MOST_WORDS: usize = CELL_WORDS[SIZE_CLASSES - 1] as usize;
+const KINDS: [Contents; 3] = [Contents::Scanned, Contents::PointerFree, Contents::Headed];
+
+static SIZE_CLASS: [u8; MOST_WORDS + 1] = {
+    let (mut table, mut words, mut class) = ([2; MOST_WORDS + 1], 2, 2);
+    while words <= MOST_WORDS {
+        class += (words > CELL_WORDS[class] as usize) as usize;
+        table[words] = class as u8;
+        words += 1;
+    }
+    table
+};
+
+const EMPTY: Cursor = Cursor { next: 0, limit: 0 };
+
+/// The cursors that compiled code does not share.
+static CURSORS: Global<[[Cursor; SIZE_CLASSES]; 3]> = Global::new([[EMPTY; SIZE_CLASSES]; 3]);
+
+/// Where the cursor of one size class and kind of contents finds its next run.
+struct Supply {
+    /// A block, and the cell to look from.
+    current: Option<(usize, usize)>,
+    /// Blocks that have survivors and room.
+    partial: Vec<u32>,
+}
+
+struct Allocator {
+    supplies: [[Supply; SIZE_CLASSES]; 3],
+    /// The blocks allocated from since the last collection.
+    young: Vec<u32>,
+}
+
+static ALLOCATOR: Global<Allocator> = Global::new(Allocator {
+    supplies: [const { [const { Supply { current: None, partial: Vec::new() } }; SIZE_CLASSES] }; 3],
+    young: Vec::new(),
+});
+
+#[inline(always)]
+fn with_cursor<R>(class: usize, contents: Contents, action: impl FnOnce(&mut Cursor) -> R) -> R {
+    if contents == Contents::Headed && class <= MAX_INLINE_WORDS {
+        STATE.with(|state| action(&mut state.cursors[class]))
+    } else {
+        CURSORS.with(|cursors| action(&mut cursors[contents as usize][class]))
+    }
+}
+
+#[inline(always)]
+fn bump(class: usize, cell_bytes: usize, contents: Contents) -> Option<NonNull<u8>> {
+    with_cursor(class, contents, |cursor| {
+        let cell = cursor.next;
+        (cell != cursor.limit).then(|| {
+            cursor.next = cell + cell_bytes;
+            // SAFETY: a cursor that is not empty points into the heap.
+            unsafe { NonNull::new_unchecked(cell as *mut u8) }
+        })
+    })
+}
+
+#[inline(always)]
+pub fn take(bytes: usize, contents: Contents) -> Option<NonNull<u8>> {
+    if bytes <= MAX_INLINE_WORDS * 8 {
+        let words = bytes.div_ceil(8).max(2);
+        if let Some(cell) = bump(words, words * 8, contents) {
+            return Some(cell);
+        }
+    }
+    take_slowly(bytes, contents)
+}
+
+#[inline(never)]
+fn take_slowly(bytes: usize, contents: Contents) -> Option<NonNull<u8>> {
+    let class = SIZE_CLASS.get(bytes.div_ceil(8)).map(|class| *class as usize);
+    if let Some(cell) = class.and_then(|class| bump(class, cell_bytes(class), contents)) {
+        return Some(cell);
+    }
+    let attempt = || {
+        ALLOCATOR.with(|allocator| {
+            BLOCKS.with(|blocks| match class {
+                Some(class) => allocator.refill(blocks, class, contents),
+                None => allocator.take_large(blocks, bytes, contents),
+            })
+        })
+    };
+    collector::collect_if_due();
+    attempt().or_else(|| {
+        collector::collect();
+        attempt()
+    })
+}
+
+fn cell_bytes(class: usize) -> usize {
+    CELL_WORDS[class] as usize * 8
+}
+
+fn zero(address: usize, bytes: usize) {
+    // SAFETY: callers pass free space in the heap.
+    unsafe { (address as *mut u8).write_bytes(0, bytes) };
+}
+
+impl Allocator {
+    #[inline]
+    fn refill(
+        &mut self,
+        blocks: &mut Blocks,
+        class: usize,
+        contents: Contents,
+    ) -> Option<NonNull<u8>> {
+        let supply = &mut self.supplies[contents as usize][class];
+        let size = cell_bytes(class);
+        let (index, mut run) = loop {
+            if let Some((index, cell)) = supply.current
+                && let Some(run) = blocks.table[index].free_run(cell)
+            {
+                break (index, run);
+            }
+            let index = match supply.partial.pop() {
+                Some(index) => index as usize,
+                None => {
+                    let index = blocks.take(1)?;
+                    blocks.table[index].format(Role::Small(class as u8), size, contents);
+                    index
+                }
+            };
+            self.young.push(index as u32);
+            supply.current = Some((index, 0));
+        };
+        if collector::is_stressed() {
+            run.end = run.start + 1;
+        }
+        supply.current = Some((index, run.end));
+        let (start, bytes) = (blocks.address(index) + run.start * size, run.len() * size);
+        let written = std::mem::replace(&mut blocks.table[index].written, true);
+        if written && contents != Contents::PointerFree {
+            zero(start, bytes);
+        }
+        collector::spend(bytes);
+        with_cursor(class, contents, |cursor| {
+            *cursor = Cursor { next: start + size, limit: start + bytes };
+        });
+        NonNull::new(start as *mut u8)
+    }
+
+    fn take_large(
+        &mut self,
+        blocks: &mut Blocks,
+        bytes: usize,
+        contents: Contents,
+    ) -> Option<NonNull<u8>> {
+        let bytes = bytes.checked_next_multiple_of(8)?;
+        let count = bytes.div_ceil(BLOCK_BYTES);
+        let first = blocks.take(count)?;
+        for (position, index) in (first..first + count).enumerate() {
+            let role = if position == 0 { Role::Large } else { Role::Rest(first as u32) };
+            let block = &mut blocks.table[index];
+            block.format(role, bytes, contents);
+            if std::mem::replace(&mut block.written, true) && contents != Contents::PointerFree {
+                zero(blocks.address(index), BLOCK_BYTES.min(bytes - position * BLOCK_BYTES));
+            }
+        }
+        self.young.push(first as u32);
+        collector::spend(count * BLOCK_BYTES);
+        NonNull::new(blocks.address(first) as *mut u8)
+    }
+
+    /// Frees a block that has no survivors, and offers it again if a quarter of it is free.
+    fn sort(&mut self, blocks: &mut Blocks, index: usize) {
+        let block = &blocks.table[index];
+        match block.role {
+            Role::Free | Role::Rest(_) => {}
+            _ if !block.has_marks() => blocks.release(index),
+            Role::Small(class) if block.marked_cells() * 4 <= block.cells as usize * 3 => {
+                self.supplies[block.contents as usize][class as usize].partial.push(index as u32);
+            }
+            Role::Small(_) | Role::Large => {}
+        }
+    }
+}
+
+/// Makes what marking left unmarked available: in every block, or only in the young ones.
+pub fn sweep(blocks: &mut Blocks, everything: bool) {
+    ALLOCATOR.with(|allocator| {
+        while let Some(index) = allocator.young.pop() {
+            let block = &blocks.table[index as usize];
+            if let Role::Small(class) = block.role {
+                with_cursor(class as usize, block.contents, |cursor| *cursor = EMPTY);
+                allocator.supplies[block.contents as usize][class as usize].current = None;
+            }
+            allocator.sort(blocks, index as usize);
+        }
+        if everything {
+            for contents in KINDS {
+                allocator.supplies[contents as usize].iter_mut().for_each(|s| s.partial.clear());
+            }
+            (0..blocks.table.len()).rev().for_each(|index| allocator.sort(blocks, index));
+        }
+    });
+}
+
+routines! {
+    fn allocate(words: usize) -> *mut u8 {
+        super::allocate(words * 8, Contents::Headed).as_ptr()
+    }
+}

@@ -1,0 +1,237 @@
+//! Marking, and when to do it.
+//!
+//! Marks are sticky: a cell that has one is old. A minor collection marks what the stack, the
+//! roots and the old cells on dirty cards reach, and stops at anything old, so it costs only what
+//! survives. A major collection clears the marks first.
+
+use std::ops::Range;
+
+use davit_python_abi::state::CARD_SHIFT;
+
+use super::blocks::{BLOCK_BYTES, BLOCKS, Blocks, Role};
+use super::handles::ROOTS;
+use super::{CARDS, Contents, allocator, card_of, write_barrier_range};
+use crate::stack;
+use crate::state::{Global, STATE};
+
+/// What is allocated between minor collections, at least. It fits a second-level cache.
+const NURSERY_BYTES: usize = 1 << 20;
+/// How much more than its proportion the old generation may grow before a major collection.
+const SLACK_BYTES: usize = 512 << 10;
+/// Under stress, one collection in this many is major.
+const STRESS_PERIOD: usize = 32;
+const CARD_BYTES: usize = 1 << CARD_SHIFT;
+const CARDS_IN_BLOCK: usize = BLOCK_BYTES / CARD_BYTES;
+/// A long array is scanned in pieces, so that its items do not all wait in the work list.
+const PIECE_BYTES: usize = 4096;
+
+struct Schedule {
+    /// Bytes left to allocate before the next collection.
+    budget: isize,
+    /// The size of all marked cells.
+    old_bytes: usize,
+    major_at: usize,
+    collections: usize,
+    stressed: bool,
+}
+
+static SCHEDULE: Global<Schedule> = Global::new(Schedule {
+    budget: NURSERY_BYTES as isize,
+    old_bytes: 0,
+    major_at: SLACK_BYTES,
+    collections: 0,
+    stressed: false,
+});
+
+static HOOKS: Global<Vec<fn()>> = Global::new(Vec::new());
+
+/// Has every allocation collect, to expose a missing root or barrier.
+pub fn stress() {
+    SCHEDULE.with(|schedule| schedule.stressed = true);
+}
+
+#[inline]
+pub fn is_stressed() -> bool {
+    SCHEDULE.with(|schedule| schedule.stressed)
+}
+
+#[inline]
+pub fn spend(bytes: usize) {
+    SCHEDULE.with(|schedule| schedule.budget -= bytes as isize);
+}
+
+#[inline]
+pub fn collect_if_due() {
+    let due = SCHEDULE.with(|schedule| {
+        let forced = schedule.stressed && schedule.collections % STRESS_PERIOD == 0;
+        (schedule.budget <= 0 || schedule.stressed)
+            .then_some(forced || schedule.old_bytes >= schedule.major_at)
+    });
+    if let Some(major) = due {
+        run(major);
+    }
+}
+
+/// Runs a major collection.
+pub fn collect() {
+    run(true);
+}
+
+/// Has `hook` run in each collection, when [`is_live`] has its answers and the dead are still
+/// intact. It must not allocate in the heap.
+pub fn after_marking(hook: fn()) {
+    HOOKS.with(|hooks| hooks.push(hook));
+}
+
+/// For a hook: whether the object at `address` survives this collection.
+pub fn is_live<T>(address: *const T) -> bool {
+    BLOCKS.with(|blocks| {
+        let place = blocks.locate(address as usize);
+        place.is_none_or(|(block, cell)| blocks.table[block].is_marked(cell))
+    })
+}
+
+#[inline(never)]
+fn run(major: bool) {
+    stack::with_live_range(|stack| {
+        let stack_bytes = stack.len();
+        let marked = BLOCKS.with(|blocks| mark(blocks, stack, major));
+        (0..HOOKS.with(|hooks| hooks.len())).for_each(|index| HOOKS.with(|hooks| hooks[index])());
+        BLOCKS.with(|blocks| {
+            allocator::sweep(blocks, major);
+            SCHEDULE.with(|schedule| schedule.plan(blocks, major, marked, stack_bytes));
+        });
+    });
+    stack::rearm_guard();
+}
+
+impl Schedule {
+    fn plan(&mut self, blocks: &mut Blocks, major: bool, marked: usize, stack_bytes: usize) {
+        // The stack and the card table are read each time, so the nursery grows with them.
+        let budget = NURSERY_BYTES.max(blocks.table.len() * BLOCK_BYTES / 64).max(2 * stack_bytes);
+        self.budget = budget as isize;
+        self.collections += 1;
+        self.old_bytes += marked;
+        if major {
+            let growth = marked.min((32 << 20) + marked / 2) + SLACK_BYTES;
+            (self.old_bytes, self.major_at) = (marked, marked + growth);
+            blocks.trim(growth + budget + (16 << 20));
+        }
+    }
+}
+
+/// Gives the size of the cells that it marked.
+fn mark(blocks: &mut Blocks, stack: Range<usize>, major: bool) -> usize {
+    static WORK: Global<Vec<Range<usize>>> = Global::new(Vec::new());
+    let mut marker = Marker { blocks, work: WORK.with(std::mem::take), marked: 0 };
+    if major {
+        marker.blocks.table.iter_mut().for_each(|block| block.marks.fill(0));
+    }
+    marker.take_cards();
+    words(stack).for_each(|word| marker.visit_held(word));
+    let pending = STATE.with(|state| [state.exception, state.handled, state.surprise]);
+    pending.into_iter().flatten().for_each(|value| marker.visit(value.bits() as usize));
+    ROOTS.with(|roots| marker.work.extend(roots.iter().map(|&(start, size)| start..start + size)));
+    marker.drain();
+    WORK.set(marker.work);
+    marker.marked
+}
+
+#[inline(always)]
+fn words(range: Range<usize>) -> impl Iterator<Item = usize> {
+    // SAFETY: callers pass aligned parts of the stack, the heap or static data. The read is
+    // volatile because the words may be padding, which the compiler believes has no value.
+    let read = move |index| unsafe { (range.start as *const usize).add(index).read_volatile() };
+    (0..(range.end - range.start) / 8).map(read)
+}
+
+struct Marker<'a> {
+    blocks: &'a mut Blocks,
+    /// Memory still to be scanned.
+    work: Vec<Range<usize>>,
+    marked: usize,
+}
+
+impl Marker<'_> {
+    #[inline(always)]
+    fn visit(&mut self, word: usize) {
+        let Some((index, cell)) = self.blocks.locate(word) else { return };
+        let address = self.blocks.address(index);
+        let block = &mut self.blocks.table[index];
+        if !block.is_marked(cell) {
+            block.mark(cell);
+            self.marked += block.cell_bytes;
+            if block.contents != Contents::PointerFree {
+                let start = address + cell * block.cell_bytes;
+                self.work.push(start..start + block.cell_bytes);
+            }
+        }
+    }
+
+    /// Compiled code may have stored to what it holds, and may yet, with no barrier.
+    fn visit_held(&mut self, word: usize) {
+        let Some((index, cell)) = self.blocks.locate(word) else { return };
+        let block = &self.blocks.table[index];
+        if block.contents == Contents::Headed {
+            let start = self.blocks.address(index) + cell * block.cell_bytes;
+            write_barrier_range(start as *const u8, block.cell_bytes);
+            if block.is_marked(cell) {
+                self.work.push(start..start + block.cell_bytes);
+            }
+        }
+        self.visit(word);
+    }
+
+    fn drain(&mut self) {
+        while let Some(mut range) = self.work.pop() {
+            if range.end - range.start > PIECE_BYTES {
+                self.work.push(range.start + PIECE_BYTES..range.end);
+                range.end = range.start + PIECE_BYTES;
+            }
+            words(range).for_each(|word| self.visit(word));
+        }
+    }
+
+    /// Queues the old memory on dirty cards, and cleans them.
+    fn take_cards(&mut self) {
+        // Blocks that are 4 GiB apart share cards, so a card is cleaned by the last of them.
+        const PERIOD: usize = (1 << 32) / BLOCK_BYTES;
+        let count = self.blocks.table.len();
+        CARDS.with(|all| {
+            let (groups, _) = all.as_chunks_mut::<CARDS_IN_BLOCK>();
+            for index in 0..count {
+                let cards = &mut groups[card_of(self.blocks.address(index)) / CARDS_IN_BLOCK];
+                if *cards != [0; CARDS_IN_BLOCK] {
+                    self.queue_dirty(index, cards);
+                    if index + PERIOD >= count {
+                        cards.fill(0);
+                    }
+                }
+            }
+        });
+    }
+
+    fn queue_dirty(&mut self, index: usize, cards: &[u8; CARDS_IN_BLOCK]) {
+        let first = match self.blocks.table[index].role {
+            Role::Rest(first) => first as usize,
+            _ => index,
+        };
+        let (block, base) = (&self.blocks.table[first], self.blocks.address(first));
+        if block.contents == Contents::PointerFree || !block.has_marks() {
+            return;
+        }
+        for card in (0..CARDS_IN_BLOCK).filter(|card| cards[*card] != 0) {
+            let start = (index - first) * BLOCK_BYTES + card * CARD_BYTES;
+            let end = start + CARD_BYTES;
+            for cell in block.cell_at(start)..=block.cell_at(end - 1) {
+                let part = start.max(cell * block.cell_bytes)..end.min((cell + 1) * block.cell_bytes);
+                if block.is_marked(cell) && !part.is_empty() {
+                    match self.work.last_mut() {
+                        Some(last) if last.end == base + part.start => last.end = base + part.end,
+                        _ => self.work.push(base + part.start..base + part.end),
+                    }
+                }
+            }
+        }
+    }
+}
