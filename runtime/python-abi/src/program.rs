@@ -115,8 +115,8 @@ pub enum AssumptionKind {
     Getter,
     /// A `property` whose setter is one.
     Setter,
-    /// `name` is unused: the metaclass calls and tests instances of the class as `type` does,
-    /// and the class is not abstract.
+    /// `name` is unused: the metaclass calls the class, tests its instances and reads its
+    /// attributes as `type` does, and the class is not abstract.
     PlainMetaclass,
     /// `name` is unused: the class that took the number `after` is in the resolution order.
     Subclass,

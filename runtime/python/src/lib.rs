@@ -5,6 +5,7 @@
 //! in a [`heap::Buffer`] or in a [`heap::Root`], and nowhere else: the collector does not see a
 //! `Vec` or a `Box`.
 
+#![allow(clippy::unit_arg, reason = "`Ok(field.set(value))` is a whole setter")]
 #![allow(clippy::new_without_default, reason = "making an object allocates, so it is spelt out")]
 
 pub mod arguments;

@@ -20,7 +20,11 @@ pub fn program() -> &'static Program<Value> {
 #[inline]
 pub fn items<T>(array: &'static Array<T>) -> &'static [T] {
     // SAFETY: the compiler emitted that many. An empty array may have any address.
-    if array.length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(array.items, array.length) } }
+    if array.length == 0 {
+        &[]
+    } else {
+        unsafe { std::slice::from_raw_parts(array.items, array.length) }
+    }
 }
 
 /// The command line.

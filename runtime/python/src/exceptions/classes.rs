@@ -135,8 +135,9 @@ macro_rules! with_details {
 }
 
 pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
-    const SYSTEM_EXIT: &[Accessor] = &[Accessor::new("code", |it| Ok(Exception::known(it).exit_code()))
-        .or_set(|it, code| Ok(Exception::known(it).set_detail(literal!("code"), code.into())))];
+    const SYSTEM_EXIT: &[Accessor] =
+        &[Accessor::new("code", |it| Ok(Exception::known(it).exit_code()))
+            .or_set(|it, code| Ok(Exception::known(it).set_detail(literal!("code"), code.into())))];
     Some(match class {
         BuiltinClass::BaseException => &Slots { accessors: ACCESSORS, ..SLOTS },
         BuiltinClass::SystemExit => &Slots { accessors: SYSTEM_EXIT, ..SLOTS },
@@ -145,7 +146,9 @@ pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
         BuiltinClass::ImportError => with_details!("msg" = 0, "name", "path"),
         BuiltinClass::AttributeError => with_details!("name", "obj"),
         BuiltinClass::NameError => with_details!("name"),
-        BuiltinClass::SyntaxError => with_details!("msg" = 0, "filename", "lineno", "offset", "text"),
+        BuiltinClass::SyntaxError => {
+            with_details!("msg" = 0, "filename", "lineno", "offset", "text")
+        }
         BuiltinClass::UnicodeDecodeError | BuiltinClass::UnicodeEncodeError => {
             with_details!("encoding" = 0, "object" = 1, "start" = 2, "end" = 3, "reason" = 4)
         }
@@ -203,7 +206,8 @@ fn required(name: &str, value: Option<Value>) -> Outcome {
 
 fn link(role: &str, value: Option<Value>) -> Outcome<Option<Exception>> {
     let value = required(&format!("__{role}__"), value)?.unless_none();
-    let refuse = || raised!(TypeError, "exception {role} must be None or derive from BaseException");
+    let refuse =
+        || raised!(TypeError, "exception {role} must be None or derive from BaseException");
     value.map(|value| Exception::of(value).ok_or_else(refuse)).transpose()
 }
 
@@ -235,7 +239,8 @@ fn init(this: Value, arguments: Arguments<'_>) -> Outcome<()> {
         [] | [_] => {}
         all if this.is_instance(BuiltinClass::OSError) => system::init(exception, all),
         [_, place] if this.is_instance(BuiltinClass::SyntaxError) => {
-            let names = [literal!("filename"), literal!("lineno"), literal!("offset"), literal!("text")];
+            let names =
+                [literal!("filename"), literal!("lineno"), literal!("offset"), literal!("text")];
             let parts = names.into_iter().zip(Tuple::collect(*place)?.as_slice());
             parts.for_each(|(name, value)| exception.set_detail(name, *value));
         }

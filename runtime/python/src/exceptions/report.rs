@@ -55,8 +55,10 @@ pub fn out_of_memory() -> ! {
 }
 
 fn describe_chain(last: Exception) -> String {
-    const CAUSE: &str = "\nThe above exception was the direct cause of the following exception:\n\n";
-    const CONTEXT: &str = "\nDuring handling of the above exception, another exception occurred:\n\n";
+    const CAUSE: &str =
+        "\nThe above exception was the direct cause of the following exception:\n\n";
+    const CONTEXT: &str =
+        "\nDuring handling of the above exception, another exception occurred:\n\n";
     let (mut parts, mut seen) = (Vec::new(), BTreeSet::new());
     let mut next = Some((last, ""));
     while let Some((exception, link)) = next.filter(|(exception, _)| seen.insert(exception.raw())) {

@@ -116,7 +116,8 @@ pub fn to_throw(arguments: Arguments<'_>) -> Outcome {
     if value.is_some() && Exception::of(kind).is_some() {
         return raise!(TypeError, "instance exception may not have a separate value");
     }
-    let is_instance = |value: &Value| Class::of(kind).is_some_and(|it| value.class().is_subclass_of(it));
+    let is_instance =
+        |value: &Value| Class::of(kind).is_some_and(|it| value.class().is_subclass_of(it));
     let arguments = value.and_then(Value::exact::<Tuple>).map_or(value.as_slice(), Tuple::as_slice);
     let refusal = format!(
         "exceptions must be classes or instances deriving from BaseException, not {}",

@@ -61,12 +61,14 @@ pub fn init(exception: Exception, arguments: &[Value]) {
 }
 
 pub fn describe(exception: Exception) -> Outcome<Option<String>> {
-    let (number, text) = (exception.detail(literal!("errno")), exception.detail(literal!("strerror")));
+    let (number, text) =
+        (exception.detail(literal!("errno")), exception.detail(literal!("strerror")));
     let file = |name| exception.detail(name).and_then(Value::unless_none);
     if number.zip(text).is_none() && file(literal!("filename")).is_none() {
         return Ok(None);
     }
-    let mut message = format!("[Errno {}] {}", protocol::str(number.into())?, protocol::str(text.into())?);
+    let mut message =
+        format!("[Errno {}] {}", protocol::str(number.into())?, protocol::str(text.into())?);
     for (separator, name) in [(":", literal!("filename")), (" ->", literal!("filename2"))] {
         let Some(file) = file(name) else { break };
         message += &format!("{separator} {}", protocol::repr(file)?);

@@ -49,7 +49,8 @@ struct Allocator {
 }
 
 static ALLOCATOR: Global<Allocator> = Global::new(Allocator {
-    supplies: [const { [const { Supply { current: None, partial: Vec::new() } }; SIZE_CLASSES] }; 3],
+    supplies: [const { [const { Supply { current: None, partial: Vec::new() } }; SIZE_CLASSES] };
+        3],
     young: Vec::new(),
 });
 

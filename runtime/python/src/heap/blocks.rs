@@ -71,9 +71,7 @@ impl Block {
     pub fn format(&mut self, role: Role, cell_bytes: usize, contents: Contents) {
         (self.role, self.cell_bytes, self.contents) = (role, cell_bytes, contents);
         (self.cells, self.reciprocal) = match role {
-            Role::Small(_) => {
-                ((BLOCK_BYTES / cell_bytes) as u16, u32::MAX / cell_bytes as u32 + 1)
-            }
+            Role::Small(_) => ((BLOCK_BYTES / cell_bytes) as u16, u32::MAX / cell_bytes as u32 + 1),
             _ => (1, 0),
         };
     }
@@ -230,7 +228,8 @@ impl Blocks {
 /// Whether `address` is in the heap, as opposed to static data.
 #[inline]
 pub fn contains<T>(address: *const T) -> bool {
-    BLOCKS.with(|blocks| (address as usize).wrapping_sub(blocks.base) / BLOCK_BYTES < blocks.reserved)
+    BLOCKS
+        .with(|blocks| (address as usize).wrapping_sub(blocks.base) / BLOCK_BYTES < blocks.reserved)
 }
 
 /// Visits every [`Contents::Headed`] cell, in use or not. `visit` must not allocate.

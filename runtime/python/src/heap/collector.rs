@@ -224,7 +224,8 @@ impl Marker<'_> {
             let start = (index - first) * BLOCK_BYTES + card * CARD_BYTES;
             let end = start + CARD_BYTES;
             for cell in block.cell_at(start)..=block.cell_at(end - 1) {
-                let part = start.max(cell * block.cell_bytes)..end.min((cell + 1) * block.cell_bytes);
+                let part =
+                    start.max(cell * block.cell_bytes)..end.min((cell + 1) * block.cell_bytes);
                 if block.is_marked(cell) && !part.is_empty() {
                     match self.work.last_mut() {
                         Some(last) if last.end == base + part.start => last.end = base + part.end,

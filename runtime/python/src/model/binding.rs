@@ -30,7 +30,8 @@ fn bind(
     values: &mut [Option<Value>],
 ) -> Outcome<()> {
     let code = function.code;
-    let (positional, named) = (code.positional as usize, (code.positional + code.keyword_only) as usize);
+    let (positional, named) =
+        (code.positional as usize, (code.positional + code.keyword_only) as usize);
     let given = arguments.positional();
     let (taken, surplus) = given.split_at(given.len().min(positional));
     values.iter_mut().zip(taken).for_each(|(place, value)| *place = Some(*value));
@@ -58,7 +59,9 @@ fn bind(
         let keyword_only = values[positional..named].iter().flatten().count();
         return Err(too_many(function, defaults.len(), given.len(), keyword_only));
     }
-    for (place, default) in values[taken.len()..positional].iter_mut().rev().zip(defaults.iter().rev()) {
+    for (place, default) in
+        values[taken.len()..positional].iter_mut().rev().zip(defaults.iter().rev())
+    {
         place.get_or_insert(*default);
     }
     require(function, "positional", &names[..positional], values)?;
@@ -79,8 +82,17 @@ fn position(names: &[Value], name: Str) -> Option<usize> {
 }
 
 #[inline(always)]
-fn require(function: Function, kind: &str, names: &[Value], values: &[Option<Value>]) -> Outcome<()> {
-    if values[..names.len()].contains(&None) { Err(missing(function, kind, names, values)) } else { Ok(()) }
+fn require(
+    function: Function,
+    kind: &str,
+    names: &[Value],
+    values: &[Option<Value>],
+) -> Outcome<()> {
+    if values[..names.len()].contains(&None) {
+        Err(missing(function, kind, names, values))
+    } else {
+        Ok(())
+    }
 }
 
 #[cold]
@@ -96,7 +108,12 @@ fn missing(function: Function, kind: &str, names: &[Value], values: &[Option<Val
 }
 
 #[cold]
-fn unexpected(function: Function, positional_only: &[Value], arguments: Arguments<'_>, name: Str) -> Raised {
+fn unexpected(
+    function: Function,
+    positional_only: &[Value],
+    arguments: Arguments<'_>,
+    name: Str,
+) -> Raised {
     let is_given = |name: &Str| arguments.keywords().any(|(keyword, _)| keyword.equals(*name));
     let misused = positional_only.iter().map(|name| name.to::<Str>()).filter(is_given);
     let misused = misused.map(|name| name.to_string()).collect::<Vec<_>>().join(", ");

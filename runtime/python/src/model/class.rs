@@ -257,7 +257,8 @@ impl Class {
         });
         let is_metaclass = self.layout.solid == BuiltinClass::Type;
         let is_descriptor = || value.is_some_and(|value| Slots::of(value).set.is_some());
-        if is_special && cache::depends_on(name) || is_metaclass && (is_special || is_descriptor()) {
+        if is_special && cache::depends_on(name) || is_metaclass && (is_special || is_descriptor())
+        {
             // The change may reach classes that hold instances of this one, or are some.
             everything_changed();
         } else {

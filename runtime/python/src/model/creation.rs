@@ -6,8 +6,8 @@ use super::class::{self, Class, ClassObject};
 use super::descriptors::{self, ClassMethod, Member, StaticMethod};
 use super::function::{Function, Variable};
 use super::instance::{Key, Layout};
-use crate::containers::alias;
 use super::{object, prediction, special};
+use crate::containers::alias;
 use crate::exceptions::{self, catch_only};
 use crate::prelude::*;
 
@@ -134,7 +134,11 @@ pub fn construct(called: Class, arguments: Arguments<'_>) -> Outcome {
     let ancestors = linearise(bases)?;
     let qualified_name = members.remove_name(literal!("__qualname__")).unwrap_or(name.into());
     let Some(qualified_name) = qualified_name.cast() else {
-        return raise!(TypeError, "type __qualname__ must be a str, not {}", qualified_name.type_name());
+        return raise!(
+            TypeError,
+            "type __qualname__ must be a str, not {}",
+            qualified_name.type_name()
+        );
     };
     let cell = members.remove_name(literal!("__classcell__"));
 
@@ -144,7 +148,10 @@ pub fn construct(called: Class, arguments: Arguments<'_>) -> Outcome {
     let order = Buffer::from_slice(&[class.into()]);
     order.extend_from_slice(ancestors.as_slice());
     class.order.set(Tuple::new(order.as_slice()));
-    own_members.as_slice().iter().for_each(|name| members.set_name(*name, Member::new(class, *name).into()));
+    own_members
+        .as_slice()
+        .iter()
+        .for_each(|name| members.set_name(*name, Member::new(class, *name).into()));
     add_implied_members(class, members);
     class.refresh_slots();
     class.bases().for_each(|base| base.subclasses.push(class));
@@ -155,7 +162,9 @@ pub fn construct(called: Class, arguments: Arguments<'_>) -> Outcome {
     }
     let keywords = Arguments::new(&arguments.values()[3..], arguments.names());
     match class.search_after(class, literal!("__init_subclass__")) {
-        Some(hook) => _ = protocol::call_with(object::through_descriptor(hook, None, class)?, keywords)?,
+        Some(hook) => {
+            _ = protocol::call_with(object::through_descriptor(hook, None, class)?, keywords)?
+        }
         None => accept_subclass(class, keywords)?,
     }
     Ok(class.into())
@@ -169,7 +178,9 @@ pub fn accept_subclass(class: Class, arguments: Arguments<'_>) -> Outcome<()> {
         _ if arguments.has_keywords() => {
             raise!(TypeError, "{class}.__init_subclass__() takes no keyword arguments")
         }
-        count => raise!(TypeError, "{class}.__init_subclass__() takes no arguments ({count} given)"),
+        count => {
+            raise!(TypeError, "{class}.__init_subclass__() takes no arguments ({count} given)")
+        }
     }
 }
 
@@ -219,9 +230,16 @@ fn lay_out(name: Str, bases: Tuple, members: Dict) -> Outcome<(Layout, Buffer<St
         Some(declared) => has_dict |= read_slots(name, declared, members, &own)?,
         None => has_dict = true,
     }
-    let varies = matches!(solid, BuiltinClass::Int | BuiltinClass::Bytes | BuiltinClass::Tuple | BuiltinClass::Type);
+    let varies = matches!(
+        solid,
+        BuiltinClass::Int | BuiltinClass::Bytes | BuiltinClass::Tuple | BuiltinClass::Type
+    );
     if varies && !own.is_empty() {
-        return raise!(TypeError, "nonempty __slots__ not supported for subtype of '{}'", solid.name());
+        return raise!(
+            TypeError,
+            "nonempty __slots__ not supported for subtype of '{}'",
+            solid.name()
+        );
     }
     let keys = Buffer::<Key>::new();
     for name in best.layout.members().chain(own.as_slice().iter().copied()) {
@@ -242,11 +260,16 @@ fn extends(class: Class, other: Class) -> bool {
 
 /// Adds the names in `__slots__` to `own`, and gives whether `__dict__` is among them.
 fn read_slots(class: Str, declared: Value, members: Dict, own: &Buffer<Str>) -> Outcome<bool> {
-    let declared = if declared.cast::<Str>().is_some() { Tuple::new(&[declared]).into() } else { declared };
+    let declared =
+        if declared.cast::<Str>().is_some() { Tuple::new(&[declared]).into() } else { declared };
     let mut has_dict = false;
     protocol::for_each(declared, |item| {
         let Some(name) = item.cast::<Str>() else {
-            return raise!(TypeError, "__slots__ items must be strings, not '{}'", item.type_name());
+            return raise!(
+                TypeError,
+                "__slots__ items must be strings, not '{}'",
+                item.type_name()
+            );
         };
         if name.is("__dict__") {
             has_dict = true;
@@ -279,7 +302,8 @@ fn linearise(bases: Tuple) -> Outcome<Buffer> {
     let merged = Buffer::new();
     while !lists.is_empty() {
         let mut heads = lists.iter().map(|list| list[0]);
-        let Some(next) = heads.find(|head| !lists.iter().any(|list| list[1..].contains(head))) else {
+        let Some(next) = heads.find(|head| !lists.iter().any(|list| list[1..].contains(head)))
+        else {
             let mut names = Vec::new();
             for name in lists.iter().map(|list| Class::known(list[0]).name().to_string()) {
                 names.extend((!names.contains(&name)).then_some(name));

@@ -37,7 +37,8 @@ heap::layout!(AccessorObject, Accessor);
 
 pub fn add_accessors(owner: BuiltinClass, accessors: &'static [Accessor], members: Dict) {
     for accessor in accessors {
-        let object = Gc::allocate(AccessorObject { header: AccessorObject::HEADER, owner, accessor });
+        let object =
+            Gc::allocate(AccessorObject { header: AccessorObject::HEADER, owner, accessor });
         members.set_name(Str::new(accessor.name), object.into());
     }
 }
@@ -51,9 +52,16 @@ fn accessor_for(descriptor: Value, instance: Value) -> Outcome<&'static Accessor
 }
 
 #[cold]
-pub fn does_not_apply(name: &dyn std::fmt::Display, owner: &dyn std::fmt::Display, to: Value) -> Raised {
+pub fn does_not_apply(
+    name: &dyn std::fmt::Display,
+    owner: &dyn std::fmt::Display,
+    to: Value,
+) -> Raised {
     let given = to.type_name();
-    raised!(TypeError, "descriptor '{name}' for '{owner}' objects doesn't apply to a '{given}' object")
+    raised!(
+        TypeError,
+        "descriptor '{name}' for '{owner}' objects doesn't apply to a '{given}' object"
+    )
 }
 
 pub const ACCESSOR_SLOTS: Slots = Slots {
@@ -188,7 +196,9 @@ where
 }
 
 pub const STATIC_METHOD_SLOTS: Slots = Slots {
-    call: Some(|this, arguments| protocol::call_with(this.to::<StaticMethod>().function(), arguments)),
+    call: Some(|this, arguments| {
+        protocol::call_with(this.to::<StaticMethod>().function(), arguments)
+    }),
     get: Some(|this, _, _| Ok(this.to::<StaticMethod>().function())),
     ..StaticMethod::SLOTS
 };
@@ -207,7 +217,9 @@ pub fn is_abstract(function: Value) -> Outcome<bool> {
 pub fn store_in(attributes: Dict, object: Value, name: Str, value: Option<Value>) -> Outcome<()> {
     match value {
         Some(value) => attributes.set_name(name, value),
-        None => _ = attributes.remove_name(name).ok_or_else(|| object::no_attribute(object, name))?,
+        None => {
+            _ = attributes.remove_name(name).ok_or_else(|| object::no_attribute(object, name))?
+        }
     }
     Ok(())
 }

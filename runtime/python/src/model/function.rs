@@ -38,7 +38,11 @@ impl Function {
             && code.keyword_only == 0
             && !(code.has_star | code.has_double_star);
         // SAFETY: there is one value for each parameter.
-        if is_exact { unsafe { self.enter(arguments.values().as_ptr()) } } else { binding::call(self, arguments) }
+        if is_exact {
+            unsafe { self.enter(arguments.values().as_ptr()) }
+        } else {
+            binding::call(self, arguments)
+        }
     }
 
     /// # Safety
@@ -51,7 +55,8 @@ impl Function {
 
     fn attributes(self) -> Gc<Attributes> {
         self.attributes.get().unwrap_or_else(|| {
-            let attributes = Gc::allocate(Attributes { own: Field::new(Dict::new()), replaced: Dict::new() });
+            let attributes =
+                Gc::allocate(Attributes { own: Field::new(Dict::new()), replaced: Dict::new() });
             self.attributes.set(Some(attributes));
             attributes
         })
@@ -120,7 +125,9 @@ pub const SLOTS: Slots = Slots {
                 Ok(this.to::<Function>().attributes().own.set(dict))
             }),
         Accessor::new("__defaults__", |this| Ok(this.to::<Function>().defaults.get().into()))
-            .or_set(|this, it| Ok(this.to::<Function>().defaults.set(optional("__defaults__", it)?))),
+            .or_set(|this, it| {
+                Ok(this.to::<Function>().defaults.set(optional("__defaults__", it)?))
+            }),
         Accessor::new("__kwdefaults__", |this| {
             Ok(this.to::<Function>().keyword_defaults.get().into())
         })
@@ -131,7 +138,9 @@ pub const SLOTS: Slots = Slots {
         Accessor::new("__closure__", |this| {
             let function = this.to::<Function>();
             // SAFETY: its cells follow a function.
-            let cells = unsafe { std::slice::from_raw_parts(function.tail(), function.code.cells as usize) };
+            let cells = unsafe {
+                std::slice::from_raw_parts(function.tail(), function.code.cells as usize)
+            };
             Ok((!cells.is_empty()).then(|| Tuple::new(cells)).into())
         }),
     ],

@@ -210,12 +210,15 @@ fn forward(delegate: Value, sent: Option<Value>) -> Outcome<Step> {
         (None, _) => forward_exception(delegate),
         (_, Some(generator)) => generator.step(sent),
         (Some(Value::NONE), None) => match protocol::ends_without_value(delegate) {
-            true => Ok(protocol::next(delegate)?.map_or(Step::Returned(Value::NONE), Step::Yielded)),
+            true => {
+                Ok(protocol::next(delegate)?.map_or(Step::Returned(Value::NONE), Step::Yielded))
+            }
             false => Step::from_call(protocol::next_or_stop(delegate)),
         },
-        (Some(sent), None) => Step::from_call(invoke(delegate, Verb::Send, &[sent])?.ok_or_else(
-            || super::object::no_attribute(delegate, literal!("send")),
-        )),
+        (Some(sent), None) => Step::from_call(
+            invoke(delegate, Verb::Send, &[sent])?
+                .ok_or_else(|| super::object::no_attribute(delegate, literal!("send"))),
+        ),
     }
 }
 

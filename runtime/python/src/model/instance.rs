@@ -43,7 +43,13 @@ pub struct Layout {
 
 impl Layout {
     pub(super) fn new(solid: BuiltinClass, has_dict: bool, keys: Buffer<Key>) -> Layout {
-        Layout { solid, has_dict, keys, learns: Cell::new(has_dict), has_instances: Cell::new(false) }
+        Layout {
+            solid,
+            has_dict,
+            keys,
+            learns: Cell::new(has_dict),
+            has_instances: Cell::new(false),
+        }
     }
 
     pub(super) fn of_builtin(class: BuiltinClass) -> Layout {
@@ -54,7 +60,10 @@ impl Layout {
 
     #[inline]
     pub fn has_payload(&self) -> bool {
-        !matches!(self.solid, BuiltinClass::Object | BuiltinClass::Type | BuiltinClass::BaseException)
+        !matches!(
+            self.solid,
+            BuiltinClass::Object | BuiltinClass::Type | BuiltinClass::BaseException
+        )
     }
 
     #[inline]
@@ -169,7 +178,11 @@ impl Instance {
     }
 
     fn words(self) -> usize {
-        if self.is_predicted() { self.class().layout.words() } else { self.header.get().aux as usize }
+        if self.is_predicted() {
+            self.class().layout.words()
+        } else {
+            self.header.get().aux as usize
+        }
     }
 
     fn slots<'a>(self) -> impl Iterator<Item = (Key, &'a Field<Option<Value>>)> {
@@ -204,12 +217,11 @@ impl Instance {
 
     pub fn store(self, name: Str, mut entry: Entry, value: Value) {
         let (class, layout) = (self.class(), &self.class().layout);
-        if layout.learns.get() && layout.keys.len() < MOST_LEARNT_KEYS && entry.word == 0 {
-            if layout.find(name).is_none() {
-                layout.keys.push(Key { name, is_member: false });
-                cache::forget(class, name);
-                entry = cache::find(class.id, name);
-            }
+        let has_room = layout.learns.get() && layout.keys.len() < MOST_LEARNT_KEYS;
+        if has_room && entry.word == 0 && layout.find(name).is_none() {
+            layout.keys.push(Key { name, is_member: false });
+            cache::forget(class, name);
+            entry = cache::find(class.id, name);
         }
         match entry.slot(self.into()) {
             Some(slot) if slot.get().is_some() || self.may_fill(&entry) => slot.set(Some(value)),
@@ -273,9 +285,10 @@ impl Instance {
         let (from, to) = (&self.class().layout, &new.layout);
         let is_compatible = (from.solid, from.has_dict) == (to.solid, to.has_dict)
             && from.members().count() == to.members().count()
-            && to.slots().filter(|(_, key)| key.is_member).all(|(word, key)| {
-                word < self.words() && self.member(key.name).is_some()
-            });
+            && to
+                .slots()
+                .filter(|(_, key)| key.is_member)
+                .all(|(word, key)| word < self.words() && self.member(key.name).is_some());
         if !is_compatible {
             return false;
         }

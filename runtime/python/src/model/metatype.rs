@@ -4,8 +4,8 @@ use super::cache::{self, Kind};
 use super::class::Class;
 use super::descriptors::Accessor;
 use super::special::{self, class_name};
-use crate::containers::alias;
 use super::{creation, object, proxy};
+use crate::containers::alias;
 use crate::prelude::*;
 
 pub const SLOTS: Slots = Slots {
@@ -30,7 +30,8 @@ macro_rules! own_member {
     ($name:literal, $default:expr) => {
         Accessor::new($name, |class| {
             let (class, default): (_, fn(Class) -> Option<Value>) = (Class::known(class), $default);
-            let own = class.members().get_name(literal!($name)).filter(|_| class.as_builtin().is_none());
+            let own =
+                class.members().get_name(literal!($name)).filter(|_| class.as_builtin().is_none());
             own.or_else(|| default(class)).ok_or_else(|| raised!(AttributeError, $name))
         })
         .or_set(|class, value| set_member(mutable(class, literal!($name))?, literal!($name), value))
@@ -46,7 +47,11 @@ const ACCESSORS: &[Accessor] = &[
     Accessor::new("__bases__", |class| Ok(Class::known(class).bases.into())),
     Accessor::new("__base__", |class| {
         let class = Class::known(class);
-        Ok(class.bases().find(|base| base.layout.solid == class.layout.solid).or(class.bases().next()).into())
+        Ok(class
+            .bases()
+            .find(|base| base.layout.solid == class.layout.solid)
+            .or(class.bases().next())
+            .into())
     }),
     Accessor::new("__mro__", |class| Ok(Class::known(class).order.get().into())),
     Accessor::new("__dict__", |class| Ok(proxy::new(Class::known(class).members()))),
@@ -125,7 +130,9 @@ fn rename(
         Some(Err(given)) => {
             raise!(TypeError, "can only assign string to {old}.{attribute}, not '{given}'")
         }
-        None => raise!(TypeError, "cannot delete '{attribute}' attribute of immutable type '{old}'"),
+        None => {
+            raise!(TypeError, "cannot delete '{attribute}' attribute of immutable type '{old}'")
+        }
     }
 }
 
@@ -147,7 +154,8 @@ pub fn has_instance(class: Class, value: Value) -> Outcome<bool> {
 
 /// `type.__subclasscheck__`.
 pub fn has_subclass(class: Class, other: Value) -> Outcome<bool> {
-    let other = Class::of(other).ok_or_else(|| raised!(TypeError, "issubclass() arg 1 must be a class"))?;
+    let other =
+        Class::of(other).ok_or_else(|| raised!(TypeError, "issubclass() arg 1 must be a class"))?;
     Ok(other.is_subclass_of(class))
 }
 

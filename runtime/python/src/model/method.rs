@@ -97,7 +97,9 @@ impl Native {
 
     fn check_receiver(self, receiver: Option<Value>) -> Outcome<()> {
         match (self.kind(), receiver.zip(self.owner())) {
-            (Kind::Method | Kind::Getter, Some((receiver, owner))) if !receiver.is_instance(owner) => {
+            (Kind::Method | Kind::Getter, Some((receiver, owner)))
+                if !receiver.is_instance(owner) =>
+            {
                 Err(does_not_apply(&self.name.to::<Str>(), &owner.name(), receiver))
             }
             (Kind::ClassMethod, Some((receiver, owner))) => match Class::of(receiver) {
@@ -130,7 +132,9 @@ pub const NATIVE_SLOTS: Slots = Slots {
         Accessor::new("__name__", |this| Ok(this.to::<Native>().name)),
         Accessor::new("__qualname__", |this| {
             let native = this.to::<Native>();
-            let qualify = |owner| format!("{}.{}", Class::builtin(owner).qualified_name(), native.name.to::<Str>());
+            let qualify = |owner| {
+                format!("{}.{}", Class::builtin(owner).qualified_name(), native.name.to::<Str>())
+            };
             Ok(native.owner().map_or(native.name, |owner| qualify(owner).as_str().into()))
         }),
     ],

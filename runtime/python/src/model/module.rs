@@ -32,7 +32,8 @@ pub fn loaded() -> Dict {
 
 impl Module {
     fn new(compiled: Option<&'static program::Module<Value>>) -> Module {
-        let (header, positions, is_running) = (ModuleObject::HEADER, Field::new(None), false.into());
+        let (header, positions, is_running) =
+            (ModuleObject::HEADER, Field::new(None), false.into());
         Gc::allocate(ModuleObject { header, compiled, positions, extras: Dict::new(), is_running })
     }
 
@@ -76,7 +77,8 @@ impl Module {
             return self.extras;
         }
         let variables = Dict::new();
-        for name in self.names().iter().copied().chain(self.extras.entries().map(|(name, _)| name)) {
+        for name in self.names().iter().copied().chain(self.extras.entries().map(|(name, _)| name))
+        {
             self.get(name.to()).inspect(|value| variables.set_name(name.to(), *value));
         }
         variables

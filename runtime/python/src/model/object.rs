@@ -119,7 +119,11 @@ fn compare(operator: Comparison, this: Value, other: Value) -> Outcome {
 fn set_class(this: Value, new: Option<Value>) -> Outcome<()> {
     let Some(new) = new else { return raise!(TypeError, "can't delete __class__ attribute") };
     let Some(class) = Class::of(new) else {
-        return raise!(TypeError, "__class__ must be set to a class, not '{}' object", new.type_name());
+        return raise!(
+            TypeError,
+            "__class__ must be set to a class, not '{}' object",
+            new.type_name()
+        );
     };
     if class.as_builtin().is_some() || !this.has_program_class() {
         return raise!(
@@ -182,7 +186,9 @@ pub fn through_descriptor(attribute: Value, instance: Option<Value>, class: Clas
 /// `object.__setattr__`, or `object.__delattr__` if given nothing.
 pub fn assign(object: Value, name: Str, value: Option<Value>) -> Outcome<()> {
     let entry = cache::find(object.class_id(), name);
-    if let Some(descriptor) = entry.value.filter(|_| entry.intercepts_stores || entry.kind == Kind::Member) {
+    if let Some(descriptor) =
+        entry.value.filter(|_| entry.intercepts_stores || entry.kind == Kind::Member)
+    {
         return match Slots::of(descriptor).set {
             Some(set) => set(descriptor, object, value),
             None => Err(not_writable(object, name)),

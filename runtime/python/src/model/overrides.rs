@@ -60,7 +60,7 @@ pub fn derive_slots(class: Class) -> Slots {
             call(this, Special::DeleteItem, &[key]).map(drop)
         }),
         contains: slot!(contains, Contains, contains),
-        iterate: slot!(iterate, Iterate, iterate).or(has_iterate.then_some(Ok)),
+        iterate: slot!(iterate, Iterate, iterate as fn(_) -> _).or(has_iterate.then_some(Ok)),
         next: slot!(next, Next, |this| match call(this, Special::Next, &[]) {
             Ok(item) => Ok(Some(item)),
             Err(raised) => catch_only(raised, BuiltinClass::StopIteration).map(|_| None),
@@ -112,7 +112,8 @@ fn init(this: Value, arguments: Arguments<'_>) -> Outcome<()> {
 }
 
 fn text(result: Value, method: &str) -> Outcome<Str> {
-    let refuse = || raised!(TypeError, "{method} returned non-string (type {})", result.type_name());
+    let refuse =
+        || raised!(TypeError, "{method} returned non-string (type {})", result.type_name());
     result.cast().ok_or_else(refuse)
 }
 
@@ -167,12 +168,21 @@ fn iterate(this: Value) -> Outcome {
     }
     let iterator = call(this, Special::Iterate, &[])?;
     if !protocol::is_iterator(iterator) {
-        return raise!(TypeError, "iter() returned non-iterator of type '{}'", iterator.type_name());
+        return raise!(
+            TypeError,
+            "iter() returned non-iterator of type '{}'",
+            iterator.type_name()
+        );
     }
     Ok(iterator)
 }
 
-fn store(this: Value, [set, delete]: [Special; 2], key: Value, value: Option<Value>) -> Outcome<()> {
+fn store(
+    this: Value,
+    [set, delete]: [Special; 2],
+    key: Value,
+    value: Option<Value>,
+) -> Outcome<()> {
     match value {
         Some(value) => call(this, set, &[key, value]).map(drop),
         None => call(this, delete, &[key]).map(drop),

@@ -18,7 +18,9 @@ type Prediction = &'static StaticClass<Value>;
 pub fn adopt(class: Class, prediction: Prediction) {
     let layout = &class.layout;
     let is_unused = class.prediction.get().is_none() && !layout.has_instances.get();
-    if Class::numbered(prediction.id).is_some() || !is_unused || layout.solid != BuiltinClass::Object
+    if Class::numbered(prediction.id).is_some()
+        || !is_unused
+        || layout.solid != BuiltinClass::Object
     {
         return;
     }
@@ -102,12 +104,14 @@ fn has_plain_metaclass(class: Class) -> bool {
     !class.is_abstract.get()
         && hooks.into_iter().all(is_inherited)
         && !members.any(|(name, member)| {
-            Slots::of(member).set.is_some() && name.cast().is_some_and(|it| class.search(it).is_some())
+            Slots::of(member).set.is_some()
+                && name.cast().is_some_and(|it| class.search(it).is_some())
         })
 }
 
 fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
-    let ancestor = Class::numbered(assumption.after as usize).filter(|it| class.is_subclass_of(*it));
+    let ancestor =
+        Class::numbered(assumption.after as usize).filter(|it| class.is_subclass_of(*it));
     let name = match assumption.kind {
         AssumptionKind::PlainMetaclass => return has_plain_metaclass(class),
         AssumptionKind::Subclass => return ancestor.is_some(),
@@ -121,7 +125,9 @@ fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
     };
     let function = match assumption.kind {
         AssumptionKind::Method => found,
-        AssumptionKind::StaticMethod => found.and_then(StaticMethod::exactly).map(|it| it.function()),
+        AssumptionKind::StaticMethod => {
+            found.and_then(StaticMethod::exactly).map(|it| it.function())
+        }
         AssumptionKind::ClassMethod => found.and_then(ClassMethod::exactly).map(|it| it.function()),
         AssumptionKind::Getter => found.and_then(Property::exactly).and_then(|it| it.getter.get()),
         AssumptionKind::Setter => found.and_then(Property::exactly).and_then(|it| it.setter.get()),

@@ -62,7 +62,8 @@ pub const SLOTS: Slots = Slots {
         })
         .or_set(|this, doc| Ok(this.to::<Property>().doc.set(doc))),
         Accessor::new("__name__", |this| {
-            let missing = || raised!(AttributeError, "'property' object has no attribute '__name__'");
+            let missing =
+                || raised!(AttributeError, "'property' object has no attribute '__name__'");
             this.to::<Property>().name()?.ok_or_else(missing)
         }),
         Accessor::new("__isabstractmethod__", |this| {

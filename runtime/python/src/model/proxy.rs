@@ -22,7 +22,10 @@ fn mapping(value: Value) -> Value {
 /// The same for what may reach the program, which must not change a class behind its back.
 fn copy(value: Value) -> Value {
     let is_proxy = value != mapping(value);
-    mapping(value).exact::<Dict>().filter(|_| is_proxy).map_or(mapping(value), |dict| dict.copy().into())
+    mapping(value)
+        .exact::<Dict>()
+        .filter(|_| is_proxy)
+        .map_or(mapping(value), |dict| dict.copy().into())
 }
 
 pub const SLOTS: Slots = Slots {

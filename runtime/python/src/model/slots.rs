@@ -12,6 +12,7 @@ use crate::prelude::*;
 pub type Slot<T = Value> = Option<fn(Value) -> Outcome<T>>;
 pub type SlotWith<Operand, T = Value> = Option<fn(Value, Operand) -> Outcome<T>>;
 pub type OperatorSlot<Operator> = Option<fn(Operator, Value, Value) -> Outcome>;
+pub type DescriptorSlot = Option<fn(Value, Option<Value>, Class) -> Outcome>;
 pub type StoreSlot<Key, Item> = Option<fn(Value, Key, Item) -> Outcome<()>>;
 
 /// Write `Slots { repr: Some(repr), ..Slots::NONE }`. An empty slot does what `object` does;
@@ -70,7 +71,7 @@ pub struct Slots {
     /// `__setattr__`, or `__delattr__` if given nothing.
     pub assign: StoreSlot<Str, Option<Value>>,
     /// `__get__`: takes the descriptor, the instance if there is one, and its class.
-    pub get: Option<fn(Value, Option<Value>, Class) -> Outcome>,
+    pub get: DescriptorSlot,
     /// `__set__`, or `__delete__` if given nothing: takes the descriptor and the instance.
     pub set: StoreSlot<Value, Option<Value>>,
 }

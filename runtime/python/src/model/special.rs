@@ -59,7 +59,8 @@ impl Special {
             S::GetItem, S::SetItem, S::DeleteItem, S::Contains, S::Iterate, S::Next,
             S::GetAttribute, S::SetAttribute, S::DeleteAttribute, S::Get, S::Set, S::Delete,
         ];
-        let binary = |&operator| [S::Binary(operator), S::Reflected(operator), S::InPlace(operator)];
+        let binary =
+            |&operator| [S::Binary(operator), S::Reflected(operator), S::InPlace(operator)];
         simple
             .into_iter()
             .chain(Comparison::ALL.iter().copied().map(S::Compare))
@@ -174,7 +175,11 @@ fn call(wrapper: Wrapper, arguments: Arguments<'_>) -> Outcome {
     if arguments.positional().is_empty() {
         return match wrapper.special {
             Special::New => raise!(TypeError, "{}.__new__(): not enough arguments", owner.name()),
-            _ => raise!(TypeError, "descriptor '{name}' of '{}' object needs an argument", owner.name()),
+            _ => raise!(
+                TypeError,
+                "descriptor '{name}' of '{}' object needs an argument",
+                owner.name()
+            ),
         };
     }
     let (receiver, arguments) = arguments.named(class_name(owner)).receiver::<Value>()?;
@@ -242,7 +247,10 @@ pub fn make(class: Class, arguments: Arguments<'_>) -> Outcome {
     }
 }
 
-fn exactly<const COUNT: usize>(special: Special, arguments: Arguments<'_>) -> Outcome<[Value; COUNT]> {
+fn exactly<const COUNT: usize>(
+    special: Special,
+    arguments: Arguments<'_>,
+) -> Outcome<[Value; COUNT]> {
     if arguments.has_keywords() {
         return raise!(TypeError, "wrapper {}() takes no keyword arguments", special.name());
     }

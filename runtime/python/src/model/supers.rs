@@ -27,7 +27,11 @@ struct Target {
 impl Target {
     fn new(after: Value, receiver: Option<Value>) -> Outcome<Target> {
         let Some(after) = Class::of(after) else {
-            return raise!(TypeError, "super() argument 1 must be a type, not {}", after.type_name());
+            return raise!(
+                TypeError,
+                "super() argument 1 must be a type, not {}",
+                after.type_name()
+            );
         };
         let bind = |receiver| Ok((receiver, searched_class(after, receiver)?));
         Ok(Target { after, bound: receiver.and_then(Value::unless_none).map(bind).transpose()? })

@@ -75,7 +75,8 @@ fn get_attribute_slowly(object: Value, name: Str) -> Outcome {
 
 /// Gives nothing in place of an `AttributeError`.
 pub fn find_attribute(object: Value, name: Str) -> Outcome<Option<Value>> {
-    look_up(object, name).or_else(|raised| catch_only(raised, BuiltinClass::AttributeError).map(|_| None))
+    look_up(object, name)
+        .or_else(|raised| catch_only(raised, BuiltinClass::AttributeError).map(|_| None))
 }
 
 /// `__getattribute__`, then `__getattr__`. Gives nothing only if nothing was raised.
@@ -87,7 +88,10 @@ fn look_up(object: Value, name: Str) -> Outcome<Option<Value>> {
         false => Slots::of(object).look_up.unwrap_or(object::look_up)(object, name),
     };
     let hook = literal!("__getattr__");
-    if matches!(found, Ok(Some(_))) || !object.has_program_class() || object.class().lookup(hook).is_none() {
+    if matches!(found, Ok(Some(_)))
+        || !object.has_program_class()
+        || object.class().lookup(hook).is_none()
+    {
         return found;
     } else if let Err(raised) = found {
         catch_only(raised, BuiltinClass::AttributeError)?;
@@ -135,7 +139,10 @@ impl Test {
                 raise!(TypeError, "isinstance() arg 2 must be a type, a tuple of types, or a union")
             }
             (None, Test::Subclass) => {
-                raise!(TypeError, "issubclass() arg 2 must be a class, a tuple of classes, or a union")
+                raise!(
+                    TypeError,
+                    "issubclass() arg 2 must be a class, a tuple of classes, or a union"
+                )
             }
         }
     }

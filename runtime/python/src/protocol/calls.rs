@@ -69,7 +69,8 @@ pub fn call_with_dict(callee: Value, positional: &[Value], keywords: Option<Dict
     let values = Buffer::with_capacity(positional.len() + keywords.len());
     values.extend_from_slice(positional);
     for (name, value) in keywords.entries() {
-        let name = name.cast::<Str>().ok_or_else(|| raised!(TypeError, "keywords must be strings"))?;
+        let name =
+            name.cast::<Str>().ok_or_else(|| raised!(TypeError, "keywords must be strings"))?;
         names.push(name.into());
         values.push(value);
     }

@@ -80,7 +80,8 @@ fn try_index_slowly(value: Value) -> Outcome<Option<Value>> {
         return Ok(as_int(value));
     }
     let check = |result: Value| {
-        let refuse = || raised!(TypeError, "__index__ returned non-int (type {})", result.type_name());
+        let refuse =
+            || raised!(TypeError, "__index__ returned non-int (type {})", result.type_name());
         as_int(result).ok_or_else(refuse)
     };
     super::call_special(value, literal!("__index__"), &[])?.map(check).transpose()

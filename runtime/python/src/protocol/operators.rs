@@ -139,9 +139,13 @@ fn unsupported(operator: Binary, suffix: &str, left: Value, right: Value) -> Rai
             raised!(TypeError, "can't multiply sequence by non-int of type '{count}'")
         }
         _ => {
-            let suffix = if operator == Binary::Power && suffix.is_empty() { " or pow()" } else { suffix };
+            let suffix =
+                if operator == Binary::Power && suffix.is_empty() { " or pow()" } else { suffix };
             let symbol = operator.symbol();
-            raised!(TypeError, "unsupported operand type(s) for {symbol}{suffix}: '{first}' and '{second}'")
+            raised!(
+                TypeError,
+                "unsupported operand type(s) for {symbol}{suffix}: '{first}' and '{second}'"
+            )
         }
     }
 }
@@ -171,7 +175,10 @@ fn compare_by_default(operator: Comparison, left: Value, right: Value) -> Outcom
         Comparison::NotEqual => Ok((left != right).into()),
         _ => {
             let (symbol, left, right) = (operator.symbol(), left.type_name(), right.type_name());
-            raise!(TypeError, "'{symbol}' not supported between instances of '{left}' and '{right}'")
+            raise!(
+                TypeError,
+                "'{symbol}' not supported between instances of '{left}' and '{right}'"
+            )
         }
     }
 }
