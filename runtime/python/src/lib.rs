@@ -26,4 +26,5 @@ pub mod start;
 pub mod state;
 mod sys;
 pub mod text;
+mod time;
 pub mod value;

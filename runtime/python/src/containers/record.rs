@@ -1,7 +1,7 @@
 //! Tuples whose items also have names, such as `sys.version_info`.
 
 use davit_python_abi::natives::Kind;
-use davit_python_abi::objects::Native;
+use davit_python_abi::objects::{Native, NativeEntry};
 
 use super::sequence::Sequence;
 use crate::model::class::Class;
@@ -15,40 +15,58 @@ pub fn new_class(module: Str, name: Str, bases: &[Value], members: Dict) -> Outc
     protocol::call(Class::builtin(BuiltinClass::Type).into(), &arguments)
 }
 
-/// The one instance of a new subclass of `tuple`. The names of the `fields` are split at spaces.
+/// The one instance of a new [`class`].
 pub fn new(module: Str, name: Str, fields: &str, items: &[Value]) -> Outcome {
+    protocol::call(class(module, name, fields)?, &[Tuple::new(items).into()])
+}
+
+/// A new subclass of `tuple`. The names of the `fields` are split at spaces.
+pub fn class(module: Str, name: Str, fields: &str) -> Outcome {
     let fields = List::from_buffer(fields.split(' ').map(Value::from).collect()).to_tuple();
     let members = Dict::new();
     members.set_name(literal!("__match_args__"), fields.into());
-    members.set_name(literal!("__repr__"), repr_method());
-    fields.iter().zip(items).for_each(|(field, item)| members.set_name(field.to(), *item));
-    let class = new_class(module, name, &[Class::builtin(BuiltinClass::Tuple).into()], members)?;
-    protocol::call(class, &[Tuple::new(items).into()])
+    add_method(members, literal!("__init__"), entry::<true>);
+    add_method(members, literal!("__repr__"), entry::<false>);
+    new_class(module, name, &[Class::builtin(BuiltinClass::Tuple).into()], members)
 }
 
-fn repr_method() -> Value {
-    unsafe extern "C" fn entry(
-        items: *const Value,
-        count: usize,
-        names: Option<Value>,
-    ) -> Option<Value> {
-        // SAFETY: this is how every native is called.
-        let arguments =
-            unsafe { Arguments::from_raw(&"tuple.__repr__", items, count, names.map(Value::to)) };
-        arguments.one().and_then(repr).ok()
-    }
+fn add_method(members: Dict, name: Str, entry: NativeEntry<Value>) {
     let header = Header { class: BuiltinClass::Native as u32, aux: Kind::Method as u32 };
-    let (name, owner) = (literal!("__repr__").into(), BuiltinClass::Tuple as usize);
-    Value::from_bits(Gc::allocate(Native { header, entry, name, owner }).raw() as u64)
+    let native = Native { header, entry, name: name.into(), owner: BuiltinClass::Tuple as usize };
+    members.set_name(name, Gc::allocate(native).into());
+}
+
+unsafe extern "C" fn entry<const INITIALISES: bool>(
+    items: *const Value,
+    count: usize,
+    names: Option<Value>,
+) -> Option<Value> {
+    // SAFETY: this is how every native is called.
+    let arguments = unsafe { Arguments::from_raw(&"method", items, count, names.map(Value::to)) };
+    let (this, _) = arguments.receiver().ok()?;
+    if INITIALISES { initialise(this) } else { repr(this) }.ok()
+}
+
+fn fields(this: Value) -> Outcome<Tuple> {
+    Tuple::collect(protocol::get_attribute(this, literal!("__match_args__"))?)
+}
+
+fn initialise(this: Value) -> Outcome {
+    let (fields, items) = (fields(this)?, this.to::<Tuple>());
+    if fields.len() != items.len() {
+        let (class, wanted, given) = (this.class().full_name(), fields.len(), items.len());
+        return raise!(TypeError, "{class}() takes a {wanted}-sequence ({given}-sequence given)");
+    }
+    for (field, item) in fields.iter().zip(items.iter()) {
+        protocol::set_attribute(this, protocol::str(field)?, item)?;
+    }
+    Ok(Value::NONE)
 }
 
 fn repr(this: Value) -> Outcome {
-    let attribute = |name| protocol::get_attribute(this, name);
     let mut out = StrBuilder::new();
-    out.push_display(attribute(literal!("__module__"))?)?;
-    out.push_str(&format!(".{}(", this.type_name()));
-    let fields = Tuple::collect(attribute(literal!("__match_args__"))?)?;
-    for (index, (field, item)) in fields.iter().zip(this.to::<Tuple>().iter()).enumerate() {
+    out.push_str(&format!("{}(", this.class().full_name()));
+    for (index, (field, item)) in fields(this)?.iter().zip(this.to::<Tuple>().iter()).enumerate() {
         out.push_str(if index == 0 { "" } else { ", " });
         out.push_display(field)?;
         out.push_str("=");

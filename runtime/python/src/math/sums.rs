@@ -84,13 +84,6 @@ fn norm(coordinates: &[f64]) -> f64 {
     rescale(root + ((-root).mul_add(root, sum) + lost) / (2.0 * root), exponent)
 }
 
-fn items(iterable: Value) -> Outcome<&'static [Value]> {
-    iterable.exact().map_or_else(
-        || List::collect(iterable).map(List::as_slice),
-        |tuple: Tuple| Ok(tuple.as_slice()),
-    )
-}
-
 /// A sum of products in three times a float's precision, after Ogita, Rump and Oishi.
 #[derive(Clone, Copy, Default)]
 struct DotProduct([f64; 3]);
@@ -160,7 +153,7 @@ natives! { "math":
 
     fn dist(arguments) {
         let ([from, to], []) = arguments.unpack()?;
-        let (from, to, mut differences) = (items(from)?, items(to)?, SmallVec::<[f64; 8]>::new());
+        let (from, to, mut differences) = (Tuple::collect(from)?.as_slice(), Tuple::collect(to)?.as_slice(), SmallVec::<[f64; 8]>::new());
         if from.len() != to.len() {
             return raise!(ValueError, "both points must have the same number of dimensions");
         }

@@ -2,6 +2,7 @@
 
 use super::methods::limit;
 use super::{StrBuilder, Text, Units, bytes_like, shared_methods, unicode};
+use crate::containers::sequence::{all_items, exact_items};
 use crate::prelude::*;
 
 shared_methods! {
@@ -155,14 +156,10 @@ fn trim<const START: bool, const END: bool>(this: Text, stays: impl Fn(u32) -> b
 #[inline]
 fn join(this: Text, arguments: Arguments<'_>) -> Outcome {
     let iterable = arguments.one()?;
-    let items = if let Some(list) = iterable.exact::<List>() {
-        list.as_slice()
-    } else if let Some(tuple) = iterable.exact::<Tuple>() {
-        tuple.as_slice()
-    } else if protocol::is_iterable(iterable) {
-        List::collect(iterable)?.as_slice()
-    } else {
-        return raise!(TypeError, "can only join an iterable");
+    let items = match exact_items(iterable) {
+        Some(items) => items,
+        None if protocol::is_iterable(iterable) => all_items(iterable)?,
+        None => return raise!(TypeError, "can only join an iterable"),
     };
     if this.is_str() {
         return this.whole().to::<Str>().join(items).map(Value::from);

@@ -1,0 +1,106 @@
+//! The `time` module: its clocks, and sleeping.
+
+mod calendar;
+
+use std::io;
+
+use libc::{
+    CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID, CLOCK_REALTIME, CLOCK_THREAD_CPUTIME_ID, clockid_t,
+    timespec,
+};
+
+use crate::exceptions::raise_os_error;
+use crate::numbers::Int;
+use crate::prelude::*;
+
+const NANOSECONDS: i64 = 1_000_000_000;
+
+/// Gives nanoseconds.
+fn ask(
+    query: unsafe extern "C" fn(clockid_t, *mut timespec) -> i32,
+    clock: clockid_t,
+) -> Outcome<i64> {
+    let mut answer = timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the query only writes the answer.
+    if unsafe { query(clock, &mut answer) } != 0 {
+        return Err(raise_os_error(&io::Error::last_os_error(), None));
+    }
+    Ok(answer.tv_sec * NANOSECONDS + answer.tv_nsec)
+}
+
+fn read(arguments: Arguments<'_>, clock: clockid_t) -> Outcome<i64> {
+    arguments.none()?;
+    ask(libc::clock_gettime, clock)
+}
+
+fn seconds(nanoseconds: i64) -> f64 {
+    nanoseconds as f64 / NANOSECONDS as f64
+}
+
+fn clock_argument(arguments: Arguments<'_>) -> Outcome<clockid_t> {
+    let clock = Int::index(arguments.one()?)?.fit();
+    clock.ok_or_else(|| raised!(OverflowError, "Python int too large to convert to C int"))
+}
+
+/// Reads a number of seconds, in units of which there are `per_second`.
+fn time_argument(value: Value, per_second: i64, round: fn(f64) -> f64) -> Outcome<i64> {
+    let units = match (value.cast::<f64>(), protocol::try_index(value)?) {
+        (Some(float), _) if float.is_nan() => {
+            return raise!(ValueError, "Invalid value NaN (not a number)");
+        }
+        (Some(float), _) => {
+            Int::from_f64(round(float * per_second as f64).clamp(f64::MIN, f64::MAX))?
+        }
+        (None, Some(int)) => int.to::<Int>() * per_second.into(),
+        (None, None) => {
+            let name = value.type_name();
+            return raise!(
+                TypeError,
+                "'{name}' object cannot be interpreted as an integer or float"
+            );
+        }
+    };
+    units.fit().ok_or_else(|| raised!(OverflowError, "timestamp out of range for platform time_t"))
+}
+
+fn sleep(duration: Value) -> Outcome<()> {
+    let duration @ 0.. = time_argument(duration, NANOSECONDS, |x| x.abs().ceil().copysign(x))?
+    else {
+        return raise!(ValueError, "sleep length must be non-negative");
+    };
+    crate::io::flush_all();
+    let end = ask(libc::clock_gettime, CLOCK_MONOTONIC)?.saturating_add(duration);
+    let end = timespec { tv_sec: end / NANOSECONDS, tv_nsec: end % NANOSECONDS };
+    // SAFETY: it only reads `end`.
+    let wait = || unsafe {
+        libc::clock_nanosleep(CLOCK_MONOTONIC, libc::TIMER_ABSTIME, &end, std::ptr::null_mut())
+    };
+    while wait() == libc::EINTR {
+        crate::signals::check()?;
+    }
+    Ok(())
+}
+
+natives! { "time":
+    fn CLOCK_BOOTTIME(_) { Ok(libc::CLOCK_BOOTTIME) }
+    fn CLOCK_MONOTONIC(_) { Ok(CLOCK_MONOTONIC) }
+    fn CLOCK_MONOTONIC_RAW(_) { Ok(libc::CLOCK_MONOTONIC_RAW) }
+    fn CLOCK_PROCESS_CPUTIME_ID(_) { Ok(CLOCK_PROCESS_CPUTIME_ID) }
+    fn CLOCK_REALTIME(_) { Ok(CLOCK_REALTIME) }
+    fn CLOCK_THREAD_CPUTIME_ID(_) { Ok(CLOCK_THREAD_CPUTIME_ID) }
+
+    fn time(arguments) { read(arguments, CLOCK_REALTIME).map(seconds) }
+    fn time_ns(arguments) { read(arguments, CLOCK_REALTIME) }
+    fn monotonic(arguments) { read(arguments, CLOCK_MONOTONIC).map(seconds) }
+    fn monotonic_ns(arguments) { read(arguments, CLOCK_MONOTONIC) }
+    fn perf_counter(arguments) { read(arguments, CLOCK_MONOTONIC).map(seconds) }
+    fn perf_counter_ns(arguments) { read(arguments, CLOCK_MONOTONIC) }
+    fn process_time(arguments) { read(arguments, CLOCK_PROCESS_CPUTIME_ID).map(seconds) }
+    fn process_time_ns(arguments) { read(arguments, CLOCK_PROCESS_CPUTIME_ID) }
+    fn thread_time(arguments) { read(arguments, CLOCK_THREAD_CPUTIME_ID).map(seconds) }
+    fn thread_time_ns(arguments) { read(arguments, CLOCK_THREAD_CPUTIME_ID) }
+    fn clock_gettime(arguments) { ask(libc::clock_gettime, clock_argument(arguments)?).map(seconds) }
+    fn clock_gettime_ns(arguments) { ask(libc::clock_gettime, clock_argument(arguments)?) }
+    fn clock_getres(arguments) { ask(libc::clock_getres, clock_argument(arguments)?).map(seconds) }
+    fn sleep(arguments) { sleep(arguments.one()?) }
+}
