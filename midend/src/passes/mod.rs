@@ -9,6 +9,7 @@ mod effects;
 mod evaluate;
 mod hoist;
 mod inline;
+mod isolate;
 mod manager;
 mod numbering;
 mod options;
@@ -42,6 +43,7 @@ mod table {
     const DEAD_CODE: FunctionPass = Pass::new("dead-code", dead_code::run, "drop unused instructions and block parameters");
     const SCALARS: FunctionPass = Pass::new("scalars", scalars::run, "keep objects and slots that do not escape in values");
     const STORES: FunctionPass = Pass::new("stores", stores::run, "drop overwritten stores, or move them to cold paths");
+    const ISOLATE: FunctionPass = Pass::new("isolate", isolate::run, "lead cold paths around a loop instead of back into it");
     const PEEL: FunctionPass = Pass::new("peel", peel::run, "peel a loop's first iteration to hoist loads and guards");
     const INLINE_LATE: FunctionPass = Pass::new("inline-late", inline::run_late, "expand allocators and write barriers");
     const SELECT: FunctionPass = Pass::new("select", select::run, "turn small diamonds into selects");
@@ -60,6 +62,8 @@ mod table {
         ]),
         Phase::Module(&[UNUSED, EFFECTS]),
         Phase::Functions(&[
+            // With no cold path joining the hot one, a loop's objects and stores get a second chance.
+            ISOLATE, SIMPLIFY, LOADS, RANGES, DEAD_CODE, SCALARS, STORES, LOADS, DEAD_CODE,
             // Peeling makes a loop's invariants repeats, which the passes after it remove.
             PEEL, LOADS, RANGES, DEAD_CODE, SIMPLIFY,
             // Late bodies do more than their declared effects say, so no memory pass may follow.

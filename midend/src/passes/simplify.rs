@@ -53,7 +53,9 @@ fn only_outcome<'a>(body: &Body, terminator: &'a Terminator) -> Option<&'a Edge>
 /// Later blocks go first, so that one step skips a whole chain.
 fn skip_empty_blocks(body: &mut Body) -> bool {
     let mut uses = edit::count_uses(body);
-    for block in &body.blocks {
+    let mut heads_cycle: IndexVec<BlockId, bool> = index_vec![false; body.blocks.len()];
+    for (id, block) in body.blocks.iter_enumerated() {
+        block.terminator.successors().for_each(|next| heads_cycle[next] |= next <= id);
         if let (Terminator::Jump(edge), []) = (&block.terminator, &block.insts[..]) {
             edge.args
                 .iter()
@@ -74,7 +76,7 @@ fn skip_empty_blocks(body: &mut Body) -> bool {
             let marks_edge =
                 empty.cold && !body.blocks[block].cold && !body.blocks[onward.target].cold;
             let used_later = empty.params.iter().any(|&param| uses[param] > 0);
-            if marks_edge || used_later || edge.target <= block || onward.target == edge.target {
+            if marks_edge || used_later || heads_cycle[edge.target] {
                 continue;
             }
             let passed = |value: &Value| {
