@@ -86,6 +86,7 @@ impl Solver<'_> {
     pub fn build_class(&mut self, class: ClassId, bases: &Type, keywords: &Type) -> Type {
         let body = self.context(self.program.classes[class].body, None);
         self.plan.indirect.push(body);
+        let cell = self.read(Place::Returned(body));
         let bases: Vec<_> = match bases.only() {
             Some(Atom::Tuple(site, count)) => {
                 (0..count).map(|index| self.read(Place::Item(site, index))).collect()
@@ -93,12 +94,12 @@ impl Solver<'_> {
             _ => vec![Atom::Unknown.into()],
         };
         if self.classes[class].order.is_empty() {
-            if self.waits_for(&bases) {
+            // A lookup made before the body has been seen would find nothing, and give up.
+            if self.waits_for(&[&bases[..], std::slice::from_ref(&cell)].concat()) {
                 return Type::default();
             }
             self.order_class(class, &bases, keywords.only() == Some(Atom::Unbound));
         }
-        let cell = self.read(Place::Returned(body));
         self.add_elements(&cell, &Atom::Class(class).into());
         Atom::Class(class).into()
     }
