@@ -71,14 +71,14 @@ impl Desugarer<'_> {
         self.collect(LIST, items, span)
     }
 
-    /// `is_private` says that the program only searches the set, and never gets hold of it.
+    /// `is_private` says that the program only searches or loops over the set.
     pub(super) fn set(&mut self, items: &[ast::Expr], span: Span, is_private: bool) -> Expr {
         let items = self.items(items);
         let (count, is_constant) = (items.len(), self.constant_tuple(&items, span).is_some());
         let set = self.collect(SET, items, span);
         if is_constant && is_private {
             ExprKind::Once(Box::new(set)).at(span)
-        } else if is_constant && count > 2 {
+        } else if is_constant && (3..=30).contains(&count) {
             // CPython copies such a set from a constant one, which shows in the order of its items.
             self.collect(SET, vec![Item { value: set, is_starred: true }], span)
         } else {

@@ -99,7 +99,11 @@ impl Desugarer<'_> {
 
     pub(super) fn loop_source(&mut self, iterable: &ast::Expr, is_async: bool) -> Expr {
         let routine = if is_async { Routine::AsyncIterate } else { Routine::LoopSource };
-        Expr::routine(routine, [self.expression(iterable)], self.span(iterable))
+        let value = match iterable {
+            ast::Expr::Set(set) => self.set(&set.elts, self.span(set), true),
+            _ => self.expression(iterable),
+        };
+        Expr::routine(routine, [value], self.span(iterable))
     }
 
     pub(super) fn for_loop(
