@@ -122,8 +122,17 @@ pub fn index(sequence: impl Sequence, name: &str, arguments: Arguments<'_>) -> O
 
 /// How often `*` repeats a sequence; nothing if `operand` is not an integer.
 pub fn repetitions(operand: Value) -> Outcome<Option<usize>> {
-    let Some(count) = protocol::try_index(operand)? else { return Ok(None) };
-    Ok(Some(protocol::to_isize(count)?.max(0) as usize))
+    let Some(count) = slice::try_index(operand)? else { return Ok(None) };
+    match count.fit::<isize>() {
+        Some(count) => Ok(Some(count.max(0) as usize)),
+        None => {
+            raise!(
+                OverflowError,
+                "cannot fit '{}' into an index-sized integer",
+                operand.type_name()
+            )
+        }
+    }
 }
 
 /// Fills the room for `total` values at `start` with the first `filled` of them, over and over.
