@@ -1,11 +1,12 @@
-//! Multiplies and divides by constants with cheaper instructions.
+//! Cheaper instructions for arithmetic with a constant.
 //!
 //! A quotient is the high half of a product with the divisor's reciprocal, scaled and rounded up.
 //! That is exact when the rounding error, times the largest dividend, is less than the scale.
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value, types::I64};
 use cranelift_frontend::FunctionBuilder;
-use davit_midend::ir::BinaryOp;
+use davit_midend::ir::{BinaryOp, OverflowOp};
 
 /// `left op constant`, unless the plain instruction is as good.
 pub fn translate(
@@ -14,6 +15,11 @@ pub fn translate(
     left: Value,
     constant: i64,
 ) -> Option<Value> {
+    if op == BinaryOp::Add && i32::try_from(constant).is_err() {
+        // On x86-64 a wide constant takes a register in `add`, but is read from memory in `sub`.
+        let negated = builder.ins().iconst(I64, constant.wrapping_neg());
+        return Some(builder.ins().isub(left, negated));
+    }
     let constant = u64::try_from(constant).ok().filter(|&constant| constant > 1)?;
     let (signed, remainder) = match op {
         BinaryOp::Mul if constant.is_power_of_two() => {
@@ -42,6 +48,28 @@ pub fn translate(
         result = builder.ins().isub(dividend, whole);
     }
     Some(if ty == I64 { result } else { builder.ins().ireduce(ty, result) })
+}
+
+/// The sum or difference and whether it overflowed. Cranelift fuses a comparison with the branch
+/// that tests it, which it does not do for the overflow flag.
+pub fn overflow(
+    builder: &mut FunctionBuilder,
+    op: OverflowOp,
+    left: Value,
+    constant: i64,
+) -> Option<[Value; 2]> {
+    let addend = match op {
+        _ if builder.func.dfg.value_type(left) != I64 => return None,
+        OverflowOp::Add => constant,
+        OverflowOp::Sub => constant.checked_neg()?,
+        OverflowOp::Mul => return None,
+    };
+    let sum = builder.ins().iadd_imm_s(left, addend);
+    let (wrapped, limit) = match addend {
+        0.. => (IntCC::SignedLessThan, i64::MIN + addend),
+        _ => (IntCC::SignedGreaterThan, i64::MAX + addend),
+    };
+    Some([sum, builder.ins().icmp_imm_s(wrapped, sum, limit)])
 }
 
 /// The multiplier, of up to 65 bits, and the least shift past 64 that is exact for dividends

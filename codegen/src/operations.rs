@@ -138,6 +138,11 @@ fn overflow(
     left: Value,
     right: Value,
 ) -> [Value; 2] {
+    if let Some(constant) = integer_constant(builder, right)
+        && let Some(results) = by_constant::overflow(builder, op, left, constant)
+    {
+        return results;
+    }
     let ins = builder.ins();
     match op {
         OverflowOp::Add => ins.sadd_overflow(left, right).into(),

@@ -32,6 +32,7 @@ pub fn translate(
     let mut builder = FunctionBuilder::new(&mut result, &mut context);
     let cfg = Cfg::new(body);
     let mut translator = Translator {
+        cfg: &cfg,
         loops: Loops::new(&cfg, &Dominators::new(&cfg)),
         module,
         body,
@@ -42,6 +43,7 @@ pub fn translate(
         callees: FxHashMap::default(),
         cold_record: None,
         references: References::default(),
+        detours: Vec::new(),
         builder,
     };
 
@@ -53,6 +55,7 @@ pub fn translate(
             translator.instruction(inst, options.optimise && rejoins[block]);
         }
         translator.terminator(&body.blocks[block].terminator);
+        translator.fill_detours(block);
     }
 
     let Translator { mut builder, references, .. } = translator;
@@ -75,6 +78,7 @@ struct Translator<'a> {
     module: &'a Module,
     body: &'a Body,
     target: Target,
+    cfg: &'a Cfg,
     loops: Loops,
     builder: FunctionBuilder<'a>,
     blocks: IndexVec<BlockId, clif::Block>,
@@ -84,9 +88,11 @@ struct Translator<'a> {
     /// The one record that all of the function's cold calls share.
     cold_record: Option<clif::StackSlot>,
     references: References,
+    /// The blocks that the current terminator leads through, with the edge that each stands for.
+    detours: Vec<(clif::Block, &'a Edge)>,
 }
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
     fn declare_block(&mut self, block: BlockId) {
         for &param in &self.body.blocks[block].params {
             let ty = abi::machine_type(self.body.type_of(param));
@@ -213,7 +219,7 @@ impl Translator<'_> {
         })
     }
 
-    fn terminator(&mut self, terminator: &Terminator) {
+    fn terminator(&mut self, terminator: &'a Terminator) {
         match terminator {
             Terminator::Jump(edge) => self.jump(edge),
             Terminator::Branch { condition, then, otherwise } => {
@@ -236,7 +242,7 @@ impl Translator<'_> {
 
     /// Cranelift lays blocks out so that a branch's second target follows it, and takes all that
     /// lies between a loop's ends for part of the loop. So the likelier target goes second.
-    fn branch(&mut self, condition: Value, then: &Edge, otherwise: &Edge) {
+    fn branch(&mut self, condition: Value, then: &'a Edge, otherwise: &'a Edge) {
         let likelihood =
             |edge: &Edge| (!self.body.blocks[edge.target].cold, self.loops.depth(edge.target));
         let is_likely = likelihood(then) >= likelihood(otherwise);
@@ -247,46 +253,44 @@ impl Translator<'_> {
             Some(opposite) => (opposite, otherwise, then),
             None => (condition, then, otherwise),
         };
-        let (first_args, second_args) = (self.edge_args(first), self.edge_args(second));
-        let (first, second) = (self.blocks[first.target], self.blocks[second.target]);
-        self.builder.ins().brif(condition, first, &first_args, second, &second_args);
+        let (first, second) = (self.destination(first), self.destination(second));
+        self.builder.ins().brif(condition, first, &[], second, &[]);
+    }
+
+    fn switch(&mut self, value: Value, cases: &'a [(i64, Edge)], default: &'a Edge) {
+        let (ty, value) = (self.body.type_of(value), self.value(value));
+        let mut switch = Switch::new();
+        for (case, edge) in cases {
+            switch.set_entry(ty.unsigned(*case).into(), self.destination(edge));
+        }
+        let default = self.destination(default);
+        switch.emit(&mut self.builder, value, default);
+    }
+
+    /// An edge from a fork to a join gets a block of its own. Its arguments are then made only
+    /// when it is taken, and its moves are laid out with its target, away from the likelier path.
+    fn destination(&mut self, edge: &'a Edge) -> clif::Block {
+        if edge.args.is_empty() && self.cfg.incoming(edge.target).len() == 1 {
+            return self.blocks[edge.target];
+        }
+        let detour = self.builder.create_block();
+        self.detours.push((detour, edge));
+        detour
+    }
+
+    fn fill_detours(&mut self, source: BlockId) {
+        for (detour, edge) in std::mem::take(&mut self.detours) {
+            self.builder.switch_to_block(detour);
+            if self.body.blocks[source].cold || self.body.blocks[edge.target].cold {
+                self.builder.set_cold_block(detour);
+            }
+            self.jump(edge);
+        }
     }
 
     fn jump(&mut self, edge: &Edge) {
-        let args = self.edge_args(edge);
+        let args: Vec<BlockArg> = edge.args.iter().map(|&arg| self.value(arg).into()).collect();
         self.builder.ins().jump(self.blocks[edge.target], &args);
-    }
-
-    fn edge_args(&mut self, edge: &Edge) -> Vec<BlockArg> {
-        edge.args.iter().map(|&arg| self.value(arg).into()).collect()
-    }
-
-    /// Cranelift's switch passes no arguments, so an edge that has some gets a block of its own.
-    fn switch(&mut self, value: Value, cases: &[(i64, Edge)], default: &Edge) {
-        let (ty, value) = (self.body.type_of(value), self.value(value));
-        let mut detours = Vec::new();
-        let mut destination = |edge| {
-            let Edge { target, args } = edge;
-            if args.is_empty() {
-                return self.blocks[target];
-            }
-            let detour = self.builder.create_block();
-            detours.push((detour, Edge { target, args }));
-            detour
-        };
-        let mut switch = Switch::new();
-        for (case, edge) in cases {
-            switch.set_entry(ty.unsigned(*case).into(), destination(edge.clone()));
-        }
-        let default = destination(default.clone());
-        switch.emit(&mut self.builder, value, default);
-        for (detour, edge) in detours {
-            self.builder.switch_to_block(detour);
-            if self.body.blocks[edge.target].cold {
-                self.builder.set_cold_block(detour);
-            }
-            self.jump(&edge);
-        }
     }
 }
 
