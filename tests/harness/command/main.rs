@@ -4,6 +4,7 @@
 mod machine_code;
 mod options;
 mod outputs;
+mod python;
 #[path = "../toolchain.rs"]
 mod toolchain;
 

@@ -99,8 +99,7 @@ impl Walker<'_, '_> {
     }
 
     pub fn call_builtin_type(&mut self, site: &Site, class: BuiltinClass) {
-        let ([argument], [ty], None) =
-            (site.arguments(), site.argument_types(), site.keywords())
+        let ([argument], [ty], None) = (site.arguments(), site.argument_types(), site.keywords())
         else {
             return self.leave_to_generic();
         };
