@@ -71,6 +71,7 @@ def started(generator):
 
 
 chain, itself, obstinate = relay(relay(echo())), selfish(), started(stubborn())
+manual = started(relay(Manual()))
 show(
     lambda: chain.send(1),
     lambda: next(chain),
@@ -86,8 +87,8 @@ show(
     lambda: started(relay([1, 2])).throw(OSError("no method")),
     lambda: started(relay([1, 2])).send(3),
     lambda: started(relay(Manual())).send("sent"),
-    lambda: started(relay(Manual())).throw(KeyError()),
-    lambda: started(relay(Manual())).close(),
+    lambda: manual.throw(KeyError()),
+    lambda: manual.close(),
     lambda: started(echo()).send("stop"),
     lambda: echo().throw(KeyError("unstarted")),
     lambda: echo().close(),

@@ -215,10 +215,12 @@ fn forward(delegate: Value, sent: Option<Value>) -> Outcome<Step> {
             }
             false => Step::from_call(protocol::next_or_stop(delegate)),
         },
-        (Some(sent), None) => Step::from_call(
-            invoke(delegate, Verb::Send, &[sent])?
-                .ok_or_else(|| super::object::no_attribute(delegate, literal!("send"))),
-        ),
+        (Some(sent), None) => {
+            let missing = || super::object::no_attribute(delegate, literal!("send"));
+            Step::from_call(
+                invoke(delegate, Verb::Send, &[sent]).and_then(|it| it.ok_or_else(missing)),
+            )
+        }
     }
 }
 
