@@ -4,6 +4,18 @@
 pub const FIRST_STATIC_CLASS: u32 = 512;
 
 macro_rules! builtin_classes {
+    (
+        $($variant:ident $name:literal $base:ident,)*
+        [library] $($lazy:ident $lazy_name:literal $lazy_base:ident,)*
+    ) => {
+        builtin_classes! { $($variant $name $base,)* $($lazy $lazy_name $lazy_base,)* }
+
+        impl BuiltinClass {
+            /// A program links the slots and members of one of these only if it imports a native
+            /// module that lists the class.
+            pub const LIBRARY: &[BuiltinClass] = &[$(BuiltinClass::$lazy,)*];
+        }
+    };
     ($($variant:ident $name:literal $base:ident,)*) => {
         #[repr(u32)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -185,4 +197,16 @@ builtin_classes! {
     SyntaxWarning "SyntaxWarning" Warning,
     UnicodeWarning "UnicodeWarning" Warning,
     UserWarning "UserWarning" Warning,
+
+    [library]
+    // Collections.
+    Deque "collections.deque" Object,
+    DequeIterator "collections._deque_iterator" Object,
+    DequeReverseIterator "collections._deque_reverse_iterator" Object,
+
+    // Iterators.
+
+    // Functions and references.
+
+    // Text.
 }

@@ -15,6 +15,7 @@ pub mod exceptions;
 pub mod exports;
 pub mod heap;
 pub mod io;
+mod library;
 mod math;
 pub mod model;
 pub mod numbers;

@@ -12,6 +12,7 @@ pub(crate) use crate::exceptions::{raise, raised};
 pub(crate) use crate::exports::{natives, routines};
 pub use crate::heap::{self, Buffer, Field, Gc, Object, Root};
 pub use crate::model::slots::Slots;
+pub(crate) use crate::model::slots::library_classes;
 pub use crate::protocol;
 pub use crate::text::str::Str;
 pub(crate) use crate::text::str::literal;

@@ -47,6 +47,7 @@ routines! {
 }
 
 extern "C" fn run_main() -> usize {
+    crate::model::slots::install_library(items(&program().methods));
     class::reserve_numbers(program().first_dynamic_class);
     exceptions::finish(module::import_module(0)) as usize
 }

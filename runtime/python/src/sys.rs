@@ -17,7 +17,7 @@ const VERSION: [u8; 3] = [3, 14, 0];
 /// One of the module's variables, if the program has imported the module and can name it.
 #[inline]
 pub fn variable(name: Str) -> Option<Value> {
-    protocol::find_attribute(module::loaded().get_name(literal!("sys"))?, name).ok()?
+    module::loaded().get_name(literal!("sys"))?.exact::<module::Module>()?.get(name)
 }
 
 fn record(name: &str, fields: &str, items: &[Value]) -> Outcome {

@@ -42,7 +42,9 @@ pub fn is_native(module: &str) -> bool {
 }
 
 pub fn members(module: &str) -> impl Iterator<Item = (&'static str, Member)> {
-    let class = |&class: &BuiltinClass| (class.name(), Member::Class(class));
+    let class = |&class: &BuiltinClass| {
+        (class.name().rsplit('.').next().unwrap_or_default(), Member::Class(class))
+    };
     let listed =
         natives::modules().filter(move |table| table.name == module).flat_map(move |table| {
             let owner = Owner::Module(table.name);

@@ -1,8 +1,8 @@
 //! The description of the program that the runtime reads: modules, codes, classes and roots.
 
 use davit_midend::ir::{Data, DataId, Linkage, Module, Symbol};
-use davit_python_abi::classes::FIRST_STATIC_CLASS;
-use davit_python_abi::natives;
+use davit_python_abi::classes::{BuiltinClass, FIRST_STATIC_CLASS};
+use davit_python_abi::natives::{self, NativeModule};
 use davit_python_abi::program::AssumptionKind;
 use index_vec::{IndexVec, index_vec};
 use indexmap::IndexMap;
@@ -171,6 +171,14 @@ impl Output<'_> {
     }
 }
 
+/// The runtime cannot know a library class as it does a builtin one, so it looks up special methods
+/// that the program never names.
+fn is_library_hook(native: Native) -> bool {
+    let is_library =
+        matches!(native.owner, Owner::Class(it) if BuiltinClass::LIBRARY.contains(&it));
+    is_library && native.member.name.starts_with("__")
+}
+
 /// The members of builtin classes that the program may ask for by name.
 fn mentioned_methods(program: &Program) -> Vec<Native> {
     // A format string can name attributes too: `"{0.real}"`.
@@ -184,10 +192,20 @@ fn mentioned_methods(program: &Program) -> Vec<Native> {
     let is_mentioned = |name| {
         program.is_reflective || program.find_str(name).is_some() || in_formats.contains(name)
     };
+    let is_imported = |table: &&NativeModule| {
+        let name = program.find_str(table.name);
+        program.modules.iter().any(|module| Some(module.name) == name)
+    };
+    let listed: Vec<_> = natives::modules().filter(is_imported).flat_map(|it| it.classes).collect();
+    let (imported, unused): (Vec<_>, Vec<_>) =
+        BuiltinClass::LIBRARY.iter().partition(|class| listed.contains(class));
+    let slots = |&class| Native { owner: Owner::Class(class), member: natives::SLOTS };
     natives::classes()
+        .filter(|table| !unused.contains(&&table.class))
         .flat_map(|table| {
             table.members.iter().map(|member| Native { owner: Owner::Class(table.class), member })
         })
-        .filter(|native| is_mentioned(native.member.name))
+        .filter(|native| is_mentioned(native.member.name) || is_library_hook(*native))
+        .chain(imported.into_iter().map(slots))
         .collect()
 }

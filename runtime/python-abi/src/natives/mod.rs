@@ -5,6 +5,7 @@
 
 mod builtins;
 mod containers;
+mod library;
 mod model;
 mod numbers;
 mod text;
@@ -13,12 +14,17 @@ use crate::classes::BuiltinClass;
 
 /// The modules, in groups that follow the runtime's own.
 pub fn modules() -> impl Iterator<Item = &'static NativeModule> {
-    [builtins::MODULES, numbers::MODULES].into_iter().flatten()
+    [builtins::MODULES, library::MODULES, numbers::MODULES].into_iter().flatten()
 }
 
 pub fn classes() -> impl Iterator<Item = &'static NativeClass> {
-    [model::CLASSES, numbers::CLASSES, text::CLASSES, containers::CLASSES].into_iter().flatten()
+    [model::CLASSES, numbers::CLASSES, text::CLASSES, containers::CLASSES, library::CLASSES]
+        .into_iter()
+        .flatten()
 }
+
+/// What each [library class](BuiltinClass::LIBRARY) has besides the members in its table.
+pub const SLOTS: &Member = &Member { name: "slots", kind: Kind::Slots, result: Hint::None };
 
 pub struct NativeModule {
     pub name: &'static str,
@@ -52,6 +58,8 @@ pub enum Kind {
     Getter,
     /// A module's variable: takes nothing, and gives its value at import.
     Constant,
+    /// Takes nothing and gives a library class its behaviour. The runtime calls it at the start.
+    Slots,
 }
 
 /// What a member usually gives. It steers inference, and a wrong one costs only speed.

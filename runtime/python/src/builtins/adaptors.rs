@@ -5,7 +5,7 @@ use std::cell::Cell;
 use crate::containers::cursor::{Cursor, SharedCursor};
 use crate::containers::dict::views;
 use crate::containers::range::Range;
-use crate::containers::{items, iterators, layout};
+use crate::containers::{items, iterators};
 use crate::exceptions::catch_only;
 use crate::numbers::Int;
 use crate::prelude::*;
@@ -24,7 +24,7 @@ struct EnumerateObject {
     count: Field<Int>,
 }
 
-layout!(EnumerateObject: Enumerate);
+heap::layout!(EnumerateObject, Enumerate);
 
 pub const ENUMERATE_SLOTS: Slots = Slots {
     subclassable: true,
@@ -108,7 +108,7 @@ struct ZipObject {
     lanes: Lanes,
 }
 
-layout!(ZipObject: Zip);
+heap::layout!(ZipObject, Zip);
 
 pub const ZIP_SLOTS: Slots = Slots {
     subclassable: true,
@@ -130,7 +130,7 @@ struct MapObject {
     lanes: Lanes,
 }
 
-layout!(MapObject: Map);
+heap::layout!(MapObject, Map);
 
 pub const MAP_SLOTS: Slots = Slots {
     subclassable: true,
@@ -164,7 +164,7 @@ struct FilterObject {
     source: SharedCursor,
 }
 
-layout!(FilterObject: Filter);
+heap::layout!(FilterObject, Filter);
 
 pub const FILTER_SLOTS: Slots = Slots {
     subclassable: true,
@@ -194,7 +194,7 @@ struct ReversedObject {
     left: Cell<usize>,
 }
 
-layout!(ReversedObject: Reversed);
+heap::layout!(ReversedObject, Reversed);
 
 pub const REVERSED_SLOTS: Slots = Slots {
     new: Some(|arguments| arguments.unpack().and_then(|([sequence], [])| reversed(sequence))),
@@ -211,7 +211,7 @@ pub const REVERSED_SLOTS: Slots = Slots {
 fn reversed(sequence: Value) -> Outcome {
     let (class, name, payload) = (sequence.class(), literal!("__reversed__"), sequence.payload());
     let refuse = || raise!(TypeError, "'{}' object is not reversible", class.name());
-    if sequence.has_program_class() {
+    if sequence.builtin_class().is_none_or(|class| BuiltinClass::LIBRARY.contains(&class)) {
         if class.lookup(name) == Some(Value::NONE) {
             return refuse();
         } else if let Some(iterator) = protocol::call_special(sequence, name, &[])? {
@@ -241,7 +241,7 @@ struct CallableObject {
     sentinel: Value,
 }
 
-layout!(CallableObject: CallableIterator);
+heap::layout!(CallableObject, CallableIterator);
 
 /// `iter(function, sentinel)`.
 pub fn until_sentinel(function: Value, sentinel: Value) -> Outcome {

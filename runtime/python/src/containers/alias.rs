@@ -1,8 +1,8 @@
 //! The objects that spell types: `list[int]` and `int | None`.
 
+use super::items;
 use super::sequence::{self, Sequence};
 use super::set::Set;
-use super::{items, layout};
 use crate::model::class::Class;
 use crate::prelude::*;
 use crate::text::StrBuilder;
@@ -16,7 +16,7 @@ struct AliasObject {
 
 type Alias = Gc<AliasObject>;
 
-layout!(AliasObject: GenericAlias);
+heap::layout!(AliasObject, GenericAlias);
 
 /// `origin[key]`.
 pub fn new(origin: Value, key: Value) -> Value {
@@ -113,7 +113,7 @@ struct UnionObject {
 
 type Union = Gc<UnionObject>;
 
-layout!(UnionObject: Union);
+heap::layout!(UnionObject, Union);
 
 /// `left | right` for types; `NotImplemented` for anything else.
 pub fn union(left: Value, right: Value) -> Outcome {

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
+use super::header;
 use super::sequence::{Sequence, exact_items};
-use super::{header, layout};
 use crate::exceptions::catch_only;
 use crate::prelude::*;
 
@@ -17,7 +17,7 @@ struct IteratorObject {
 
 type Stepper = Gc<IteratorObject>;
 
-layout!(IteratorObject: ListIterator | TupleIterator | ListReverseIterator | IndexIterator);
+heap::layout!(IteratorObject, ListIterator | TupleIterator | ListReverseIterator | IndexIterator);
 
 impl Stepper {
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cursor::Cursor;
 use super::sequence::{self, Sequence};
 use super::slice::{Bounds, Index, Span, Subscript};
-use super::{iterators, layout, repr, sort};
+use super::{iterators, repr, sort};
 use crate::exports::Items;
 use crate::prelude::*;
 
@@ -17,7 +17,7 @@ pub struct ListObject {
 
 pub type List = Gc<ListObject>;
 
-layout!(ListObject: List);
+heap::layout!(ListObject, List);
 
 impl List {
     #[inline]
@@ -346,10 +346,7 @@ natives! { "list":
 
     fn insert(this: List, arguments) {
         let ([index, item], []) = arguments.unpack()?;
-        let at = match Index::argument(index)?.0 {
-            index @ 0.. => this.len().min(index as usize),
-            index => this.len().saturating_add_signed(index),
-        };
+        let at = Index::argument(index)?.clamped(this.len());
         this.splice(at..at, &[item]);
         Ok(())
     }

@@ -49,39 +49,6 @@ pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
     })
 }
 
-/// Declares that objects of these classes have the layout `$object`, which must be `repr(C)` and
-/// start with a header.
-macro_rules! layout {
-    ($object:ty: $class:ident) => {
-        // SAFETY: the user of the macro promises it.
-        unsafe impl Object for $object {
-            const CLASS: BuiltinClass = BuiltinClass::$class;
-        }
-    };
-    ($object:ty: $first:ident $(| $class:ident)+) => {
-        impl Cast for Gc<$object> {
-            const CLASS: BuiltinClass = BuiltinClass::$first;
-
-            #[inline(always)]
-            fn exactly(value: Value) -> Option<Self> {
-                let class = value.header()?.class;
-                let fits = class == BuiltinClass::$first as u32
-                    $(|| class == BuiltinClass::$class as u32)+;
-                // SAFETY: the user of the macro promises it.
-                fits.then(|| unsafe { Gc::from_value(value) })
-            }
-        }
-
-        impl From<Gc<$object>> for Value {
-            #[inline(always)]
-            fn from(object: Gc<$object>) -> Value {
-                Value::from_bits(object.raw() as u64)
-            }
-        }
-    };
-}
-pub(crate) use layout;
-
 pub const fn header(class: BuiltinClass) -> Header {
     Header { class: class as u32, aux: 0 }
 }

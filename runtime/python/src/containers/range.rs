@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::cursor::Cursor;
 use super::slice::{Index, Slice, try_index};
-use super::{items, layout, repr};
+use super::{items, repr};
 use crate::numbers::Int;
 use crate::prelude::*;
 
@@ -19,7 +19,7 @@ pub struct RangeObject {
 
 pub type Range = Gc<RangeObject>;
 
-layout!(RangeObject: Range);
+heap::layout!(RangeObject, Range);
 
 /// The rest of a range whose items are all small integers.
 #[derive(Clone, Copy)]
@@ -211,7 +211,7 @@ struct IteratorObject {
     rest: Cell<Progression>,
 }
 
-layout!(IteratorObject: RangeIterator);
+heap::layout!(IteratorObject, RangeIterator);
 
 pub const ITERATOR_SLOTS: Slots = Slots {
     next: Some(|this| {
@@ -237,7 +237,7 @@ struct LongIteratorObject {
     index: Cell<usize>,
 }
 
-layout!(LongIteratorObject: LongRangeIterator);
+heap::layout!(LongIteratorObject, LongRangeIterator);
 
 pub const LONG_ITERATOR_SLOTS: Slots = Slots {
     next: Some(|this| {

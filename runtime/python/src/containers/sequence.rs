@@ -1,5 +1,7 @@
 //! What lists and tuples do alike.
 
+use std::ops::Range;
+
 use super::{items, slice};
 use crate::numbers::satisfies;
 use crate::prelude::*;
@@ -107,17 +109,21 @@ pub fn count(sequence: impl Sequence, wanted: Value) -> Outcome<usize> {
 
 /// The `index` method of the class `name`.
 pub fn index(sequence: impl Sequence, name: &str, arguments: Arguments<'_>) -> Outcome<usize> {
+    let (wanted, range) = index_arguments(arguments, sequence.as_slice().len())?;
+    find(sequence, wanted, range.start, range.end)?
+        .ok_or_else(|| raised!(ValueError, "{name}.index(x): x not in {name}"))
+}
+
+/// What `index` is to look for, and where.
+pub fn index_arguments(arguments: Arguments<'_>, length: usize) -> Outcome<(Value, Range<usize>)> {
     let ([wanted], [start, stop]) = arguments.unpack()?;
     let limit = |given: Option<Value>, default: usize| match given.map(slice::clamped_index) {
         None => Ok(default),
-        Some(index) => match index? {
-            Some(index @ 0..) => Ok(index as usize),
-            Some(index) => Ok(sequence.as_slice().len().saturating_add_signed(index)),
-            None => raise!(TypeError, "slice indices must be integers or have an __index__ method"),
-        },
+        Some(index) => index?.map(|index| slice::Index(index).clamped(length)).ok_or_else(|| {
+            raised!(TypeError, "slice indices must be integers or have an __index__ method")
+        }),
     };
-    find(sequence, wanted, limit(start, 0)?, limit(stop, usize::MAX)?)?
-        .ok_or_else(|| raised!(ValueError, "{name}.index(x): x not in {name}"))
+    Ok((wanted, limit(start, 0)?..limit(stop, usize::MAX)?))
 }
 
 /// How often `*` repeats a sequence; nothing if `operand` is not an integer.

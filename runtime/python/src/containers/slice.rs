@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{layout, repr, sequence, tuple};
+use super::{repr, sequence, tuple};
 use crate::numbers::Int;
 use crate::prelude::*;
 use crate::text::{ByteArray, Text};
@@ -19,7 +19,7 @@ pub struct SliceObject {
 
 pub type Slice = Gc<SliceObject>;
 
-layout!(SliceObject: Slice);
+heap::layout!(SliceObject, Slice);
 
 pub enum Subscript {
     Index(Index),
@@ -73,7 +73,9 @@ impl Subscript {
 }
 
 impl Index {
-    fn convert(key: Value) -> Outcome<Option<Index>> {
+    /// Gives nothing if the key is not an integer.
+    #[inline]
+    pub fn convert(key: Value) -> Outcome<Option<Index>> {
         let Some(index) = try_index(key)? else { return Ok(None) };
         match index.fit() {
             Some(index) => Ok(Some(Index(index))),
@@ -98,6 +100,11 @@ impl Index {
         (position < length).then_some(position)
     }
 
+    /// The nearest position from 0 to `length`.
+    pub fn clamped(self, length: usize) -> usize {
+        if self.0 < 0 { length.saturating_add_signed(self.0) } else { length.min(self.0 as usize) }
+    }
+
     /// Raises "`what` index out of range".
     #[inline(always)]
     pub fn within(self, length: usize, what: &str) -> Outcome<usize> {
@@ -110,8 +117,11 @@ pub fn clamped_index(value: Value) -> Outcome<Option<isize>> {
     Ok(try_index(value)?.map(Int::saturate))
 }
 
-pub(super) fn try_index(value: Value) -> Outcome<Option<Int>> {
-    Ok(protocol::try_index(value)?.map(Value::to))
+#[inline]
+pub fn try_index(value: Value) -> Outcome<Option<Int>> {
+    value
+        .as_small_int()
+        .map_or_else(|| Ok(protocol::try_index(value)?.map(Value::to)), |_| Ok(value.exact()))
 }
 
 #[cold]

@@ -4,7 +4,7 @@ use davit_python_abi::objects;
 
 use super::sequence::{self, Sequence};
 use super::slice::{Span, Subscript};
-use super::{items, iterators, layout, repr};
+use super::{items, iterators, repr};
 use crate::exports::Items;
 use crate::heap::Contents;
 use crate::prelude::*;
@@ -13,7 +13,7 @@ use crate::state::Global;
 pub type TupleObject = objects::Tuple<Value>;
 pub type Tuple = Gc<TupleObject>;
 
-layout!(TupleObject: Tuple);
+heap::layout!(TupleObject, Tuple);
 
 static EMPTY: Global<TupleObject> =
     Global::new(TupleObject { header: TupleObject::HEADER, items: [] });

@@ -17,7 +17,8 @@ pub unsafe trait Object: 'static {
     const HEADER: Header = Header { class: Self::CLASS as u32, aux: 0 };
 }
 
-/// Declares that a `repr(C)` structure that starts with a header is the layout of a class.
+/// Declares that a `repr(C)` structure that starts with a header is the layout of a class, or of
+/// several: `layout!(SetObject, Set | FrozenSet)`.
 macro_rules! layout {
     ($type:ty, $class:ident) => {
         const _: () = assert!(std::mem::offset_of!($type, header) == 0);
@@ -25,6 +26,29 @@ macro_rules! layout {
         // SAFETY: it starts with a header, and only its own module makes objects of the class.
         unsafe impl $crate::heap::Object for $type {
             const CLASS: $crate::prelude::BuiltinClass = $crate::prelude::BuiltinClass::$class;
+        }
+    };
+    ($type:ty, $first:ident $(| $class:ident)+) => {
+        const _: () = assert!(std::mem::offset_of!($type, header) == 0);
+
+        impl Cast for Gc<$type> {
+            const CLASS: BuiltinClass = BuiltinClass::$first;
+
+            #[inline(always)]
+            fn exactly(value: Value) -> Option<Self> {
+                let class = value.header()?.class;
+                let fits = class == BuiltinClass::$first as u32
+                    $(|| class == BuiltinClass::$class as u32)+;
+                // SAFETY: only its own module makes objects of these classes.
+                fits.then(|| unsafe { Gc::from_value(value) })
+            }
+        }
+
+        impl From<Gc<$type>> for Value {
+            #[inline(always)]
+            fn from(object: Gc<$type>) -> Value {
+                Value::from_bits(object.raw() as u64)
+            }
         }
     };
 }

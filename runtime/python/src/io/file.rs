@@ -7,8 +7,8 @@ use std::mem::ManuallyDrop;
 use super::stream::{Stream, checked};
 use super::{retry, unsupported};
 use crate::containers::cursor::Cursor;
+use crate::containers::header;
 use crate::containers::slice::clamped_index;
-use crate::containers::{header, layout};
 use crate::numbers::Int;
 use crate::prelude::*;
 
@@ -27,7 +27,7 @@ pub struct FileObject {
 
 pub type File = Gc<FileObject>;
 
-layout!(FileObject: FileIo | BufferedReader | BufferedWriter | BufferedRandom);
+heap::layout!(FileObject, FileIo | BufferedReader | BufferedWriter | BufferedRandom);
 
 #[derive(Clone, Copy)]
 pub struct Mode {

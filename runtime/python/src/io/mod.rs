@@ -128,8 +128,5 @@ fn unsupported(message: &str) -> Raised {
         }
         protocol::call(CLASS.get().into(), &[message.into()])
     };
-    if let Ok(exception) = raise() {
-        crate::state::STATE.with(|state| state.exception = Some(exception));
-    }
-    Raised
+    raise().map_or_else(|raised| raised, crate::exceptions::make_pending)
 }

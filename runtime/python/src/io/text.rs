@@ -10,7 +10,6 @@ use memchr::{memchr, memchr2, memmem};
 
 use super::file::{self, CLOSED, File, common_members};
 use super::unsupported;
-use crate::containers::layout;
 use crate::prelude::*;
 use crate::text::codecs::{self, Codec, Handler, Order};
 use crate::text::str_argument;
@@ -29,7 +28,7 @@ pub struct TextObject {
 
 pub type TextFile = Gc<TextObject>;
 
-layout!(TextObject: TextIoWrapper);
+heap::layout!(TextObject, TextIoWrapper);
 
 #[derive(Clone, Copy)]
 pub struct Format {

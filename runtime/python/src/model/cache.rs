@@ -133,7 +133,7 @@ fn classify(class: Class, name: Str, value: Value) -> Kind {
             natives::Kind::Method => Kind::Method,
             natives::Kind::ClassMethod => Kind::Descriptor,
             natives::Kind::Getter => Kind::DataDescriptor,
-            natives::Kind::Function | natives::Kind::Constant => Kind::Plain,
+            natives::Kind::Function | natives::Kind::Constant | natives::Kind::Slots => Kind::Plain,
         }
     } else if let Some(wrapper) = value.exact::<Wrapper>() {
         if wrapper.special == Special::New { Kind::Plain } else { Kind::Method }

@@ -4,10 +4,13 @@
 //! program's own classes it is the other way round.
 
 use davit_python_abi::classes::FIRST_STATIC_CLASS;
+use davit_python_abi::natives::Kind;
+use davit_python_abi::objects::Native;
 
 use super::class::Class;
 use super::descriptors::Accessor;
 use crate::prelude::*;
+use crate::state::Global;
 
 pub type Slot<T = Value> = Option<fn(Value) -> Outcome<T>>;
 pub type SlotWith<Operand, T = Value> = Option<fn(Value, Operand) -> Outcome<T>>;
@@ -114,13 +117,17 @@ impl Slots {
     #[inline(always)]
     pub fn of(value: Value) -> &'static Slots {
         match value.class_id() {
-            id if id < FIRST_STATIC_CLASS => BUILTIN[id as usize],
+            id if id < FIRST_STATIC_CLASS => BUILTIN.with(|table| table[id as usize]),
             id => Class::with_id(id).slots(),
         }
     }
 
     pub fn of_builtin(class: BuiltinClass) -> &'static Slots {
-        BUILTIN[class as usize]
+        BUILTIN.with(|table| table[class as usize])
+    }
+
+    pub fn install(&'static self, class: BuiltinClass) {
+        BUILTIN.with(|table| table[class as usize] = self);
     }
 
     const fn declared(class: BuiltinClass) -> &'static Slots {
@@ -138,12 +145,39 @@ impl Slots {
     }
 }
 
-static BUILTIN: [&Slots; BuiltinClass::ALL.len() + 1] = {
+static BUILTIN: Global<[&Slots; BuiltinClass::ALL.len() + 1]> = {
     let mut table = [&Slots::NONE; BuiltinClass::ALL.len() + 1];
     let mut index = 0;
     while index < BuiltinClass::ALL.len() {
         table[index + 1] = Slots::declared(BuiltinClass::ALL[index]);
         index += 1;
     }
-    table
+    Global::new(table)
 };
+
+pub(super) fn is_installer(native: &Native<Value>) -> bool {
+    native.header.aux == Kind::Slots as u32
+}
+
+/// Gives their slots to the library classes that the program has linked.
+pub fn install_library(methods: &[&Native<Value>]) {
+    for native in methods.iter().filter(|native| is_installer(native)) {
+        // SAFETY: it takes no arguments.
+        unsafe { (native.entry)(std::ptr::null(), 0, None) };
+    }
+}
+
+/// Exports the slots of [library classes](BuiltinClass::LIBRARY):
+/// `library_classes! { "collections.deque": Deque => SLOTS; }`.
+macro_rules! library_classes {
+    ($($name:literal: $class:ident => $slots:expr;)*) => {$(
+        natives! { $name:
+            fn slots(_) {
+                static SLOTS_OF_CLASS: Slots = $slots;
+                SLOTS_OF_CLASS.install(BuiltinClass::$class);
+                Ok(())
+            }
+        }
+    )*};
+}
+pub(crate) use library_classes;

@@ -11,7 +11,7 @@ pub mod views;
 use std::cell::Cell;
 
 use self::index::Index;
-use super::{items, layout};
+use super::items;
 use crate::prelude::*;
 
 /// The most entries that are scanned rather than indexed.
@@ -29,7 +29,7 @@ pub struct DictObject {
 
 pub type Dict = Gc<DictObject>;
 
-layout!(DictObject: Dict);
+heap::layout!(DictObject, Dict);
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {

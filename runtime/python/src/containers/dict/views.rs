@@ -7,7 +7,7 @@ use super::methods::dict_contains;
 use crate::containers::cursor::Cursor;
 use crate::containers::sequence::Sequence;
 use crate::containers::set::Set;
-use crate::containers::{header, items, layout, repr};
+use crate::containers::{header, items, repr};
 use crate::prelude::*;
 
 /// What of each entry a view or an iterator shows.
@@ -38,7 +38,7 @@ struct ViewObject {
 
 type View = Gc<ViewObject>;
 
-layout!(ViewObject: DictKeys | DictValues | DictItems);
+heap::layout!(ViewObject, DictKeys | DictValues | DictItems);
 
 pub fn view(dict: Dict, part: Part) -> Value {
     use BuiltinClass::{DictItems, DictKeys, DictValues};
@@ -202,8 +202,15 @@ pub struct IteratorObject {
 
 pub type DictIterator = Gc<IteratorObject>;
 
-layout!(IteratorObject: DictKeyIterator | DictValueIterator | DictItemIterator
-    | DictReverseKeyIterator | DictReverseValueIterator | DictReverseItemIterator);
+heap::layout!(
+    IteratorObject,
+    DictKeyIterator
+        | DictValueIterator
+        | DictItemIterator
+        | DictReverseKeyIterator
+        | DictReverseValueIterator
+        | DictReverseItemIterator
+);
 
 pub fn iterate(dict: Dict, part: Part) -> Value {
     use BuiltinClass::{DictItemIterator, DictKeyIterator, DictValueIterator};

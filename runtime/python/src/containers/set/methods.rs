@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use super::{Set, compare_by_inclusion};
 use crate::containers::items::key_error;
+use crate::containers::repr;
 use crate::containers::sequence::Sequence;
-use crate::containers::{layout, repr};
 use crate::exports::Items;
 use crate::prelude::*;
 
@@ -236,7 +236,7 @@ pub struct IteratorObject {
 
 pub type SetIterator = Gc<IteratorObject>;
 
-layout!(IteratorObject: SetIterator);
+heap::layout!(IteratorObject, SetIterator);
 
 fn iterate(this: Value) -> Outcome {
     let set: Set = this.to();

@@ -9,7 +9,7 @@ pub mod methods;
 use std::cell::Cell;
 
 pub use self::algebra::compare_by_inclusion;
-use super::{header, items, layout};
+use super::{header, items};
 use crate::heap::Contents;
 use crate::prelude::*;
 use crate::state::Global;
@@ -33,7 +33,7 @@ pub struct SetObject {
 
 pub type Set = Gc<SetObject>;
 
-layout!(SetObject: Set | FrozenSet);
+heap::layout!(SetObject, Set | FrozenSet);
 
 #[derive(Clone, Copy)]
 struct Slot {

@@ -1,0 +1,3 @@
+//! The native parts of the library modules for collections and iteration.
+
+mod deque;
