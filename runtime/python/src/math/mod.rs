@@ -16,6 +16,8 @@ unsafe extern "C" {
     safe fn acosh(x: f64) -> f64;
     safe fn asinh(x: f64) -> f64;
     safe fn atanh(x: f64) -> f64;
+    /// Under the name `cbrt`, Rust's own would be linked.
+    safe fn cbrtf64(x: f64) -> f64;
     safe fn erf(x: f64) -> f64;
     safe fn erfc(x: f64) -> f64;
     safe fn remainder(x: f64, y: f64) -> f64;
@@ -94,7 +96,7 @@ fn logarithm(value: Value, function: fn(f64) -> f64) -> Outcome<f64> {
         f64::INFINITY => {
             let bits = int.bit_length() as i64;
             let (fraction, carry) = split_exponent(int.scaled_to_f64(-bits));
-            Ok(function(2.0).mul_add((bits + carry) as f64, function(fraction)))
+            Ok(function(fraction) + function(2.0) * (bits + carry) as f64)
         }
         nearest => Ok(function(nearest)),
     }
@@ -150,7 +152,7 @@ natives! { "math":
     fn acosh(arguments) { partial(arguments, |x| acosh(x), "argument value not less than 1") }
     fn asinh(arguments) { total(arguments, |x| asinh(x)) }
     fn atan(arguments) { total(arguments, f64::atan) }
-    fn cbrt(arguments) { total(arguments, f64::cbrt) }
+    fn cbrt(arguments) { total(arguments, |x| cbrtf64(x)) }
     fn cos(arguments) { partial(arguments, f64::cos, FINITE) }
     fn sin(arguments) { partial(arguments, f64::sin, FINITE) }
     fn tan(arguments) { partial(arguments, f64::tan, FINITE) }

@@ -200,6 +200,9 @@ impl Complex {
                 size *= (-angle * twist).exp();
                 phase += twist * radius.ln();
             }
+            if phase.is_infinite() {
+                return undefined();
+            }
             Complex::new(size * phase.cos(), size * phase.sin())
         };
         if result.is_infinite() {

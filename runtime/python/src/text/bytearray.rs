@@ -30,7 +30,7 @@ pub const SLOTS: Slots = Slots {
         let mut out = StrBuilder::new();
         out.push(this.type_name());
         out.push_str("(");
-        write_repr(&mut out, this.to::<ByteArray>().as_slice());
+        write_repr(&mut out, this.to());
         out.push_str(")");
         Ok(out.finish())
     }),

@@ -31,7 +31,7 @@ pub const SLOTS: Slots = Slots {
     }),
     repr: Some(|this| {
         let mut out = StrBuilder::new();
-        write_repr(&mut out, this.to::<Bytes>().as_slice());
+        write_repr(&mut out, this.to());
         Ok(out.finish())
     }),
     hash: Some(|this| Ok(this.to::<Bytes>().hash().into())),
@@ -124,9 +124,11 @@ pub(super) fn byte_argument(value: Value) -> Outcome<u8> {
     Int::index(value)?.fit().ok_or_else(|| raised!(ValueError, "byte must be in range(0, 256)"))
 }
 
-pub(super) fn write_repr(out: &mut StrBuilder, bytes: &[u8]) {
+pub(super) fn write_repr(out: &mut StrBuilder, this: Text) {
+    // A `bytearray` escapes a single quote even between double ones.
+    let escaped = if this.kind == Kind::ByteArray { '\''.into() } else { 0 };
     out.tail().push(b'b');
-    write_quoted(out, Units::Latin1(bytes), |code| matches!(code, 0x20..0x7f));
+    write_quoted(out, this.units, |code| matches!(code, 0x20..0x7f) && code != escaped);
 }
 
 fn class_name(kind: Kind) -> &'static str {

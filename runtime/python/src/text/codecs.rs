@@ -327,8 +327,11 @@ fn decode_from(bytes: &[u8], mut start: usize, codec: Codec, handler: Handler) -
             (Handler::BackslashReplace, _) => {
                 bad.iter().for_each(|&byte| write_numeric_escape(out.tail(), byte.into()))
             }
-            (Handler::SurrogateEscape, _) if bad.iter().all(|byte| !byte.is_ascii()) => {
-                bad.iter().for_each(|&byte| out.push_code_point(0xdc00 | u32::from(byte)));
+            (Handler::SurrogateEscape, _) if !bad[0].is_ascii() => {
+                start = at + bad.iter().take_while(|byte| !byte.is_ascii()).count();
+                bytes[at..start]
+                    .iter()
+                    .for_each(|&byte| out.push_code_point(0xdc00 | u32::from(byte)));
             }
             (Handler::SurrogatePass, Some((code, size))) => {
                 out.push_code_point(code);
