@@ -3,42 +3,42 @@
 //! A callee is judged by its hot blocks, since only they run and only they can be improved. Its
 //! cold blocks count toward limits that keep code size and compile time in bounds.
 
+use rustc_hash::FxHashMap;
+
 use super::Context;
-use crate::analysis::{Cfg, Dominators, Loops};
+use crate::analysis::{Cfg, Dominators, Loops, frequencies};
 use crate::ir::{
     Block, BlockId, Body, Edge, FuncId, Inlining, Inst, Linkage, Op, Position, Terminator,
 };
 
-/// The hot cost up to which a callee is worth copying anywhere.
-const SMALL: usize = 40;
-/// The same, for a call that is in a loop or a recursive function, or is the callee's only one.
-const MEDIUM: usize = 250;
-/// The same, for one level of a function's calls of itself.
-const RECURSIVE: usize = 60;
+/// The hot cost up to which a callee is copied into a block that runs once for each call.
+const ALLOWANCE: f32 = 60.0;
+/// A callee below this is hardly more than the call, however rarely that runs.
+const MIN_ALLOWANCE: f32 = 24.0;
+/// Beside a callee above this the call costs little, however often it runs.
+const MAX_ALLOWANCE: f32 = 250.0;
 /// How many times its hot allowance a callee may cost with its cold blocks.
-const COLD_FACTOR: usize = 8;
+const COLD_FACTOR: usize = 4;
 /// Register allocation slows down sharply in functions beyond this cost.
 const CALLER_LIMIT: usize = 8000;
 
 pub fn run(body: &mut Body, context: &mut Context) -> bool {
     let (module, this) = (context.module, context.function);
-    let calls = calls(body, |callee| callee == this || module.functions[callee].body.is_some());
+    let mut calls = calls(body, |callee| callee == this || module.functions[callee].body.is_some());
     if calls.is_empty() {
         return false;
     }
     let cfg = Cfg::new(body);
-    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
-    let recurses = calls.iter().any(|call| call.callee == this && !body.blocks[call.block].cold);
+    let frequencies = frequencies(body, &cfg, &Loops::new(&cfg, &Dominators::new(&cfg)));
     let own_body = calls.iter().any(|call| call.callee == this).then(|| body.clone());
     let body_of = |callee: FuncId| {
         module.functions[callee].body.as_ref().or(own_body.as_ref()).expect("it was seen")
     };
 
-    // The deepest calls have first claim on the room that there is.
-    let mut calls = calls;
-    calls.sort_by_key(|call| std::cmp::Reverse(loops.depth(call.block)));
-    let mut room = CALLER_LIMIT.saturating_sub(body.blocks.iter().map(Block::cost).sum());
-    let mut costs = rustc_hash::FxHashMap::default();
+    // The commonest calls have first claim on the room that there is.
+    calls.sort_by(|one, other| frequencies[other.block].total_cmp(&frequencies[one.block]));
+    let mut room = CALLER_LIMIT.saturating_sub(cost(body).1);
+    let mut costs = FxHashMap::default();
     calls.retain(|call| {
         let callee = &module.functions[call.callee];
         let is_only_call =
@@ -51,10 +51,12 @@ pub fn run(body: &mut Body, context: &mut Context) -> bool {
             {
                 return false;
             }
-            Inlining::Auto if call.callee == this => RECURSIVE,
-            Inlining::Auto if loops.depth(call.block) > 0 || recurses || is_only_call => MEDIUM,
-            Inlining::Auto => SMALL,
-        };
+            Inlining::Auto if call.callee == this => ALLOWANCE,
+            Inlining::Auto if is_only_call => MAX_ALLOWANCE,
+            Inlining::Auto => {
+                (ALLOWANCE * frequencies[call.block]).clamp(MIN_ALLOWANCE, MAX_ALLOWANCE)
+            }
+        } as usize;
         let (hot, whole) = *costs.entry(call.callee).or_insert_with(|| cost(body_of(call.callee)));
         let fits = hot <= allowance && whole <= room.min(allowance * COLD_FACTOR);
         room -= if fits { whole } else { 0 };

@@ -381,8 +381,10 @@ impl Writer<'_> {
         let (x, y) = (self.operand(), self.operand());
         match kind {
             9 => {
-                let fails = self.condition();
-                self.guard(fails, true);
+                for _ in 0..self.random.u8(1..3) {
+                    let fails = self.condition();
+                    self.guard(fails, true);
+                }
             }
             10 => {
                 let op = self.pick(&[OverflowOp::Add, OverflowOp::Sub, OverflowOp::Mul]);
@@ -415,6 +417,7 @@ impl Writer<'_> {
                 let (object, variable) = (self.object(), self.pick(&{ self.objects }));
                 let linked = self.code.load(I64, object, LINK, LINKS);
                 let is_null = self.code.compare_imm(IntCondition::Equal, linked, 0);
+                (0..self.random.u8(..3)).for_each(|_| self.read_unless(is_null, linked));
                 self.guard(is_null, false);
                 self.code.define(variable, linked);
             }
@@ -427,6 +430,18 @@ impl Writer<'_> {
                 self.assign(results[0]);
             }
         }
+    }
+
+    fn read_unless(&mut self, is_null: Value, object: Value) {
+        let (skip, join) = (self.code.cold_block(), self.code.block());
+        self.code.exit_if(is_null, skip);
+        let value = self.code.load(I64, object, 0, FIELD);
+        self.assign(value);
+        self.code.jump(join, &[]);
+        self.code.switch_to(skip);
+        self.statements(1, 0);
+        self.code.jump(join, &[]);
+        self.code.switch_to(join);
     }
 
     fn choice(&mut self, tested: Value, depth: u32) {

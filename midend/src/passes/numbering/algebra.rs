@@ -13,9 +13,11 @@ use crate::passes::evaluate::int_compare;
 impl Walk<'_> {
     /// Moves constants to the right and into offsets, and names the callee if it is known.
     pub(super) fn standardize(&self, inst: &mut Inst) -> bool {
-        let is_constant = |value| self.definitions.constant(value).is_some();
+        let constancy = |value| {
+            (self.definitions.constant(value).is_some(), self.definitions.int(value).is_some())
+        };
         if let Some(swapped) =
-            inst.op.swapped().filter(|_| is_constant(inst.args[0]) && !is_constant(inst.args[1]))
+            inst.op.swapped().filter(|_| constancy(inst.args[0]) > constancy(inst.args[1]))
         {
             inst.op = swapped;
             inst.args.swap(0, 1);

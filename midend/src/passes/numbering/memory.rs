@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Walk;
 use crate::analysis::{Aliasing, Arrival, Cfg, Dominators, Location, Loop, Loops};
-use crate::ir::{Access, AliasKind, BlockId, Conversion, Inst, Op, Type, Value, Values};
+use crate::ir::{Access, AliasKind, BinaryOp, BlockId, Conversion, Inst, Op, Type, Value, Values};
 
 /// The most locations followed at once, which bounds the time for each instruction.
 const MAX_LOCATIONS: usize = 128;
@@ -66,6 +66,9 @@ pub struct Memory {
     loops: Loops,
     contents: Contents,
     at_exit: IndexVec<BlockId, Option<Contents>>,
+    /// The object that the last call allocated. No collector has seen it, so it needs no barrier.
+    newborn: Option<Value>,
+    newborn_at_exit: IndexVec<BlockId, Option<Value>>,
     params: FxHashMap<(BlockId, Location), Value>,
     /// Parameters that have no arguments yet, in the order in which they were added.
     unfed: Vec<(BlockId, Location)>,
@@ -78,6 +81,8 @@ impl Memory {
             loops: Loops::new(cfg, dominators),
             contents: Contents::default(),
             at_exit: index_vec![None; cfg.reverse_postorder().len()],
+            newborn: None,
+            newborn_at_exit: index_vec![None; cfg.reverse_postorder().len()],
             params: FxHashMap::default(),
             unfed: Vec::new(),
             clock: 0,
@@ -91,12 +96,16 @@ impl Memory {
             [edge] => self.at_exit[edge.block].clone().unwrap_or_default(),
             _ => self.merge(walk, arrival),
         };
+        let mut newborns = arrival.edges.iter().map(|edge| self.newborn_at_exit[edge.block]);
+        let first = newborns.next().flatten().filter(|_| !arrival.heads_cycle);
+        self.newborn = first.filter(|_| newborns.all(|other| other == first));
         if let Some(headed) = self.loops.headed_by(walk.block) {
             carry_around(&mut self.contents, walk, headed);
         }
     }
 
     pub fn leave(&mut self, walk: &Walk) {
+        self.newborn_at_exit[walk.block] = self.newborn;
         let goes_on = walk.body.blocks[walk.block].terminator.edge_count() > 0;
         self.at_exit[walk.block] = Some(std::mem::take(&mut self.contents)).filter(|_| goes_on);
     }
@@ -112,14 +121,17 @@ impl Memory {
         if differing.is_empty() {
             return first.clone();
         }
+        // A cold path may have been taken just because the address is not fit to be read.
+        let above = brought(walk.paths.dominators.parent(walk.block));
+        let may_restore = |location| {
+            !is_cold(walk.block) && above.get(location).is_some() && can_reload(walk, location)
+        };
         let merged = first.0.iter().filter_map(|&(mut entry)| {
             for &source in &differing {
                 match brought(source).get(entry.location) {
                     Some(held) if held == entry.held => continue,
                     Some(_) => {}
-                    None if is_cold(source)
-                        && !is_cold(walk.block)
-                        && can_reload(walk, entry.location) => {}
+                    None if is_cold(source) && may_restore(entry.location) => {}
                     None => return None,
                 }
                 entry.held = Held::Merged(walk.block);
@@ -132,10 +144,7 @@ impl Memory {
     /// Notes what `inst` does to memory. Gives its results if it need not run.
     pub fn access(&mut self, walk: &mut Walk, inst: &Inst) -> Option<Values> {
         let Some(location) = Location::of(walk.body, inst) else {
-            if !inst.op.is_pure() {
-                self.contents.forget(|known| aliasing(walk).call_writes(inst.op, known.class));
-            }
-            return None;
+            return (!inst.op.is_pure() && !self.call(walk, inst)).then(Values::new);
         };
         let held = self.contents.get(location);
         if let [_, stored] = inst.args[..] {
@@ -156,6 +165,20 @@ impl Memory {
         };
         self.note(location, held.unwrap_or(Held::Value(found.unwrap_or(inst.results[0]))));
         found.map(|value| Values::from_slice(&[value]))
+    }
+
+    /// Says whether the call is needed.
+    fn call(&mut self, walk: &Walk, inst: &Inst) -> bool {
+        if walk.module.is_barrier(inst.op) {
+            let inside = walk.definitions.with_constant(BinaryOp::Add, inst.args[0]);
+            if self.newborn == Some(inside.map_or(inst.args[0], |(object, _)| object)) {
+                return false;
+            }
+        } else {
+            self.newborn = inst.results.first().copied().filter(|_| walk.module.allocates(inst.op));
+        }
+        self.contents.forget(|known| aliasing(walk).call_writes(inst.op, known.class));
+        true
     }
 
     /// The contents of a location that is known as a float and wanted as an integer, or the reverse.
@@ -232,12 +255,13 @@ fn is_worth_reusing(walk: &Walk, held: Held) -> bool {
     !walk.body.blocks[walk.block].cold || walk.body.blocks[home].cold
 }
 
-/// Whether a location that has been accessed can safely be read on every edge into this block.
+/// Whether a location that has been accessed can safely be read again, whatever has run since.
 fn can_reload(walk: &Walk, location: Location) -> bool {
-    let is_record = walk.module.aliases[location.class].kind != AliasKind::Any;
-    let base = &walk.definitions[location.base];
-    (is_record || matches!(base.op, Some(Op::DataAddress(_) | Op::SlotAddress(_))))
-        && walk.is_in_scope(base.block)
+    walk.module.aliases[location.class].kind != AliasKind::Any
+        || matches!(
+            walk.definitions[location.base].op,
+            Some(Op::DataAddress(_) | Op::SlotAddress(_))
+        )
 }
 
 fn reload(walk: &mut Walk, block: BlockId, location: Location) -> Value {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::evaluate::evaluate;
-use crate::analysis::{Arrival, Cfg, Definitions, Dominators, Exits, Paths};
+use crate::analysis::{Arrival, Cfg, Definitions, Dominators, Exits, Incoming, Paths};
 use crate::edit::{Constants, Substitution};
 use crate::ir::{
     BinaryOp, BlockId, Body, Conversion, Effects, Inst, IntCondition, Module, Op, Position,
@@ -134,13 +134,38 @@ impl Walk<'_> {
         {
             self.learn(value, number, 0);
         }
-        if arrival.heads_cycle || self.block == Body::ENTRY {
-            return;
+        if arrival.heads_cycle {
+            return arrival.only_edge().into_iter().for_each(|entry| self.merge_counters(entry));
         }
         for index in 0..self.body.blocks[self.block].params.len() {
             let mut args = arrival.edges.iter().map(|edge| edge.edge(self.body).args[index]);
             if let Some(first) = args.next().filter(|&first| args.all(|arg| arg == first)) {
                 self.replace(self.body.blocks[self.block].params[index], first);
+                self.changed = true;
+            }
+        }
+    }
+
+    /// Parameters of a loop that start alike, and take the same steps, are one.
+    fn merge_counters(&mut self, entry: Incoming) {
+        let (cfg, header) = (self.paths.cfg, self.block);
+        let mut counters = FxHashMap::default();
+        for (index, param) in self.body.blocks[header].params.clone().into_iter().enumerate() {
+            let step = |edge: &Incoming| match edge.edge(self.body).args[index] {
+                next if next == param => Some(0),
+                next => self
+                    .definitions
+                    .with_constant(BinaryOp::Add, next)
+                    .filter(|sum| sum.0 == param)
+                    .map(|sum| sum.1),
+            };
+            let latches =
+                cfg.incoming(header).iter().filter(|edge| cfg.retreats(edge.block, header));
+            let Some(steps) = latches.map(step).collect::<Option<Vec<i64>>>() else { continue };
+            let first =
+                *counters.entry((entry.edge(self.body).args[index], steps)).or_insert(param);
+            if first != param {
+                self.replace(param, first);
                 self.changed = true;
             }
         }

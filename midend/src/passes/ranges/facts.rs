@@ -103,7 +103,9 @@ impl<'a> Facts<'a> {
         self.ranges[result] = match inst.op {
             Op::Int(number) => Range::exactly(ty, number),
             Op::Unary(op) => arg(0).unary(op),
-            Op::Binary(op) => arg(0).binary(op, arg(1)),
+            Op::Binary(op) => self
+                .undone_shift(inst)
+                .map_or_else(|| arg(0).binary(op, arg(1)), |original| self.range(original)),
             Op::Overflow(op) => {
                 let exact = arg(0).exact(op, arg(1));
                 self.ranges[inst.results[1]] =
@@ -133,6 +135,20 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// The value that `inst` gives back, if it undoes a left shift that lost no bits.
+    pub fn undone_shift(&self, inst: &Inst) -> Option<Value> {
+        let shift = &self.definitions[inst.args[0]];
+        let [original, count, _] = shift.args;
+        let undoes = inst.op == Op::Binary(BinaryOp::SignedShiftRight)
+            && shift.op == Some(Op::Binary(BinaryOp::ShiftLeft))
+            && count == inst.args[1];
+        let is_lossless = || {
+            let (range, most) = (self.range(original), self.range(count).unsigned().1.min(63));
+            Range::holds_unwrapped(range.ty(), (range.signed().0 << most, range.signed().1 << most))
+        };
+        (undoes && is_lossless()).then_some(original)
+    }
+
     fn relate_result(&mut self, op: BinaryOp, result: Value, x: Value, y: Value) {
         use BinaryOp::*;
         let is_variable = |value| self.definitions.int(value).is_none();
@@ -141,6 +157,7 @@ impl<'a> Facts<'a> {
                 self.relate(result, y, -1)
             }
             And if is_variable(y) && self.range(y).is_non_negative() => self.relate(result, y, 0),
+
             Sub if is_variable(y)
                 && self.range(x).is_non_negative()
                 && self.range(y).is_non_negative() =>
@@ -186,10 +203,19 @@ impl<'a> Facts<'a> {
             Equal => false,
             NotEqual => self.is_at_most(x, y, -1) || self.is_at_most(y, x, -1),
             Greater | GreaterEqual | Above | AboveEqual => self.proves(test.swapped(), y, x),
+            BelowEqual if self.is_sum_without_carry(y, x) => true,
             Below | BelowEqual if !self.range(x).is_non_negative() => false,
             Less | Below => self.is_at_most(x, y, -1),
             LessEqual | BelowEqual => self.is_at_most(x, y, 0),
         }
+    }
+
+    fn is_sum_without_carry(&self, sum: Value, term: Value) -> bool {
+        let definition = &self.definitions[sum];
+        let terms = &definition.args[..2];
+        definition.op == Some(Op::Binary(BinaryOp::Add))
+            && terms.contains(&term)
+            && terms.iter().all(|&term| self.range(term).is_non_negative())
     }
 
     /// Whether `x <= y + slack` follows from the relations.

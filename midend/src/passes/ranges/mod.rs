@@ -11,11 +11,13 @@ use index_vec::{IndexVec, index_vec};
 use super::Context;
 use crate::analysis::{Arrival, Cfg, Definitions, Dominators, Exits, Incoming, Paths, Range};
 use crate::edit::Substitution;
-use crate::ir::{BinaryOp, BlockId, Body, Inst, Op, Terminator, Value};
+use crate::ir::{BinaryOp, Block, BlockId, Body, Inst, Op, Terminator, Value};
 use facts::Facts;
 
 /// After this many walks, nothing is assumed of any loop.
 const MAX_WALKS: usize = 8;
+/// The most instructions that may run in vain when one guard is left to the next.
+const MAX_BETWEEN_GUARDS: usize = 4;
 
 pub fn run(body: &mut Body, context: &mut Context) -> bool {
     let cfg = Cfg::new(body);
@@ -49,9 +51,7 @@ pub fn run(body: &mut Body, context: &mut Context) -> bool {
             (Rewrite::Constant(number), inst) => {
                 (inst.op, inst.args) = (Op::Int(number), Default::default())
             }
-            (Rewrite::Operand(index), inst) => {
-                substitution.replace(inst.results[0], inst.args[index])
-            }
+            (Rewrite::Value(value), inst) => substitution.replace(inst.results[0], value),
             (Rewrite::Operation(op), inst) => {
                 inst.op = Op::Binary(op);
                 if inst.results.len() == 2 {
@@ -63,9 +63,7 @@ pub fn run(body: &mut Body, context: &mut Context) -> bool {
     }
     substitution.apply(body);
     for block in body.blocks.indices().filter(|&block| paths.is_decided(block)) {
-        context.remark(body.blocks[block].position, || {
-            "removed a test whose outcome is known".to_owned()
-        });
+        context.remark(body.blocks[block].position, || "removed a needless test".to_owned());
     }
     paths.cut_other_edges(body) || changed
 }
@@ -81,7 +79,7 @@ fn blocks_before_cycles(body: &Body, cfg: &Cfg) -> IndexVec<BlockId, bool> {
 
 enum Rewrite {
     Constant(i64),
-    Operand(usize),
+    Value(Value),
     /// A cheaper operation, with a false flag if there was one.
     Operation(BinaryOp),
 }
@@ -176,7 +174,14 @@ impl Analysis<'_, '_> {
         }
     }
 
+    /// An edge that is the only one left teaches nothing, since its test may have been dropped.
     fn take(&mut self, edge: Incoming) {
+        if !self.paths.is_decided(edge.block) {
+            self.assume_taken(edge);
+        }
+    }
+
+    fn assume_taken(&mut self, edge: Incoming) {
         if let Some((value, number)) =
             self.body.blocks[edge.block].terminator.implied_by(edge.index as usize)
         {
@@ -186,7 +191,14 @@ impl Analysis<'_, '_> {
 
     fn leave(&mut self, block: BlockId) {
         let terminator = &self.body.blocks[block].terminator;
-        self.paths.leave(block, self.exits(terminator));
+        let exits = match self.exits(terminator) {
+            Exits::All => [0, 1]
+                .into_iter()
+                .find(|&onward| self.is_covered_by_next(block, onward))
+                .map_or(Exits::All, Exits::Only),
+            decided => decided,
+        };
+        self.paths.leave(block, exits);
         for (edge, index) in terminator.edges().zip(0..) {
             let incoming = Incoming { block, index };
             if edge.args.is_empty() || !self.paths.can_take(incoming) {
@@ -202,6 +214,32 @@ impl Analysis<'_, '_> {
             }
             self.facts.undo_to(mark);
         }
+    }
+
+    /// Whether a guard can go because the next one, straight after it and with the same exit, fails
+    /// whenever it does. A test for null before a test of the tag is the usual case.
+    fn is_covered_by_next(&mut self, block: BlockId, onward: usize) -> bool {
+        let guard @ Terminator::Branch { .. } = &self.body.blocks[block].terminator else {
+            return false;
+        };
+        let (next, exit) = (guard.edge(onward).target, guard.edge(1 - onward));
+        let Block { insts, terminator, .. } = &self.body.blocks[next];
+        if self.paths.cfg.incoming(next).len() > 1
+            || !guard.edge(onward).args.is_empty()
+            || insts.len() > MAX_BETWEEN_GUARDS
+            || !insts.iter().all(|inst| inst.op.can_speculate())
+            || terminator.edge_count() != 2
+            || !terminator.edges().any(|edge| edge == exit)
+        {
+            return false;
+        }
+        let mark = self.facts.mark();
+        self.assume_taken(Incoming { block, index: 1 - onward as u32 });
+        insts.iter().for_each(|inst| self.facts.define(inst));
+        let fails =
+            matches!(self.exits(terminator), Exits::Only(index) if terminator.edge(index) == exit);
+        self.facts.undo_to(mark);
+        fails
     }
 
     fn exits(&self, terminator: &Terminator) -> Exits {
@@ -231,13 +269,18 @@ fn rewrite(facts: &Facts, inst: &Inst) -> Option<Rewrite> {
     match (inst.op, facts.range(*inst.results.last()?).single()) {
         (Op::Overflow(op), flag) => (flag == Some(0)).then_some(Rewrite::Operation(op.wrapping())),
         (_, Some(number)) => Some(Rewrite::Constant(number)),
-        (Op::Select, _) => Some(Rewrite::Operand(if arg(0).single()? == 0 { 2 } else { 1 })),
-        (Op::Binary(And), _) => arg(0).fits_mask(arg(1).single()?).then_some(Rewrite::Operand(0)),
+        (Op::Select, _) => {
+            Some(Rewrite::Value(inst.args[if arg(0).single()? == 0 { 2 } else { 1 }]))
+        }
+        (Op::Binary(And), _) => {
+            arg(0).fits_mask(arg(1).single()?).then_some(Rewrite::Value(inst.args[0]))
+        }
         (Op::Binary(SignedRem | UnsignedRem), _)
             if non_negative() && facts.is_at_most(inst.args[0], inst.args[1], -1) =>
         {
-            Some(Rewrite::Operand(0))
+            Some(Rewrite::Value(inst.args[0]))
         }
+        (Op::Binary(SignedShiftRight), _) => facts.undone_shift(inst).map(Rewrite::Value),
         (Op::Binary(SignedDiv), _) if non_negative() => Some(Rewrite::Operation(UnsignedDiv)),
         (Op::Binary(SignedRem), _) if non_negative() => Some(Rewrite::Operation(UnsignedRem)),
         _ => None,
