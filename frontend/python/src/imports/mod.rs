@@ -153,9 +153,13 @@ impl Loader<'_, '_> {
                 }
             }
         }
-        if let Some(text) = standard::library_source(name) {
-            let file = self.context.sources.add(format!("<library>/{name}.py"), text);
-            return self.add(name, Some(file), Vec::new()).map(Some);
+        if let Some((path, text)) = standard::library_source(name) {
+            let path = Path::new("<library>").join(path);
+            let folders = Vec::from_iter(
+                path.parent().filter(|_| path.ends_with("__init__.py")).map(Path::to_owned),
+            );
+            let file = self.context.sources.add(path, text);
+            return self.add(name, Some(file), folders).map(Some);
         }
         bases.retain(|base| self.context.is_directory(base) && !standard::is_module(name));
         let Some(first) = bases.first() else { return Ok(None) };

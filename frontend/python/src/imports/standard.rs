@@ -6,8 +6,8 @@ use davit_python_abi::natives::{self, Kind};
 
 use crate::hir::{Constant, Native, Operation, Owner, Program};
 
-/// The modules that are written in Python and built into the compiler.
-const LIBRARY: &[(&str, &str)] = &[("_typing", include_str!("../../library/_typing.py"))];
+/// The path and text of each file in `library/`.
+const LIBRARY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
 /// The names in `builtins` that are not rows of the native tables or exceptions' own names.
 const OTHER_BUILTINS: &[(&str, Member)] = &[
@@ -59,8 +59,11 @@ pub fn members(module: &str) -> impl Iterator<Item = (&'static str, Member)> {
     listed.chain((module == "builtins").then_some(unlisted).into_iter().flatten())
 }
 
-pub fn library_source(module: &str) -> Option<&'static str> {
-    LIBRARY.iter().find(|(name, _)| *name == module).map(|&(_, text)| text)
+/// The path and text of a module that is written in Python.
+pub fn library_source(module: &str) -> Option<(&'static str, &'static str)> {
+    let base = module.replace('.', "/");
+    let is_module = |path: &str| matches!(path.strip_prefix(&base), Some(".py" | "/__init__.py"));
+    LIBRARY.iter().copied().find(|(path, _)| is_module(path))
 }
 
 /// Whether CPython's standard library has this top-level module.
