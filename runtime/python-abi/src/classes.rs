@@ -48,6 +48,14 @@ impl BuiltinClass {
     pub const fn is_subclass_of(self, other: BuiltinClass) -> bool {
         self as u32 == other as u32
             || matches!(self.base(), Some(base) if base.is_subclass_of(other))
+            || matches!(self.second_base(), Some(base) if base.is_subclass_of(other))
+    }
+
+    pub const fn second_base(self) -> Option<BuiltinClass> {
+        match self {
+            BuiltinClass::ExceptionGroup => Some(BuiltinClass::Exception),
+            _ => None,
+        }
     }
 }
 
@@ -74,6 +82,7 @@ builtin_classes! {
     SlotWrapper "wrapper_descriptor" Object,
     MappingProxy "mappingproxy" Object,
     Code "code" Object,
+    Frame "frame" Object,
     Traceback "traceback" Object,
     CoroutineWrapper "coroutine_wrapper" Object,
     AsyncStep "async_generator_asend" Object,
@@ -132,6 +141,8 @@ builtin_classes! {
 
     // Exceptions.
     BaseException "BaseException" Object,
+    BaseExceptionGroup "BaseExceptionGroup" BaseException,
+    ExceptionGroup "ExceptionGroup" BaseExceptionGroup,
     GeneratorExit "GeneratorExit" BaseException,
     KeyboardInterrupt "KeyboardInterrupt" BaseException,
     SystemExit "SystemExit" BaseException,
@@ -207,6 +218,13 @@ builtin_classes! {
     // Iterators.
 
     // Functions and references.
+    AttrGetter "operator.attrgetter" Object,
+    ItemGetter "operator.itemgetter" Object,
+    MethodCaller "operator.methodcaller" Object,
+    Partial "functools.partial" Object,
+    CachedFunction "functools._lru_cache_wrapper" Object,
+    KeyWrapper "functools.KeyWrapper" Object,
+    WeakReference "weakref.ReferenceType" Object,
 
     // Text.
 }

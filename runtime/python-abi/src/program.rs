@@ -58,6 +58,8 @@ pub struct Code<V> {
     pub has_star: bool,
     pub has_double_star: bool,
     pub kind: CodeKind,
+    /// Whether it can stop inside a `try` or a `with`, and so must be closed if it is abandoned.
+    pub has_cleanup: bool,
 }
 
 #[repr(u8)]

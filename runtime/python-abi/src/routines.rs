@@ -42,6 +42,8 @@ macro_rules! for_each_routine {
             /// Notes that the pending exception passed this line.
             AddTraceback add_traceback(code: Address, line: Word) -> Nothing, Quiet;
             RecursionOverflow recursion_overflow() -> Outcome, Quiet;
+            /// Runs the handlers of any signals that have arrived.
+            CheckSignals check_signals() -> Outcome, Any;
 
             /// Runs the module unless it has begun, then binds it in its parent, which has.
             ImportModule import_module(index: Word) -> Outcome, Any;
@@ -172,6 +174,12 @@ macro_rules! for_each_routine {
             /// Sets the exception being handled and gives the one before; `None` is none.
             SwapHandled swap_handled(exception: Value) -> Value, Quiet;
             ExceptionMatches exception_matches(exception: Value, classes: Value) -> Outcome, Any;
+            /// For `except*`: a tuple of the part that matches and the rest. Either may be `None`,
+            /// as may `exception`.
+            MatchGroup match_group(exception: Value, classes: Value) -> Outcome, Any;
+            /// What leaves `except*` clauses, or `None`. The list holds what each handler raised,
+            /// and then the part that none matched; `None` stands for nothing.
+            CombineGroups combine_groups(original: Value, raised: Value) -> Outcome, Any;
             /// The bound `__enter__`, `__exit__`, `__aenter__` or `__aexit__` of a manager.
             ContextMethod context_method(manager: Value, name: Value) -> Outcome, Any;
             /// Calls a bound `__exit__` for an exception or for `None`.

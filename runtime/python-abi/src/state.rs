@@ -8,6 +8,11 @@ pub const CARDS_SYMBOL: &str = "davit_cards";
 pub const CARD_SHIFT: u32 = 9;
 pub const CARD_COUNT: usize = 1 << (32 - CARD_SHIFT);
 
+/// Two words for each frame: its `Code`, and the line of the call that it is making. Only a program
+/// that asks about frames stores them, at index `depth_left % SITE_COUNT`.
+pub const SITES_SYMBOL: &str = "davit_sites";
+pub const SITE_COUNT: usize = 1 << 20;
+
 /// The largest object, in words, that compiled code allocates from a [`Cursor`].
 pub const MAX_INLINE_WORDS: usize = 16;
 

@@ -16,8 +16,9 @@ const STACK_BYTES: usize = 1 << 30;
 const GUARD_BYTES: usize = 8 << 20;
 /// How much of the guard zone one fault opens: a multiple of every page size.
 const GUARD_STEP: usize = 64 << 10;
-/// How deep the runtime follows nested data.
+/// How much deeper than the program may recurse the runtime follows nested data.
 const MOST_LEVELS: usize = 50_000;
+const LEVELS_IN_FRAME: usize = 4;
 /// Taken from `depth_left` to make the next entry fail. No real depth comes near it.
 const DIVERSION: isize = 1 << 40;
 
@@ -163,7 +164,7 @@ pub fn as_frame<T>(body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
 #[cold]
 fn overflow() -> Raised {
     end_diversion();
-    match signals::check() {
+    match signals::check_interrupt() {
         Ok(()) => raised!(RecursionError, "maximum recursion depth exceeded"),
         Err(interrupted) => interrupted,
     }
@@ -184,15 +185,28 @@ impl Drop for Level {
 #[inline(always)]
 pub fn descend(doing: &'static str) -> Outcome<Level> {
     if LEVELS.get() >= MOST_LEVELS {
-        return Err(too_deep(doing));
+        check_depth(doing)?;
     }
     LEVELS.with(|levels| *levels += 1);
     Ok(Level(()))
 }
 
 #[cold]
-fn too_deep(doing: &str) -> Raised {
-    raised!(RecursionError, "maximum recursion depth exceeded{doing}")
+fn check_depth(doing: &str) -> Outcome<()> {
+    // A call of a class or of a bound method takes levels, and counts as frames too.
+    let frames = depth();
+    let here = &raw const frames as usize;
+    let is_near_end = here < STACK.with(|stack| stack.start) + 2 * GUARD_BYTES;
+    if is_near_end || LEVELS.get() >= MOST_LEVELS + LEVELS_IN_FRAME * frames {
+        return raise!(RecursionError, "maximum recursion depth exceeded{doing}");
+    }
+    Ok(())
+}
+
+/// How many Python frames there are.
+pub fn depth() -> usize {
+    let left = STATE.with(|state| state.depth_left) + if is_diverted() { DIVERSION } else { 0 };
+    (recursion_limit() as isize - left) as usize
 }
 
 pub fn recursion_limit() -> usize {
@@ -208,7 +222,7 @@ pub fn set_recursion_limit(limit: isize) -> Outcome<()> {
     }
     signals::check()?;
     end_diversion();
-    let depth = recursion_limit() as isize - STATE.with(|state| state.depth_left);
+    let depth = depth() as isize;
     if depth >= limit {
         return raise!(
             RecursionError,
@@ -216,6 +230,7 @@ pub fn set_recursion_limit(limit: isize) -> Outcome<()> {
              the limit is too low"
         );
     }
+    crate::model::frames::shift(depth as usize, limit - recursion_limit() as isize);
     RECURSION_LIMIT.set(limit as usize);
     STATE.with(|state| state.depth_left = limit - depth);
     Ok(())

@@ -27,7 +27,11 @@ impl Desugarer<'_> {
         }
 
         let guards = handlers().any(|it| it.type_.as_deref().is_none_or(names_import_error));
+        let outer = self.frame.catches_interrupt;
+        self.frame.catches_interrupt |=
+            handlers().any(|it| it.type_.as_deref().is_some_and(names_interrupt));
         let mut body = self.guarded(guards, |this| this.block(&statement.body));
+        self.frame.catches_interrupt = outer;
         if !statement.handlers.is_empty() {
             let caught = self.temporary();
             let arms = handlers().map(|handler| self.handler(handler, caught)).collect();
@@ -137,6 +141,11 @@ fn attempt(body: Block, caught: SymbolId, arms: Vec<(Expr, Block)>, span: Span) 
 fn matches(caught: SymbolId, classes: Expr) -> Expr {
     let span = classes.span;
     Expr::routine(Routine::ExceptionMatches, [Expr::name(caught, span), classes], span)
+}
+
+fn names_interrupt(expression: &ast::Expr) -> bool {
+    let class = BuiltinClass::KeyboardInterrupt.name();
+    any_over_expr(expression, |part| part.as_name_expr().is_some_and(|name| name.id == class))
 }
 
 /// Whether the expression mentions a class that a failed import is an instance of.

@@ -113,6 +113,7 @@ struct Frame {
     awaits: bool,
     in_loop: bool,
     catches_import_error: bool,
+    catches_interrupt: bool,
     /// How many `finally` blocks are open.
     cleanup_depth: usize,
 }
@@ -128,6 +129,7 @@ impl Frame {
             awaits: false,
             in_loop: false,
             catches_import_error: false,
+            catches_interrupt: false,
             cleanup_depth: 0,
         }
     }

@@ -92,9 +92,14 @@ impl Desugarer<'_> {
 
     fn loop_body(&mut self, body: &[ast::Stmt]) -> Block {
         let outer = std::mem::replace(&mut self.frame.in_loop, true);
-        let body = self.block(body);
+        // Polling costs speed, so only code that shows an interest in signals does it.
+        let polls =
+            self.frame.catches_interrupt || self.imports.iter().any(|it| &*it.module == "signal");
+        let poll = |first| Expr::routine(Routine::CheckSignals, [], self.span(first)).discarded();
+        let mut block = Block::from_iter(body.first().filter(|_| polls).map(poll));
+        block.extend(self.block(body));
         self.frame.in_loop = outer;
-        body
+        block
     }
 
     pub(super) fn loop_source(&mut self, iterable: &ast::Expr, is_async: bool) -> Expr {

@@ -4,23 +4,25 @@ use std::ops::{Deref, DerefMut};
 
 use davit_midend::builder::Builder;
 use davit_midend::ir::{
-    BinaryOp, BlockId, Body, Conversion, Effects, FuncId, IntCondition, SlotId, Type, Value,
+    BinaryOp, BlockId, Body, Conversion, DataId, Effects, FuncId, IntCondition, SlotId, Type, Value,
 };
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::routines::{Effect, Routine};
-use davit_python_abi::state::{CARD_SHIFT, Cursor, MAX_INLINE_WORDS};
+use davit_python_abi::state::{CARD_SHIFT, Cursor, MAX_INLINE_WORDS, SITE_COUNT};
 use davit_python_abi::value;
 
 use super::layout::{self, Field, WORD};
 use super::output::Output;
 use super::statics::Static;
-use crate::hir::{ConstId, Name, Native};
+use crate::hir::{CodeId, ConstId, Name, Native};
 
 pub struct Emitter<'a, 'p> {
     builder: Builder,
     pub out: &'a mut Output<'p>,
     /// Set by whatever the program could notice being done twice.
     pub has_effect: bool,
+    /// The code and the line that calls are made from.
+    pub site: Option<(CodeId, u32)>,
     arguments: Option<SlotId>,
 }
 
@@ -40,7 +42,13 @@ impl DerefMut for Emitter<'_, '_> {
 
 impl<'a, 'p> Emitter<'a, 'p> {
     pub fn new(out: &'a mut Output<'p>, params: &[Type]) -> Self {
-        Emitter { builder: Builder::new(params), out, has_effect: false, arguments: None }
+        Emitter {
+            builder: Builder::new(params),
+            out,
+            has_effect: false,
+            site: None,
+            arguments: None,
+        }
     }
 
     pub fn finish(self) -> Body {
@@ -192,8 +200,25 @@ impl<'a, 'p> Emitter<'a, 'p> {
     }
 
     pub fn call_function(&mut self, function: FuncId, args: &[Value]) -> Vec<Value> {
+        if let Some((sites, site)) = self.out.sites.zip(self.site)
+            && self.out.module.functions[function].effects == Effects::ANY
+        {
+            self.record_site(sites, site);
+        }
         let results = &self.out.module.functions[function].signature.results;
         self.builder.call(function, args, results).to_vec()
+    }
+
+    /// Tells `sys._getframe` what this frame is doing.
+    fn record_site(&mut self, sites: DataId, (code, line): (CodeId, u32)) {
+        let state = self.state();
+        let depth = self.get(state, layout::DEPTH_LEFT);
+        let index = self.binary_imm(BinaryOp::And, depth, SITE_COUNT as i64 - 1);
+        let (sites, words) = (self.data_address(sites), self.add(index, index));
+        let site = self.element(sites, words);
+        let (code, line) = (self.code_address(code), self.word(line.into()));
+        self.set(site, layout::SITE, code);
+        self.set(site, layout::SITE.at(1), line);
     }
 
     /// The last arguments are those that the constant `keywords` names.

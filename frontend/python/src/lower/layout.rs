@@ -120,5 +120,6 @@ pub const ARGUMENT: Field = Field::word(0, ARGUMENTS);
 pub const CARD: Field = Field::word(0, CARDS).typed(Type::I8);
 pub const DEPTH_LEFT: Field =
     Field::word(offset_of!(State<Word>, depth_left), Memory::any("depth"));
+pub const SITE: Field = Field::word(0, Memory::any("sites"));
 pub const SURPRISE: Field = Field::word(offset_of!(State<Word>, surprise), RUNTIME);
 pub const CURSOR: Field = Field::word(offset_of!(State<Word>, cursors), CURSORS);

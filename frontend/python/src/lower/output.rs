@@ -5,7 +5,7 @@ use davit_midend::ir::{
     Signature, Type,
 };
 use davit_python_abi::routines::{Effect, Kind, Routine};
-use davit_python_abi::state::{CARDS_SYMBOL, STATE_SYMBOL};
+use davit_python_abi::state::{CARDS_SYMBOL, SITES_SYMBOL, STATE_SYMBOL};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -27,6 +27,8 @@ pub struct Output<'a> {
     pub objects: FxHashMap<Constant, DataId>,
     pub state: DataId,
     pub cards: DataId,
+    /// Only for a program that asks about frames.
+    pub sites: Option<DataId>,
     shared: FxHashMap<String, FuncId>,
     aliases: FxHashMap<(Memory, Option<Name>), AliasId>,
     name_counts: FxHashMap<String, usize>,
@@ -37,6 +39,8 @@ impl<'a> Output<'a> {
         let mut module = Module::default();
         let [state, cards] = [STATE_SYMBOL, CARDS_SYMBOL]
             .map(|name| module.add_data(Data::new(name, Linkage::Import, true)));
+        let sites = program.find_str("_getframe");
+        let sites = sites.map(|_| module.add_data(Data::new(SITES_SYMBOL, Linkage::Import, true)));
         let tables = Tables::new(program, &mut module);
         let frames = program.codes.iter().map(|code| Frame::new(program, code).into()).collect();
         let mut output = Output {
@@ -50,6 +54,7 @@ impl<'a> Output<'a> {
             objects: FxHashMap::default(),
             state,
             cards,
+            sites,
             shared: FxHashMap::default(),
             aliases: FxHashMap::default(),
             name_counts: FxHashMap::default(),

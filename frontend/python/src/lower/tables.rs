@@ -121,7 +121,9 @@ impl Output<'_> {
         data.push_u32(parameters.positional).push_u32(parameters.keyword_only).push_u32(code.cells);
         let flags =
             [parameters.has_star.into(), parameters.has_double_star.into(), code.kind as u8];
-        data.push_bytes(&flags).pad_to(WORD as u64);
+        data.push_bytes(&flags)
+            .push_bytes(&[has_cleanup(self.program, id).into()])
+            .pad_to(WORD as u64);
         self.module.data[self.tables.codes[id]] = data;
     }
 
@@ -177,6 +179,15 @@ fn is_library_hook(native: Native) -> bool {
     let is_library =
         matches!(native.owner, Owner::Class(it) if BuiltinClass::LIBRARY.contains(&it));
     is_library && native.member.name.starts_with("__")
+}
+
+/// Whether the code can stop where it has a handler.
+fn has_cleanup(program: &Program, code: CodeId) -> bool {
+    use crate::hir::Operation::{Delegate, Raised, Yield};
+    let pairs = program.codes[code].body.blocks.iter().filter_map(|it| it.insts.last_chunk::<2>());
+    pairs
+        .map(|[first, second]| (program.operation(first), program.operation(second)))
+        .any(|pair| matches!(pair, (Some(Yield | Delegate), Some(Raised))))
 }
 
 /// The members of builtin classes that the program may ask for by name.

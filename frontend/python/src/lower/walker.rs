@@ -194,6 +194,7 @@ impl<'a, 'p> Walker<'a, 'p> {
         let operands: Vec<_> = inst.args.iter().map(|&arg| self.operand(arg)).collect();
         let result = inst.results[0];
         self.has_effect = false;
+        self.emitter.site = Some((self.id, inst.position.line));
         self.attempt = Attempt::new(result, handler.is_some());
         let operand = match operation {
             Operation::Yield | Operation::Delegate => self.stop(operation, result, &operands[0]),

@@ -79,6 +79,7 @@ pub const MODULES: &[NativeModule] = &[
             Constant argv -> ListOfStr;
             Constant byteorder -> Str;
             Function exc_info -> Any;
+            Function excepthook -> None;
             Function exception -> Any;
             Constant executable -> Str;
             Function exit -> None;
@@ -107,6 +108,8 @@ pub const MODULES: &[NativeModule] = &[
             Constant version -> Str;
             Constant version_info -> Any;
             Constant warnoptions -> ListOfStr;
+            Function _getframe -> Any;
+            Function __excepthook__ -> None;
             Constant __stderr__ -> Any;
             Constant __stdin__ -> Any;
             Constant __stdout__ -> Any;

@@ -4,6 +4,7 @@
 //! compiler refers only to those whose names a program mentions, so the linker drops the rest.
 
 mod builtins;
+mod callables;
 mod containers;
 mod library;
 mod model;
@@ -14,13 +15,22 @@ use crate::classes::BuiltinClass;
 
 /// The modules, in groups that follow the runtime's own.
 pub fn modules() -> impl Iterator<Item = &'static NativeModule> {
-    [builtins::MODULES, library::MODULES, numbers::MODULES].into_iter().flatten()
+    [builtins::MODULES, callables::MODULES, library::MODULES, numbers::MODULES]
+        .into_iter()
+        .flatten()
 }
 
 pub fn classes() -> impl Iterator<Item = &'static NativeClass> {
-    [model::CLASSES, numbers::CLASSES, text::CLASSES, containers::CLASSES, library::CLASSES]
-        .into_iter()
-        .flatten()
+    [
+        model::CLASSES,
+        callables::CLASSES,
+        numbers::CLASSES,
+        text::CLASSES,
+        containers::CLASSES,
+        library::CLASSES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// What each [library class](BuiltinClass::LIBRARY) has besides the members in its table.

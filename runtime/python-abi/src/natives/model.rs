@@ -21,6 +21,7 @@ pub const CLASSES: &[NativeClass] = &[
         class: BuiltinClass::Object,
         members: members! {
             Method __dir__ -> ListOfStr;
+            Method __getstate__ -> Any;
             ClassMethod __init_subclass__ -> None;
             ClassMethod __subclasshook__ -> Any;
         },
@@ -73,6 +74,15 @@ pub const CLASSES: &[NativeClass] = &[
         members: members! {
             Method add_note -> None;
             Method with_traceback -> Same;
+            Method __reduce__ -> Any;
+        },
+    },
+    NativeClass {
+        class: BuiltinClass::BaseExceptionGroup,
+        members: members! {
+            Method derive -> Any;
+            Method split -> Any;
+            Method subgroup -> Any;
         },
     },
 ];

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use super::system;
 use super::traceback::{self, Traceback};
+use super::{groups, system};
 use crate::model::class::Class;
 use crate::model::descriptors::Accessor;
 use crate::model::{instance, object};
@@ -140,6 +140,7 @@ pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
             .or_set(|it, code| Ok(Exception::known(it).set_detail(literal!("code"), code.into())))];
     Some(match class {
         BuiltinClass::BaseException => &Slots { accessors: ACCESSORS, ..SLOTS },
+        BuiltinClass::BaseExceptionGroup => &Slots { accessors: groups::ACCESSORS, ..SLOTS },
         BuiltinClass::SystemExit => &Slots { accessors: SYSTEM_EXIT, ..SLOTS },
         BuiltinClass::StopIteration => with_details!("value" = 0),
         BuiltinClass::OSError => with_details!("errno", "strerror", "filename", "filename2"),
@@ -162,6 +163,9 @@ const SLOTS: Slots = Slots {
     subclassable: true,
     construct: Some(|class, arguments| {
         let arguments = arguments.positional();
+        if groups::is_group_class(class) {
+            return groups::construct(class, arguments);
+        }
         Ok(Exception::new(system::refine(class, arguments), arguments).into())
     }),
     init: Some(init),
@@ -253,6 +257,7 @@ fn str(this: Value) -> Outcome<Str> {
     let exception = Exception::known(this);
     let special = match exception.arguments() {
         _ if this.is_instance(BuiltinClass::OSError) => system::describe(exception)?,
+        _ if groups::is_group_class(this.class()) => Some(groups::describe(exception)?),
         [key] if this.is_instance(BuiltinClass::KeyError) => return protocol::repr(*key),
         [_, _, _, _, _] if this.is_instance(BuiltinClass::UnicodeError) => describe_coding(this)?,
         [message, _] if this.is_instance(BuiltinClass::SyntaxError) => {
@@ -299,6 +304,17 @@ fn describe_coding(this: Value) -> Outcome<Option<String>> {
 natives! { "BaseException":
     fn with_traceback(this: Value, arguments) {
         set_traceback(Exception::known(this), arguments.one()?).map(|()| this)
+    }
+
+    fn __reduce__(this: Value, arguments) {
+        arguments.none()?;
+        let exception = Exception::known(this);
+        let mut arguments = Tuple::new(exception.arguments());
+        if let Some(file) = exception.detail(literal!("filename")).filter(|_| this.is_instance(BuiltinClass::OSError)) {
+            arguments = Tuple::joined(arguments.as_slice(), &[file]);
+        }
+        let state = instance::Instance::of(this).map(|it| it.attributes()).filter(|it| !it.is_empty());
+        Ok(Tuple::joined(&[this.class().into(), arguments.into()], state.map(Value::from).as_slice()))
     }
 
     fn add_note(this: Value, arguments) {

@@ -2,6 +2,8 @@
 //! function on the way returns [`Raised`].
 
 mod classes;
+mod description;
+mod groups;
 mod report;
 mod statements;
 mod system;
@@ -10,7 +12,8 @@ mod traceback;
 use std::fmt;
 
 pub use self::classes::{Exception, ExceptionObject, slots};
-pub use self::report::{finish, out_of_memory};
+pub use self::description::{describe, headline};
+pub use self::report::{AT_EXIT, finish, out_of_memory, report_ignored};
 pub use self::statements::{catch, to_throw, undefined_name};
 pub use self::system::raise_os_error;
 use crate::model::class::Class;
@@ -97,6 +100,17 @@ pub fn caused_by(raised: Raised, cause: Value) -> Raised {
 /// Clears the pending exception if it is a `class`, and otherwise passes it on.
 pub fn catch_only(raised: Raised, class: BuiltinClass) -> Outcome<Value> {
     if Value::from(pending()).is_instance(class) { Ok(catch()) } else { Err(raised) }
+}
+
+/// Runs `action` as if no exception were pending or being handled.
+pub fn aside<T>(action: impl FnOnce() -> T) -> T {
+    let pending = STATE.with(|state| state.exception.take());
+    let outside = enter_generator(None);
+    HANDLED_OUTSIDE.set(None);
+    let result = action();
+    leave_generator(outside);
+    STATE.with(|state| state.exception = pending);
+    result
 }
 
 /// What the callers of the running generator are handling. It is also on their stacks.

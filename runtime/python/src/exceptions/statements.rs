@@ -34,7 +34,7 @@ routines! {
         STATE.with(|state| std::mem::replace(&mut state.handled, exception.unless_none())).into()
     }
 
-    fn exception_matches(exception: Value, classes: Value) -> Outcome<bool> {
+    pub fn exception_matches(exception: Value, classes: Value) -> Outcome<bool> {
         let options = classes.cast::<Tuple>().map_or(std::slice::from_ref(&classes), Tuple::as_slice);
         options.iter().try_fold(false, |matched, option| {
             match Class::of(*option).filter(|class| is_exception_class(*class)) {

@@ -26,6 +26,10 @@ impl Traceback {
 
 pub const SLOTS: Slots = Slots {
     accessors: &[
+        Accessor::new("tb_frame", |this| {
+            let traceback = this.to::<Traceback>();
+            Ok(crate::model::frames::new(traceback.code, traceback.line(), None).into())
+        }),
         Accessor::new("tb_lineno", |this| Ok(this.to::<Traceback>().line().into())),
         Accessor::new("tb_next", |this| Ok(this.to::<Traceback>().next.into())),
     ],

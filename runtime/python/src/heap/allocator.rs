@@ -102,7 +102,7 @@ fn take_slowly(bytes: usize, contents: Contents) -> Option<NonNull<u8>> {
     };
     collector::collect_if_due();
     attempt().or_else(|| {
-        collector::collect();
+        collector::collect_now(true);
         attempt()
     })
 }

@@ -4,6 +4,7 @@
 //! roots and the old cells on dirty cards reach, and stops at anything old, so it costs only what
 //! survives. A major collection clears the marks first.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use davit_python_abi::state::CARD_SHIFT;
@@ -13,6 +14,7 @@ use super::handles::ROOTS;
 use super::{CARDS, Contents, allocator, card_of, write_barrier_range};
 use crate::stack;
 use crate::state::{Global, STATE};
+use crate::value::Value;
 
 /// What is allocated between minor collections, at least. It fits a second-level cache.
 const NURSERY_BYTES: usize = 1 << 20;
@@ -43,6 +45,8 @@ static SCHEDULE: Global<Schedule> = Global::new(Schedule {
     stressed: false,
 });
 
+static REVIVED: Global<VecDeque<[Value; 2]>> = Global::new(VecDeque::new());
+static REVIVERS: Global<Vec<fn(bool)>> = Global::new(Vec::new());
 static HOOKS: Global<Vec<fn()>> = Global::new(Vec::new());
 
 /// Has every allocation collect, to expose a missing root or barrier.
@@ -68,13 +72,60 @@ pub fn collect_if_due() {
             .then_some(forced || schedule.old_bytes >= schedule.major_at)
     });
     if let Some(major) = due {
-        run(major);
+        collect_now(major);
     }
 }
 
-/// Runs a major collection.
+#[inline(never)]
+pub(super) fn collect_now(major: bool) {
+    stack::with_live_range(|stack| run(stack, major));
+}
+
+/// Runs a major collection. It is inlined so that it adds no frame, with stale words, to the scan.
+#[inline(always)]
 pub fn collect() {
-    run(true);
+    stack::with_live_range(|stack| run(stack, true));
+}
+
+/// Has `hook` run in each collection once all that is reachable has been marked. It is told
+/// whether the collection is major, and may [`revive`] the dead. It must not allocate in the heap.
+pub fn before_reviving(hook: fn(bool)) {
+    REVIVERS.with(|hooks| hooks.push(hook));
+}
+
+/// Keeps two values alive until [`take_revived`] gives them back.
+pub fn revive(pair: [Value; 2]) {
+    REVIVED.with(|queue| queue.push_back(pair));
+}
+
+/// The oldest pair that a hook revived.
+#[inline]
+pub fn take_revived() -> Option<[Value; 2]> {
+    REVIVED.with(VecDeque::pop_front)
+}
+
+/// Things that a hook checks in each collection, without keeping them alive.
+pub struct Watched<T> {
+    items: Vec<T>,
+    /// How many of them have survived a collection, and so survive every minor one.
+    old: usize,
+}
+
+impl<T> Watched<T> {
+    pub const fn new() -> Self {
+        Watched { items: Vec::new(), old: 0 }
+    }
+
+    pub fn push(&mut self, item: T) {
+        self.items.push(item);
+    }
+
+    /// Asks about those that this collection may have changed, oldest first.
+    pub fn retain(&mut self, major: bool, mut keep: impl FnMut(&T) -> bool) {
+        let first = if major { 0 } else { self.old };
+        self.items.extract_if(first.., |item| !keep(item)).for_each(drop);
+        self.old = self.items.len();
+    }
 }
 
 /// Has `hook` run in each collection, when [`is_live`] has its answers and the dead are still
@@ -92,15 +143,16 @@ pub fn is_live<T>(address: *const T) -> bool {
 }
 
 #[inline(never)]
-fn run(major: bool) {
-    stack::with_live_range(|stack| {
-        let stack_bytes = stack.len();
-        let marked = BLOCKS.with(|blocks| mark(blocks, stack, major));
-        (0..HOOKS.with(|hooks| hooks.len())).for_each(|index| HOOKS.with(|hooks| hooks[index])());
-        BLOCKS.with(|blocks| {
-            allocator::sweep(blocks, major);
-            SCHEDULE.with(|schedule| schedule.plan(blocks, major, marked, stack_bytes));
-        });
+fn run(stack: Range<usize>, major: bool) {
+    let stack_bytes = stack.len();
+    let mut marked = mark(|marker| marker.begin(stack, major));
+    if REVIVERS.with(|hooks| hooks.iter().map(|hook| hook(major)).count()) != 0 {
+        marked += mark(|_| {});
+    }
+    HOOKS.with(|hooks| hooks.iter().for_each(|hook| hook()));
+    BLOCKS.with(|blocks| {
+        allocator::sweep(blocks, major);
+        SCHEDULE.with(|schedule| schedule.plan(blocks, major, marked, stack_bytes));
     });
     stack::rearm_guard();
 }
@@ -120,21 +172,19 @@ impl Schedule {
     }
 }
 
-/// Gives the size of the cells that it marked.
-fn mark(blocks: &mut Blocks, stack: Range<usize>, major: bool) -> usize {
+/// Marks what the roots reach, after `prepare`. Gives the size of the cells that it marked.
+fn mark(prepare: impl FnOnce(&mut Marker<'_>)) -> usize {
     static WORK: Global<Vec<Range<usize>>> = Global::new(Vec::new());
-    let mut marker = Marker { blocks, work: WORK.with(std::mem::take), marked: 0 };
-    if major {
-        marker.blocks.table.iter_mut().for_each(|block| block.marks.fill(0));
-    }
-    marker.take_cards();
-    words(stack).for_each(|word| marker.visit_held(word));
-    let pending = STATE.with(|state| [state.exception, state.handled, state.surprise]);
-    pending.into_iter().flatten().for_each(|value| marker.visit(value.bits() as usize));
-    ROOTS.with(|roots| marker.work.extend(roots.iter().map(|&(start, size)| start..start + size)));
-    marker.drain();
-    WORK.set(marker.work);
-    marker.marked
+    BLOCKS.with(|blocks| {
+        let mut marker = Marker { blocks, work: WORK.with(std::mem::take), marked: 0 };
+        prepare(&mut marker);
+        ROOTS.with(|roots| roots.iter().for_each(|&(at, size)| marker.work.push(at..at + size)));
+        REVIVED
+            .with(|queue| queue.iter().flatten().for_each(|it| marker.visit(it.bits() as usize)));
+        marker.drain();
+        WORK.set(marker.work);
+        marker.marked
+    })
 }
 
 #[inline(always)]
@@ -153,6 +203,16 @@ struct Marker<'a> {
 }
 
 impl Marker<'_> {
+    fn begin(&mut self, stack: Range<usize>, major: bool) {
+        if major {
+            self.blocks.table.iter_mut().for_each(|block| block.marks.fill(0));
+        }
+        self.take_cards();
+        words(stack).for_each(|word| self.visit_held(word));
+        let pending = STATE.with(|state| [state.exception, state.handled, state.surprise]);
+        pending.into_iter().flatten().for_each(|value| self.visit(value.bits() as usize));
+    }
+
     #[inline(always)]
     fn visit(&mut self, word: usize) {
         let Some((index, cell)) = self.blocks.locate(word) else { return };

@@ -19,7 +19,9 @@ use davit_python_abi::state::{CARD_COUNT, CARD_SHIFT};
 
 pub use self::blocks::{contains, for_each_header};
 pub use self::buffer::Buffer;
-pub use self::collector::{after_marking, collect, is_live, stress};
+pub use self::collector::{
+    Watched, after_marking, before_reviving, collect, is_live, revive, stress, take_revived,
+};
 pub(crate) use self::handles::layout;
 pub use self::handles::{Field, Gc, Object, Root, add_roots};
 use crate::prelude::*;

@@ -99,13 +99,17 @@ impl Class {
         let builtin = builtin_with_id(id).expect("a header holds the number of a class");
         let base = builtin.base().map(Class::builtin);
         let name = Str::new(builtin.name().rsplit('.').next().unwrap_or_default());
-        let bases = Tuple::new(base.map(Value::from).as_slice());
+        let second = builtin.second_base().map(Class::builtin);
+        let bases: Buffer = base.into_iter().chain(second).map(Value::from).collect();
+        let bases = Tuple::new(bases.as_slice());
         let class = Class::new(id, name, bases, Layout::of_builtin(builtin));
         class.slots.set(Slots::of_builtin(builtin));
-        let ancestors = base.into_iter().flat_map(Class::order);
+        let is_shared = |ancestor: &Class| second.is_some_and(|it| it.is_subclass_of(*ancestor));
+        let ancestors = base.into_iter().flat_map(Class::order).filter(|it| !is_shared(it));
+        let ancestors = ancestors.chain(second.into_iter().flat_map(Class::order));
         let order: Buffer = [class].into_iter().chain(ancestors).map(Value::from).collect();
         class.order.set(Tuple::new(order.as_slice()));
-        base.inspect(|base| base.subclasses.push(class));
+        class.bases().for_each(|base| base.subclasses.push(class));
         class
     }
 
@@ -268,6 +272,7 @@ impl Class {
     }
 
     pub(super) fn refresh_slots(self) {
+        self.layout.has_finaliser.set(self.search(literal!("__del__")).is_some());
         let slots = Gc::allocate(overrides::derive_slots(self));
         // SAFETY: the reference keeps the allocation alive, and it is never changed.
         self.slots.set(unsafe { &*slots.raw() });

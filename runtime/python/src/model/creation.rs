@@ -275,7 +275,9 @@ fn read_slots(class: Str, declared: Value, members: Dict, own: &Buffer<Str>) -> 
             has_dict = true;
         } else if members.get_name(mangle(class, name)).is_some() {
             return raise!(ValueError, "'{name}' in __slots__ conflicts with class variable");
-        } else if !name.is("__weakref__") {
+        } else if name.is("__weakref__") {
+            members.set_name(name, Value::NONE);
+        } else {
             own.push(mangle(class, name));
         }
         Ok(())

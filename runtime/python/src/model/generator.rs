@@ -8,6 +8,7 @@ use davit_python_abi::program::CodeKind;
 
 use super::descriptors::Accessor;
 use super::function::{Function, code_object};
+use super::{finalisers, frames};
 use crate::exceptions::{self, Exception, catch_only, raise_stop};
 use crate::heap::Contents;
 use crate::prelude::*;
@@ -96,6 +97,11 @@ impl Generator {
         self.point.get() == FINISHED
     }
 
+    /// Whether it has begun and has not finished.
+    pub fn is_under_way(self) -> bool {
+        self.point.get() != 0 && !self.is_finished()
+    }
+
     pub fn is_delegating(self) -> bool {
         self.delegate.get().is_some()
     }
@@ -107,7 +113,11 @@ impl Generator {
         if self.running.get() || point == FINISHED || point == 0 && sent != Some(Value::NONE) {
             return self.refuse(sent);
         }
+        let has_cleanup = point == 0 && self.function.code.has_cleanup;
         self.running.set(true);
+        if has_cleanup {
+            finalisers::run_pending();
+        }
         let outer = exceptions::enter_generator(self.handled.get());
         let outcome = if self.is_delegating() { self.delegate(sent) } else { self.resume(sent) };
         self.handled.set(exceptions::leave_generator(outer));
@@ -154,7 +164,10 @@ impl Generator {
     fn delegate(self, mut sent: Option<Value>) -> Outcome<Step> {
         loop {
             let delegate = self.delegate.get().expect("it is delegating");
-            let result = match stack::as_frame(|| forward(delegate, sent)) {
+            let result = match stack::as_frame(|| {
+                frames::record(self.function.code);
+                forward(delegate, sent)
+            }) {
                 Ok(Step::Yielded(value) | Step::Passed(value)) => return Ok(Step::Passed(value)),
                 Ok(Step::Returned(value)) => Some(value),
                 Err(Raised) => None,
@@ -314,11 +327,12 @@ fn attribute(generator: Generator, name: Str) -> Option<Value> {
         CodeKind::AsyncGenerator => ("ag_", "await"),
         _ => ("gi_", "yieldfrom"),
     };
-    let (has_begun, is_running) = (generator.point.get() != 0, generator.running.get());
+    let (code, is_running) = (generator.function.code, generator.running.get());
     Some(match name.as_ascii()?.strip_prefix(prefix)? {
         "running" => is_running.into(),
-        "suspended" => (has_begun && !is_running && !generator.is_finished()).into(),
-        "code" => code_object(generator.function.code),
+        "suspended" => (generator.is_under_way() && !is_running).into(),
+        "frame" => (!generator.is_finished()).then(|| frames::new(code, code.line, None)).into(),
+        "code" => code_object(code),
         name if name == delegate => generator.delegate.get().into(),
         _ => return None,
     })
@@ -334,6 +348,10 @@ routines! {
         let header = Header { class: class as u32, aux: slots as u32 };
         let (point, running, delegate, handled) = Default::default();
         let generator = GeneratorObject { header, point, running, resume, function, delegate, handled };
-        Gc::allocate_with_tail(generator, slots * 8, Contents::Headed)
+        let generator = Gc::allocate_with_tail(generator, slots * 8, Contents::Headed);
+        if function.code.has_cleanup {
+            finalisers::watch(generator.into());
+        }
+        generator
     }
 }

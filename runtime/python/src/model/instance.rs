@@ -13,7 +13,7 @@ use std::cell::Cell;
 
 use super::cache::{self, Entry, Kind};
 use super::class::{self, Class};
-use super::prediction;
+use super::{finalisers, prediction};
 use crate::exceptions::ExceptionObject;
 use crate::heap::Contents;
 use crate::prelude::*;
@@ -39,6 +39,7 @@ pub struct Layout {
     pub(super) keys: Buffer<Key>,
     pub(super) learns: Cell<bool>,
     pub(super) has_instances: Cell<bool>,
+    pub(super) has_finaliser: Cell<bool>,
 }
 
 impl Layout {
@@ -49,6 +50,7 @@ impl Layout {
             keys,
             learns: Cell::new(has_dict),
             has_instances: Cell::new(false),
+            has_finaliser: Cell::new(false),
         }
     }
 
@@ -114,7 +116,12 @@ pub fn allocate(class: Class) -> Instance {
         None => Header { class: class.id, aux: words as u32 },
     };
     let object = InstanceObject { header: Cell::new(header), extras: Field::new(None) };
-    Gc::allocate_with_tail(object, (words - FIRST_WORD) * 8, Contents::Headed)
+    let instance = Gc::allocate_with_tail(object, (words - FIRST_WORD) * 8, Contents::Headed);
+    if layout.has_finaliser.get() {
+        finalisers::run_pending();
+        finalisers::watch(instance.into());
+    }
+    instance
 }
 
 /// Makes an instance of a subclass of the payload's class.
@@ -264,6 +271,15 @@ impl Instance {
         attributes
     }
 
+    /// The members of `__slots__` that are set.
+    pub fn members(self) -> Dict {
+        let members = Dict::new();
+        for (key, slot) in self.slots().filter(|(key, _)| key.is_member) {
+            slot.get().inspect(|value| members.set_name(key.name, *value));
+        }
+        members
+    }
+
     /// `__dict__`.
     pub fn dict(self) -> Value {
         if self.slots().any(|(key, slot)| !key.is_member && slot.get().is_some()) {
@@ -300,6 +316,9 @@ impl Instance {
         let was_descriptor = self.class().slots().is_descriptor();
         self.header.set(Header { class: new.id, aux: self.words() as u32 });
         to.has_instances.set(true);
+        if to.has_finaliser.get() && !from.has_finaliser.get() {
+            finalisers::watch(self.into());
+        }
         for (name, value) in to.members().zip(members.as_slice()) {
             self.member(name).inspect(|slot| slot.set(*value));
         }

@@ -6,6 +6,8 @@ pub mod cache;
 pub mod class;
 mod creation;
 pub mod descriptors;
+pub mod finalisers;
+pub mod frames;
 pub mod function;
 pub mod generator;
 pub mod instance;
@@ -34,6 +36,7 @@ const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
         BuiltinClass::Ellipsis => &singletons::ELLIPSIS_SLOTS,
         BuiltinClass::Cell => &function::CELL_SLOTS,
         BuiltinClass::Code => &function::CODE_SLOTS,
+        BuiltinClass::Frame => &frames::SLOTS,
         BuiltinClass::Function => &function::SLOTS,
         BuiltinClass::Native => &method::NATIVE_SLOTS,
         BuiltinClass::Method => &method::SLOTS,

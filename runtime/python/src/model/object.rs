@@ -244,6 +244,16 @@ natives! { "object":
         Ok(Value::not_implemented())
     }
 
+    fn __getstate__(this: Value, arguments) {
+        arguments.none()?;
+        let unless_empty = |dict: &Dict| !dict.is_empty();
+        let attributes = Instance::of(this).map(Instance::attributes).filter(unless_empty);
+        Ok(match Instance::of(this).map(Instance::members).filter(unless_empty) {
+            Some(members) => Tuple::new(&[attributes.into(), members.into()]).into(),
+            None => Value::from(attributes),
+        })
+    }
+
     fn __dir__(this: Value, arguments) {
         arguments.none()?;
         super::introspection::attribute_names(this)

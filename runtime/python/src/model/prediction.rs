@@ -83,7 +83,10 @@ fn holds(class: Class, prediction: Prediction, only: Option<Str>) -> bool {
     let mut slots = slots.filter(|name| only.is_none_or(|only| only.equals(*name)));
     let assumptions = items(&prediction.assumptions).iter();
     let mut assumptions = assumptions.filter(|it| only.is_none_or(|only| is_about(it, only)));
-    slots.all(|name| is_plain_slot(class, name)) && assumptions.all(|it| is_true(class, it))
+    // Compiled code would make instances without having them watched.
+    !class.layout.has_finaliser.get()
+        && slots.all(|name| is_plain_slot(class, name))
+        && assumptions.all(|it| is_true(class, it))
 }
 
 fn is_plain_slot(class: Class, name: Str) -> bool {

@@ -3,7 +3,7 @@
 use super::{Complex, Int, call_override, float, int_class};
 use crate::prelude::*;
 
-fn abs(value: Value) -> Outcome {
+pub fn abs(value: Value) -> Outcome {
     if let Some(result) = call_override(value, literal!("__abs__"), &[])? {
         Ok(result)
     } else if let Some(int) = value.cast::<Int>() {

@@ -73,7 +73,7 @@ routines! {
         compare_by_default(operator, left, right)
     }
 
-    fn identical(left: Value, right: Value) -> Value {
+    pub fn identical(left: Value, right: Value) -> Value {
         let is_int = |value: Value| value.class_id() == BuiltinClass::Int as u32;
         let are_equal_ints = || is_int(left) && is_int(right) && left.to::<Int>().cmp(&right.to()).is_eq();
         (left == right || are_equal_ints()).into()

@@ -1,0 +1,198 @@
+"""Tracebacks as text. Like the report of an uncaught exception, they show no source lines."""
+
+import linecache
+import sys
+from typing import Any
+
+import _runtime
+
+_UNSET: Any = object()
+
+
+class FrameSummary:
+    def __init__(
+        self, filename: str, lineno: int, name: str, *, line: str | None = None, **details: Any
+    ) -> None:
+        self.filename = filename
+        self.lineno = lineno
+        self.name = name
+        self._line = line
+
+    @property
+    def line(self) -> str:
+        return (self._line or linecache.getline(self.filename, self.lineno)).strip()
+
+    def __iter__(self) -> Any:
+        return iter((self.filename, self.lineno, self.name, self.line))
+
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(self)[index]
+
+    def __len__(self) -> int:
+        return 4
+
+    def __eq__(self, other: Any) -> Any:
+        return isinstance(other, (FrameSummary, tuple)) and tuple(self) == tuple(other)
+
+    def __repr__(self) -> str:
+        return f"<FrameSummary file {self.filename}, line {self.lineno} in {self.name}>"
+
+
+class StackSummary(list[FrameSummary]):
+    @classmethod
+    def extract(cls, frame_gen: Any, *, limit: int | None = None, **options: Any) -> Any:
+        frames = list(frame_gen)
+        if limit is not None:
+            frames = frames[:limit] if limit >= 0 else frames[limit:]
+        places = [(frame.f_code, lineno) for frame, lineno in frames]
+        return cls(FrameSummary(code.co_filename, line, code.co_name) for code, line in places)
+
+    @classmethod
+    def from_list(cls, a_list: Any) -> Any:
+        return cls(
+            item if isinstance(item, FrameSummary) else FrameSummary(*item[:3], line=item[3])
+            for item in a_list
+        )
+
+    def format_frame_summary(self, frame_summary: FrameSummary) -> str:
+        frame = frame_summary
+        text = f'  File "{frame.filename}", line {frame.lineno}, in {frame.name}\n'
+        return f"{text}    {frame.line}\n" if frame._line else text
+
+    def format(self) -> list[str]:
+        return [self.format_frame_summary(frame) for frame in self]
+
+
+def walk_tb(tb: Any) -> Any:
+    while tb is not None:
+        yield tb.tb_frame, tb.tb_lineno
+        tb = tb.tb_next
+
+
+def walk_stack(f: Any) -> Any:
+    frames = []
+    f = f or sys._getframe(1)
+    while f is not None:
+        frames.append((f, f.f_lineno))
+        f = f.f_back
+    return iter(frames)
+
+
+def extract_tb(tb: Any, limit: int | None = None) -> StackSummary:
+    return StackSummary.extract(walk_tb(tb), limit=limit)
+
+
+def extract_stack(f: Any = None, limit: int | None = None) -> StackSummary:
+    return StackSummary(StackSummary.extract(walk_stack(f or sys._getframe(1)), limit=limit)[::-1])
+
+
+def format_list(extracted_list: Any) -> list[str]:
+    return StackSummary.from_list(extracted_list).format()
+
+
+def format_tb(tb: Any, limit: int | None = None) -> list[str]:
+    return extract_tb(tb, limit).format()
+
+
+def format_stack(f: Any = None, limit: int | None = None) -> list[str]:
+    return extract_stack(f or sys._getframe(1), limit).format()
+
+
+def _print(pieces: Any, file: Any) -> None:
+    print("".join(pieces), end="", file=sys.stderr if file is None else file)
+
+
+def print_list(extracted_list: Any, file: Any = None) -> None:
+    _print(format_list(extracted_list), file)
+
+
+def print_tb(tb: Any, limit: int | None = None, file: Any = None) -> None:
+    _print(format_tb(tb, limit), file)
+
+
+def print_stack(f: Any = None, limit: int | None = None, file: Any = None) -> None:
+    _print(format_stack(f or sys._getframe(1), limit), file)
+
+
+def clear_frames(tb: Any) -> None:
+    """A traceback holds no variables, so there are none to clear."""
+
+
+def format_exception(
+    exc: Any, /, value: Any = _UNSET, tb: Any = _UNSET, limit: int | None = None, chain: bool = True
+) -> list[str]:
+    if (value is _UNSET) != (tb is _UNSET):
+        raise ValueError("Both or neither of value and tb must be given")
+    error = exc if value is _UNSET else value
+    if error is None:
+        return ["NoneType: None\n"]
+    if not isinstance(error, BaseException):
+        raise TypeError(f"Exception expected for value, {type(error).__name__} found")
+    own = error.__traceback__
+    try:
+        error.__traceback__ = own if tb is _UNSET else tb
+        return _runtime.describe_exception(error, limit, chain)
+    finally:
+        error.__traceback__ = own
+
+
+def format_exception_only(exc: Any, /, value: Any = _UNSET, **options: Any) -> list[str]:
+    error = exc if value is _UNSET else value
+    return ["NoneType: None\n"] if error is None else _runtime.describe_headline(error)
+
+
+def format_exc(limit: int | None = None, chain: bool = True) -> str:
+    return "".join(format_exception(sys.exception(), limit=limit, chain=chain))
+
+
+def print_exception(
+    exc: Any,
+    /,
+    value: Any = _UNSET,
+    tb: Any = _UNSET,
+    limit: int | None = None,
+    file: Any = None,
+    chain: bool = True,
+) -> None:
+    _print(format_exception(exc, value, tb, limit, chain), file)
+
+
+def print_exc(limit: int | None = None, file: Any = None, chain: bool = True) -> None:
+    print_exception(sys.exception(), limit=limit, file=file, chain=chain)
+
+
+class TracebackException:
+    def __init__(
+        self, exc_type: Any, exc_value: Any, exc_traceback: Any, *, limit: Any = None, **options: Any
+    ) -> None:
+        self.exc_type = exc_type
+        self.stack = extract_tb(exc_traceback, limit)
+        self._details = exc_value, exc_traceback, limit
+
+    @classmethod
+    def from_exception(cls, exc: Any, **options: Any) -> Any:
+        return cls(type(exc), exc, exc.__traceback__, **options)
+
+    def _linked(self, error: Any) -> Any:
+        return None if error is None else self.from_exception(error, limit=self._details[2])
+
+    __cause__ = property(lambda self: self._linked(self._details[0].__cause__))
+    __context__ = property(lambda self: self._linked(self._details[0].__context__))
+    __suppress_context__ = property(lambda self: self._details[0].__suppress_context__)
+
+    @property
+    def exc_type_str(self) -> str:
+        module, name = self.exc_type.__module__, self.exc_type.__qualname__
+        return name if module in ("__main__", "builtins") else f"{module}.{name}"
+
+    def __str__(self) -> str:
+        return str(self._details[0])
+
+    def format(self, *, chain: bool = True) -> Any:
+        return iter(format_exception(self.exc_type, *self._details, chain))
+
+    def format_exception_only(self, **options: Any) -> Any:
+        return iter(format_exception_only(self._details[0]))
+
+    def print(self, *, file: Any = None, chain: bool = True) -> None:
+        _print(self.format(chain=chain), file)

@@ -1,0 +1,77 @@
+//! `_runtime`: what `atexit`, `copy`, `functools`, `gc` and `traceback` need of the runtime itself.
+
+use crate::exceptions::{self, Exception};
+use crate::model::class::Class;
+use crate::model::instance::Instance;
+use crate::model::{cache, finalisers};
+use crate::prelude::*;
+
+fn exception(value: Value) -> Outcome<Exception> {
+    let refuse = || raised!(TypeError, "Exception expected for value, {} found", value.type_name());
+    Exception::of(value).ok_or_else(refuse)
+}
+
+fn list_of(pieces: &[String]) -> List {
+    List::from_buffer(pieces.iter().map(|piece| piece.as_str().into()).collect())
+}
+
+natives! { "_runtime":
+    fn at_exit(arguments) {
+        Ok(exceptions::AT_EXIT.set(arguments.one()?))
+    }
+
+    fn collect(arguments) {
+        let ([], [generation]) = arguments.bind(&["generation"])?;
+        if !(0..=2).contains(&generation.map_or(Ok(2), protocol::to_isize)?) {
+            return raise!(ValueError, "invalid generation");
+        }
+        heap::collect();
+        Ok(finalisers::run_pending())
+    }
+
+    fn describe_exception(arguments) {
+        let ([value, limit, chain], []) = arguments.unpack()?;
+        let limit = limit.unless_none().map_or(Ok(isize::MAX), protocol::to_isize)?;
+        Ok(list_of(&exceptions::describe(exception(value)?, limit, protocol::truth(chain)?)))
+    }
+
+    fn describe_headline(arguments) {
+        Ok(list_of(&exceptions::headline(exception(arguments.one()?)?.into())))
+    }
+
+    fn has_dict(arguments) {
+        Ok(arguments.one()?.class().layout.has_dict)
+    }
+
+    fn builtin_base(arguments) {
+        Ok(Class::of(arguments.one()?).map(|class| Class::builtin(class.layout.solid)))
+    }
+
+    fn payload(arguments) {
+        Ok(arguments.one()?.payload())
+    }
+
+    fn report_ignored(arguments) {
+        let ([doing, value], []) = arguments.unpack()?;
+        Ok(exceptions::report_ignored(&protocol::str(doing)?.to_string(), exception(value)?.into()))
+    }
+
+    // Like `vars(object).update(attributes)`, then `setattr` for each of `members`, but the
+    // attributes stay in their slots.
+    fn restore_state(arguments) {
+        let ([object, attributes, members], []) = arguments.unpack()?;
+        let instance = Instance::of(object).filter(|_| object.class().layout.has_dict);
+        for (state, instance) in [(attributes, instance), (members, None)] {
+            let Some(state) = state.unless_none() else { continue };
+            let state = state.cast::<Dict>().ok_or_else(|| raised!(TypeError, "state is not a dictionary"))?;
+            for (name, value) in state.entries() {
+                let name = protocol::attribute_name(name)?;
+                match instance {
+                    Some(instance) => instance.store(name, cache::find(object.class_id(), name), value),
+                    None => protocol::set_attribute(object, name, value)?,
+                }
+            }
+        }
+        Ok(())
+    }
+}
