@@ -64,7 +64,7 @@ def _rebuild(x: Any, memo: dict[int, Any] | None) -> Any:
     parts = _take_apart(x)
     if isinstance(parts, str):
         return x
-    make, args, state, items, pairs = (*parts, None, None, None)[:5]
+    make, args, state, items, pairs = parts + (None,) * (5 - len(parts))
     if memo is None:
         y = make(*args)
     else:

@@ -1,13 +1,13 @@
 """Functions that make or change other functions."""
 
+import _functools
 from _functools import cmp_to_key as cmp_to_key
 from _functools import partial as partial
 from _functools import reduce as reduce
 from abc import get_cache_token
-from types import GenericAlias, MappingProxyType, MethodType
+from types import GenericAlias, MappingProxyType, MethodType, UnionType
 from typing import Any
 
-import _functools
 import _runtime
 
 WRAPPER_ASSIGNMENTS = (
@@ -107,7 +107,9 @@ class cached_property:
             )
         if not _runtime.has_dict(instance):
             kind = type(instance).__name__
-            raise TypeError(f"No '__dict__' attribute on {kind!r} instance to cache {name!r} property.")
+            raise TypeError(
+                f"No '__dict__' attribute on {kind!r} instance to cache {name!r} property."
+            )
         value = self.func(instance)
         _runtime.restore_state(instance, {name: value}, None)
         return value
@@ -183,7 +185,7 @@ class partialmethod:
 
 def _classes_in(hint: Any) -> tuple[Any, ...]:
     """The classes that a class or a union stands for, and none for anything else."""
-    members = hint.__args__ if type(hint) is type(int | str) else (hint,)
+    members = hint.__args__ if isinstance(hint, UnionType) else (hint,)
     return members if all(isinstance(member, type) for member in members) else ()
 
 

@@ -10,7 +10,7 @@ def getlines(filename: str, module_globals: Any = None) -> list[str]:
         try:
             with open(filename, encoding="utf-8-sig") as file:
                 cache[filename] = [line.removesuffix("\n") + "\n" for line in file]
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return []
     return cache[filename]
 

@@ -1,5 +1,6 @@
 """Signals, with Linux's numbers."""
 
+import _signal
 from _signal import alarm as alarm
 from _signal import default_int_handler as default_int_handler
 from _signal import pause as pause
@@ -8,8 +9,6 @@ from _signal import setitimer as setitimer
 from _signal import strsignal as strsignal
 from enum import IntEnum
 from typing import Any
-
-import _signal
 
 
 class Signals(IntEnum):

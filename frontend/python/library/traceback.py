@@ -163,7 +163,13 @@ def print_exc(limit: int | None = None, file: Any = None, chain: bool = True) ->
 
 class TracebackException:
     def __init__(
-        self, exc_type: Any, exc_value: Any, exc_traceback: Any, *, limit: Any = None, **options: Any
+        self,
+        exc_type: Any,
+        exc_value: Any,
+        exc_traceback: Any,
+        *,
+        limit: Any = None,
+        **options: Any,
     ) -> None:
         self.exc_type = exc_type
         self.stack = extract_tb(exc_traceback, limit)

@@ -64,7 +64,9 @@ def _add_filter(entry: tuple[Any, ...], append: bool) -> None:
     _shown.clear()
 
 
-def simplefilter(action: str, category: Any = Warning, lineno: int = 0, append: bool = False) -> None:
+def simplefilter(
+    action: str, category: Any = Warning, lineno: int = 0, append: bool = False
+) -> None:
     _add_filter((action, None, category, None, lineno), append)
 
 

@@ -166,8 +166,9 @@ class _WeakMapping(MutableMapping[Any, Any]):
 
 class WeakValueDictionary(_WeakMapping):
     def _forget(self, reference: Any) -> None:
-        if self.data.get(reference.key) is reference:
-            del self.data[reference.key]
+        key = reference.key
+        if self.data.get(key) is reference:
+            del self.data[key]
 
     def __getitem__(self, key: Any) -> Any:
         value = self.data[key]()
