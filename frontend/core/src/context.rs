@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use davit_midend::passes;
 
+use davit_midend::ir::Position;
+
 use crate::{Diagnostic, Failed, FileId, Severity, Sources, Span};
 
 /// Spans hold 32-bit offsets, and decoding can make text longer than its file.
@@ -139,9 +141,14 @@ impl<'a> Context<'a> {
     /// Explains a decision of `stage`, if `-fopt-info` asks for it.
     pub fn remark(&mut self, stage: &str, span: Span, message: impl FnOnce() -> String) {
         if self.options.remarks {
-            let file = &self.sources[span.file];
-            let (line, column) = file.line_and_column(span.start);
-            let path = file.path().display();
+            self.remark_at(stage, self.sources.position(span), message);
+        }
+    }
+
+    pub fn remark_at(&mut self, stage: &str, at: Position, message: impl FnOnce() -> String) {
+        if self.options.remarks {
+            let (path, Position { line, column, .. }) =
+                (self.sources[at.file].path().display(), at);
             self.remarks += &format!("{path}:{line}:{column}: {stage}: {}\n", message());
         }
     }

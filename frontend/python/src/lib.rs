@@ -6,11 +6,13 @@
 //! | `desugar` | the symbol `tree`, with names resolved |
 //! | `imports` | the trees of all the modules that the script leads to |
 //! | `build` | the [`hir`] of the whole program |
+//! | `fuse` | loops out of generator expressions that are consumed at once |
 //! | `infer` | predictions of its types and call targets |
 //! | `lower` | the midend's IR: generic code, and versions that test the predictions |
 
 mod build;
 mod desugar;
+mod fuse;
 pub mod hir;
 mod imports;
 mod infer;
@@ -26,6 +28,11 @@ pub struct Python;
 
 const HIR: Stage =
     Stage { name: "hir", summary: "Python: build the high-level IR", optional: false };
+const FUSE: Stage = Stage {
+    name: "fuse",
+    summary: "Python: turn consumed generator expressions into loops",
+    optional: true,
+};
 const SPECIALIZE: Stage = Stage {
     name: "specialize",
     summary: "Python: predict types, and unbox by them",
@@ -46,16 +53,22 @@ impl Frontend for Python {
     }
 
     fn stages(&self) -> &'static [Stage] {
-        &[HIR, SPECIALIZE]
+        &[HIR, FUSE, SPECIALIZE]
     }
 
     fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed> {
-        let program = stacker::grow(parse::STACK_BYTES, || read_program(input, context))?;
+        let mut program = stacker::grow(parse::STACK_BYTES, || read_program(input, context))?;
         if context.wants_dump(HIR.name) {
             context.dump(&davit_midend::text::print(&program.to_ir()));
         }
         if context.options.syntax_only {
             return Ok(Unit::default());
+        }
+        if context.is_enabled(FUSE.name) {
+            context.time(FUSE.name, |_| fuse::fuse(&mut program));
+            if context.wants_dump(FUSE.name) {
+                context.dump(&davit_midend::text::print(&program.to_ir()));
+            }
         }
         let inference = (context.is_enabled(SPECIALIZE.name))
             .then(|| context.time(SPECIALIZE.name, |_| infer::infer(&program)));
@@ -63,7 +76,12 @@ impl Frontend for Python {
         {
             context.dump(&inference.describe(&program));
         }
-        Ok(Unit { module: context.time("lower", |_| lower::lower(&program, inference.as_ref())) })
+        let (module, remarks) =
+            context.time("lower", |_| lower::lower(&program, inference.as_ref()));
+        for (position, message) in remarks {
+            context.remark_at(SPECIALIZE.name, position, || message);
+        }
+        Ok(Unit { module })
     }
 }
 

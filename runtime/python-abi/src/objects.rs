@@ -65,6 +65,24 @@ pub struct List<V> {
     pub capacity: usize,
 }
 
+/// Each field is an `int`.
+#[repr(C)]
+pub struct Range<V> {
+    pub header: Header,
+    pub start: V,
+    pub stop: V,
+    pub step: V,
+    pub length: V,
+}
+
+/// A function or a native, bound to its first argument.
+#[repr(C)]
+pub struct Method<V> {
+    pub header: Header,
+    pub function: V,
+    pub receiver: V,
+}
+
 /// How every `dict`, `set` and `frozenset` starts.
 #[repr(C)]
 pub struct Table {
@@ -112,6 +130,16 @@ pub struct Instance<V> {
     pub header: Header,
     /// Attributes that have no slot, in a form that is the runtime's own.
     pub extras: Option<V>,
+    pub slots: [Option<V>; 0],
+}
+
+/// The same, for a class derived from a builtin one.
+#[repr(C)]
+pub struct Wrapper<V> {
+    pub header: Header,
+    pub extras: Option<V>,
+    /// An exact instance of the builtin, which holds the contents. It is never replaced.
+    pub payload: V,
     pub slots: [Option<V>; 0],
 }
 

@@ -73,8 +73,8 @@ pub enum CodeKind {
 
 /// What the compiler predicted about one `class` statement.
 ///
-/// The first class that the statement makes takes the number `id` and the slots, if no base has a
-/// layout other than `object`'s and every assumption holds. Compiled code that finds `id` in a
+/// The first class that the statement makes takes the number `id` and the slots, if its builtin
+/// base is `base` and every assumption holds. Compiled code that finds `id` in a
 /// header relies on all of them, with no other test. So when a change to a class or a base breaks
 /// one, the runtime clears `object` and renumbers the class and its instances. It renumbers one
 /// instance, keeping its class, when that gains an attribute that hides an assumed one or when
@@ -82,12 +82,17 @@ pub enum CodeKind {
 #[repr(C)]
 pub struct StaticClass<V: 'static> {
     pub id: usize,
+    /// `object`, or the builtin base of which instances hold a [payload](crate::objects::Wrapper).
+    pub base: usize,
     /// Holds the class while the assumptions do.
     pub object: *mut Option<V>,
     /// The attribute that each slot holds. None may be hidden by a data descriptor of the class,
     /// other than a member of `__slots__`, and each must be one that instances may have.
     pub slots: Array<V>,
     pub assumptions: Array<Assumption<V>>,
+    /// The program can see the order of attributes, so an empty slot may be filled only while the
+    /// later ones and `extras` are empty.
+    pub keeps_order: bool,
 }
 
 /// What looking `name` up along the class's method resolution order gives.
@@ -105,7 +110,7 @@ pub struct Assumption<V: 'static> {
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum AssumptionKind {
-    /// Nothing, or what `object` has.
+    /// Nothing, or what the builtin base has.
     Inherited,
     /// A function with `code`.
     Method,
@@ -117,10 +122,15 @@ pub enum AssumptionKind {
     Getter,
     /// A `property` whose setter is one.
     Setter,
-    /// `name` is unused: the metaclass calls the class, tests its instances and reads its
-    /// attributes as `type` does, and the class is not abstract.
+    /// Always holds. `function` gets what is found, or nothing if that is a descriptor.
+    Value,
+    /// `name` is unused, here and below: the metaclass reads attributes as `type` does.
     PlainMetaclass,
-    /// `name` is unused: the class that took the number `after` is in the resolution order.
+    /// The metaclass calls the class as `type` does, and the class is not abstract.
+    PlainCall,
+    /// The metaclass tests instances as `type` does.
+    PlainInstanceCheck,
+    /// The class that took the number `after` is in the resolution order.
     Subclass,
     /// The opposite, which holds too while no class has that number.
     NotSubclass,

@@ -41,6 +41,9 @@ macro_rules! for_each_routine {
             Allocate allocate(words: Word) -> Address, Quiet;
             /// Notes that the pending exception passed this line.
             AddTraceback add_traceback(code: Address, line: Word) -> Nothing, Quiet;
+            /// The same for a generator expression that was made a loop, from which a
+            /// `StopIteration` must not escape.
+            LeaveGenerator leave_generator(code: Address, line: Word) -> Nothing, Quiet;
             RecursionOverflow recursion_overflow() -> Outcome, Quiet;
             /// Runs the handlers of any signals that have arrived.
             CheckSignals check_signals() -> Outcome, Any;
@@ -126,6 +129,11 @@ macro_rules! for_each_routine {
             /// A tuple of `count` items, in which the one at `star`, unless -1, lists the surplus.
             Unpack unpack(iterable: Value, count: Word, star: Word) -> Outcome, Any;
 
+            /// One step of `sum`, which starts from 0 and 0.0: a tuple of the next total and error.
+            /// The error is a float for as long as the total is an `int` or a `float`.
+            SumStep sum_step(total: Value, error: Value, item: Value) -> Outcome, Any;
+            SumEnd sum_end(total: Value, error: Value) -> Value, Pure;
+
             NewTuple new_tuple(items: Address, count: Word) -> Value, Quiet;
             NewList new_list(items: Address, count: Word) -> Value, Quiet;
             NewSet new_set(items: Address, count: Word) -> Outcome, Any;
@@ -142,6 +150,10 @@ macro_rules! for_each_routine {
             DictUpdate dict_update(dict: Value, mapping: Value) -> Outcome, Any;
             /// `get_item`, `set_item` and `contains` for exactly a `dict` or `set`.
             DictItem dict_item(dict: Value, key: Value) -> Outcome, Any;
+            /// Gives `ABSENT` for a missing key.
+            DictFind dict_find(dict: Value, key: Value) -> Outcome, Any;
+            /// What subscripting an instance of a subclass does when the key is not there.
+            DictMissing dict_missing(instance: Value, key: Value) -> Outcome, Any;
             DictStore dict_store(dict: Value, key: Value, value: Value) -> Outcome, Any;
             DictContains dict_contains(dict: Value, key: Value) -> Outcome, Any;
             SetContains set_contains(set: Value, item: Value) -> Outcome, Any;

@@ -83,6 +83,7 @@ impl<'a> World<'a, '_> {
         let body = frame.flow.ir.finish();
 
         let built = hir::Code {
+            inlined: Default::default(),
             module,
             name: self.program.intern_str(&code.name),
             qualified_name: self.program.intern_str(&code.qualified_name),

@@ -63,6 +63,7 @@ impl<'a> World<'a, '_> {
             (self.program.intern_str("<module>"), self.program.intern(Constant::None));
         let (kind, parameters) = (CodeKind::Plain, Default::default());
         let code = hir::Code {
+            inlined: Default::default(),
             module,
             name,
             qualified_name: name,

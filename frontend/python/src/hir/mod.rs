@@ -20,7 +20,7 @@ use davit_midend::ir::{self, Body, FuncId, Inst, Linkage, Op, Signature, Type};
 use davit_python_abi::program::CodeKind;
 use index_vec::{IndexVec, define_index_type};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 define_index_type! { pub struct CodeId = u32; }
 define_index_type! { pub struct ModuleId = u32; }
@@ -80,6 +80,16 @@ pub struct Code {
     pub cells: u32,
     /// Takes the function object, which is nothing for a module, and then the parameters.
     pub body: Body,
+    /// The frames that an instruction which may raise stands in, innermost first, by its result.
+    pub inlined: FxHashMap<ir::Value, Vec<Inlined>>,
+}
+
+/// A generator expression whose body has been copied into its consumer's caller.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Inlined {
+    pub code: CodeId,
+    /// Where the enclosing frame consumes it.
+    pub call_line: u32,
 }
 
 #[derive(Clone, Default)]

@@ -81,7 +81,7 @@ pub enum Operation {
     LoopNext,
     /// (item or its absence) Only this and [`Present`](Self::Present) may use such an operand.
     IsAbsent,
-    /// (item) The item, where it is known not to be absent.
+    /// (item) The item, where it is known to be neither absent nor nothing.
     Present,
     /// (iterable) A tuple of `count` items, in which the one at `star` lists the surplus.
     Unpack {

@@ -29,33 +29,72 @@ impl Solver<'_> {
                 Found::Function(method) if is_unbound_on_class(&method) => {
                     let function = method.code.map(|code| Atom::Function(code).into());
                     if self.is_plain(class) {
-                        self.plan.add(Test::Class(class), Action::Function(method));
+                        self.plan.add(Test::Class(class), Action::Assumed(method));
                     } else {
                         self.plan.open = true;
                     }
                     function.unwrap_or_default()
                 }
+                Found::Other(ty) if self.is_plain(class) && self.is_plain_data(&ty) => {
+                    self.plan.add(Test::Class(class), Action::Assumed(self.value_of(class, name)));
+                    ty
+                }
                 Found::Other(ty) => self.through_descriptors(&ty, None),
+                Found::Nothing if self.waits_for(&[Type::default()]) => Type::default(),
                 _ => self.give_up(),
             },
             Atom::NONE => Type::default(),
-            _ => self.give_up(),
+            _ => {
+                let class = object.builtin_class();
+                self.plan.open = true;
+                match class
+                    .zip(class.and_then(|class| Native::of_class(class, &self.program.text(name))))
+                {
+                    Some((class, native)) if native.member.kind == Kind::Method => {
+                        let site = self.new_site();
+                        self.write(Place::Item(site, 0), &object.into());
+                        Atom::BoundNative(site, class, name).into()
+                    }
+                    Some((_, native)) if native.member.kind == Kind::Getter => {
+                        self.hinted(native.member.result, &object.into())
+                    }
+                    _ => self.give_up(),
+                }
+            }
         }
+    }
+
+    fn value_of(&self, class: ClassId, name: Name) -> Assumption {
+        Assumption::new(class, &self.program.text(name), AssumptionKind::Value)
     }
 
     fn instance_attribute(&mut self, class: ClassId, name: Name) -> Type {
         let field = self.read(Place::Field(class, name));
-        if self.has_slot(class, name) {
-            self.plan.add(Test::Instance(class), Action::Slot(class, name));
-        } else {
-            self.plan.open |= !field.is_empty();
+        let found = self.find(class, name, None);
+        let shared = match &found {
+            Found::Other(ty) if self.is_plain(class) && self.is_plain_data(ty) => Some(ty.clone()),
+            _ => None,
+        };
+        let default = shared.as_ref().map(|_| self.value_of(class, name));
+        match default {
+            _ if self.has_slot(class, name) => {
+                self.plan.add(Test::Instance(class), Action::Slot(class, name, default))
+            }
+            Some(default) if field.is_empty() => {
+                self.plan.add(Test::Instance(class), Action::Assumed(default))
+            }
+            _ => self.plan.open |= !field.is_empty(),
         }
-        let inherited = match self.find(class, name, None) {
+        if let Some(shared) = shared {
+            return field.or(&shared);
+        }
+        let inherited = match found {
             Found::Function(getter) if getter.kind == AssumptionKind::Getter => {
                 return self.plan_method(getter, Source::Operand(0), &Call::default());
             }
             Found::Nothing if self.defines(class, "__getattr__") => self.give_up(),
             Found::Nothing if self.program.text(name).ends_with("__") => self.give_up(),
+            Found::Nothing if field.is_empty() && self.payload(class).is_some() => self.give_up(),
             // It may be set in a way that is not followed.
             Found::Nothing => {
                 self.plan.open |= field.is_empty();
@@ -125,7 +164,7 @@ impl Solver<'_> {
         self.write(Place::Field(class, name), value);
         self.write(Place::Holders(name), &Atom::Instance(class).into());
         if self.has_slot(class, name) {
-            self.plan.add(Test::Instance(class), Action::Slot(class, name));
+            self.plan.add(Test::Instance(class), Action::Slot(class, name, None));
         } else {
             self.plan.open = true;
         }
@@ -156,6 +195,7 @@ impl Solver<'_> {
                         Found::Function(method) if method.kind != AssumptionKind::Getter => {
                             self.plan_method(method, Source::Operand(1), call)
                         }
+                        Found::Nothing => self.call_inherited(class, None, name, call),
                         _ => self.call_attribute(atom, name, call),
                     }
                 }
@@ -197,6 +237,31 @@ impl Solver<'_> {
             .collect()
     }
 
+    /// Calls a method that the class leaves to its builtin base, if that has it.
+    fn call_inherited(
+        &mut self,
+        class: ClassId,
+        after: Option<ClassId>,
+        name: Name,
+        call: &Call,
+    ) -> Type {
+        let (text, payload) = (self.program.text(name), self.payload(class));
+        let native = Native::of_class(self.classes[class].base, &text);
+        match (payload, native.filter(|native| native.member.kind == Kind::Method)) {
+            (Some(payload), Some(native)) => {
+                let inherited = vec![Assumption { after, ..Assumption::inherited(class, &text) }];
+                self.plan.add_assuming(Test::Instance(class), Action::Native(native), inherited);
+                self.native_method(native, &payload.into(), call)
+            }
+            (Some(payload), None) if text.starts_with("__") => {
+                self.plan.open = true;
+                self.builtin_special(payload, &text, call)
+            }
+            _ if after.is_some() => self.call_unknown(call),
+            _ => self.call_attribute(Atom::Instance(class), name, call),
+        }
+    }
+
     /// Follows a method call that is left to the runtime.
     fn call_attribute(&mut self, receiver: Atom, name: Name, call: &Call) -> Type {
         self.indirectly(|solver| {
@@ -227,12 +292,13 @@ impl Solver<'_> {
                     Found::Function(method) if method.kind != AssumptionKind::Getter => {
                         self.plan_method(method, Source::Operand(1), call)
                     }
-                    Found::Nothing if is_bare_init => {
+                    Found::Nothing if is_bare_init && self.payload(class).is_none() => {
                         let lacks = Assumption::inherited(class, "__init__");
                         let lacks = vec![Assumption { after: Some(after), ..lacks }];
                         self.plan.add_assuming(Test::Instance(class), Action::Builtin, lacks);
                         Atom::NONE.into()
                     }
+                    Found::Nothing => self.call_inherited(class, Some(after), name, call),
                     _ => self.call_unknown(call),
                 }
             })
@@ -245,8 +311,8 @@ impl Solver<'_> {
         let call = Call::of(sources.zip(arguments.iter().map(|&ty| ty.clone())));
         match self.find_special(class, name) {
             Found::Function(method) => self.plan_method(method, Source::Operand(0), &call),
-            Found::Nothing => Type::default(),
-            Found::Other(_) => self.call_unknown(&call),
+            Found::Nothing if self.payload(class).is_none() => Type::default(),
+            _ => self.call_unknown(&call),
         }
     }
 

@@ -6,7 +6,7 @@ use davit_python_abi::program::{AssumptionKind, CodeKind};
 use super::classes::Found;
 use super::solver::{Place, Solver};
 use super::{Action, Assumption, Atom, ContextId, Invocation, Rep, Source, Test, Type};
-use crate::hir::{ClassId, CodeId, ConstId, Constant, Name, Operation};
+use crate::hir::{ClassId, CodeId, ConstId, Constant, Name, Native, Operation};
 
 /// Calls of further shapes share one context.
 const MAX_CONTEXTS: usize = 24;
@@ -71,6 +71,10 @@ impl Solver<'_> {
     }
 
     pub fn call(&mut self, callee: &Type, call: &Call) -> Type {
+        let is_bound = |atom| matches!(atom, Atom::BoundMethod(..) | Atom::BoundNative(..));
+        if !callee.is_empty() && callee.atoms().all(is_bound) {
+            return self.call_bound(callee, call);
+        }
         (callee.atoms())
             .map(|atom| match atom {
                 Atom::Function(code) => {
@@ -78,10 +82,10 @@ impl Solver<'_> {
                     self.plan_invocation(Test::Function(code), invocation);
                     result
                 }
-                Atom::BoundMethod(code, class) => {
-                    let call = call.with_first(Source::Fresh, Atom::Instance(class).into());
-                    self.indirectly(|solver| solver.call(&Atom::Function(code).into(), &call))
+                _ if is_bound(atom) => {
+                    self.indirectly(|solver| solver.call_bound(&atom.into(), call))
                 }
+                Atom::Alias(class) => self.indirectly(|solver| solver.construct(class, call)),
                 Atom::Class(class) => self.construct(class, call),
                 Atom::Instance(class) => match self.find_special(class, "__call__") {
                     Found::Function(method) => self.plan_method(method, Source::Operand(0), call),
@@ -96,6 +100,47 @@ impl Solver<'_> {
                 _ => self.call_unknown(call),
             })
             .collect()
+    }
+
+    fn call_bound(&mut self, callee: &Type, call: &Call) -> Type {
+        // The receiver becomes operand 1.
+        let mut call = call.clone();
+        let sources = call.positional.iter_mut().map(|(source, _)| source);
+        for source in sources.chain(call.keywords.iter_mut().map(|(_, source, _)| source)) {
+            if let Source::Operand(index) = source {
+                *index += 1;
+            }
+        }
+        let (mut result, mut receivers) = (Type::default(), Type::default());
+        for atom in callee.atoms() {
+            let (receiver, outcome);
+            if let Atom::BoundNative(site, class, name) = atom {
+                let native =
+                    Native::of_class(class, &self.program.text(name)).expect("it was found before");
+                self.plan.add(Test::Native(native), Action::Native(native));
+                receiver = self.read(Place::Item(site, 0));
+                outcome = self.native_method(native, &receiver, &call);
+            } else if let Atom::BoundMethod(code, _) = atom {
+                receiver = (callee.atoms())
+                    .filter_map(|other| match other {
+                        Atom::BoundMethod(same, class) if same == code => {
+                            Some(Atom::Instance(class).into())
+                        }
+                        _ => None,
+                    })
+                    .collect();
+                outcome = self.call(
+                    &Atom::Function(code).into(),
+                    &call.with_first(Source::Operand(1), receiver.clone()),
+                );
+            } else {
+                continue;
+            }
+            receivers.join(&receiver);
+            result.join(&outcome);
+        }
+        self.plan.receiver = Some(receivers);
+        result
     }
 
     /// `callee(*arguments, **keywords)`.
@@ -121,8 +166,22 @@ impl Solver<'_> {
 
     fn construct(&mut self, class: ClassId, call: &Call) -> Type {
         let instance = self.instantiate(class);
-        let is_direct = self.is_plain(class) && !self.defines(class, "__new__");
-        let mut assumptions = vec![Assumption::inherited(class, "__new__")];
+        if self.metaclass_defines(class, "__call__") {
+            self.call_unknown(call);
+            return instance;
+        }
+        let (new, payload) = (self.find_special(class, "__new__"), self.payload(class));
+        let is_direct = self.is_plain(class) && matches!(new, Found::Nothing) && payload.is_none();
+        if let Found::Function(Assumption { code: Some(code), .. }) = new {
+            let call = call.with_first(Source::Fresh, Atom::Class(class).into());
+            self.indirectly(|solver| solver.call(&Atom::Function(code).into(), &call));
+        } else if let Some(payload) = payload.filter(|_| !self.defines(class, "__init__")) {
+            self.builtin_special(payload, "__init__", call);
+        }
+        let mut assumptions = vec![
+            Assumption::inherited(class, "__new__"),
+            Assumption::new(class, "", AssumptionKind::PlainCall),
+        ];
         let invocation = match self.find_special(class, "__init__") {
             Found::Function(method) if is_direct && self.returns_only_none(&method) => {
                 let Some(invocation) = self.invoke_method(method, Source::Fresh, call).1 else {

@@ -1,27 +1,28 @@
 //! Classes: their resolution orders, what a lookup finds, and the slots of their instances.
 
-use davit_midend::ir::Inst;
+use std::collections::BTreeSet;
+
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::program::AssumptionKind;
-use davit_python_abi::routines::Routine;
-use index_vec::IndexVec;
-use rustc_hash::FxHashSet;
 
 use super::solver::{Place, Solver};
-use super::{Assumption, Atom, Type};
-use crate::hir::{Class, ClassId, Constant, Name, Operation, Program};
+use super::types::Site;
+use super::{Action, Assumption, Atom, Test, Type};
+use crate::hir::{Class, ClassId, Name, Operation, Program};
 
 pub struct ClassFacts {
     /// What its body binds.
     names: Vec<Name>,
-    /// What its `__slots__` lists, if that is written out.
-    members: Vec<Name>,
     /// The program's classes in its method resolution order; empty until its bases are seen.
     pub order: Vec<ClassId>,
-    /// It has only such classes as bases, and nothing intercepts its instances' attributes.
+    /// Its bases and metaclass are understood, and nothing intercepts its instances' attributes.
     is_plain: bool,
     is_instantiated: bool,
-    pub fields: FxHashSet<Name>,
+    pub fields: BTreeSet<Name>,
+    pub base: BuiltinClass,
+    /// For a subclass of `tuple`: how many items its instances were first seen to have.
+    pub length: Option<u8>,
+    pub metaclass: Option<ClassId>,
 }
 
 /// What a lookup along a class's order finds.
@@ -40,46 +41,17 @@ impl ClassFacts {
                 _ => None,
             })
             .collect();
-        let (order, fields) = (Vec::new(), FxHashSet::default());
         ClassFacts {
             names,
-            members: declared_members(program, class),
-            order,
+            order: Vec::new(),
             is_plain: false,
             is_instantiated: false,
-            fields,
+            fields: BTreeSet::new(),
+            base: BuiltinClass::Object,
+            length: None,
+            metaclass: None,
         }
     }
-}
-
-fn declared_members(program: &Program, class: &Class) -> Vec<Name> {
-    let body = &program.codes[class.body].body;
-    let is_declaration = |inst: &&Inst| match program.operation(inst) {
-        Some(Operation::StoreClassName(_, name)) => program.text(name) == "__slots__",
-        _ => false,
-    };
-    let (mut members, mut pending) = (Vec::new(), Vec::new());
-    pending.extend(body.insts().filter(is_declaration).map(|inst| inst.args[1]));
-    while let Some(value) = pending.pop() {
-        let Some(inst) = body.insts().find(|inst| inst.results[0] == value) else { continue };
-        match program.operation(inst) {
-            Some(Operation::Constant(id)) => match program.constant(id) {
-                Constant::Tuple(names) => members.extend(names),
-                _ => members.push(id),
-            },
-            Some(Operation::Routine(Routine::NewList)) => pending.extend(&inst.args),
-            _ => {}
-        }
-    }
-    members.retain(|&name| matches!(program.constant(name), Constant::Str(_)));
-    members.retain(|&name| !program.text(name).ends_with("__"));
-    members
-}
-
-pub fn shows_attribute_order(program: &Program) -> bool {
-    let is_vars = |constant: &Constant| matches!(constant, Constant::Native(native) if native.path() == ("builtins", "vars"));
-    ["__dict__", "__getstate__"].iter().any(|name| program.find_str(name).is_some())
-        || program.constants().any(|(_, constant)| is_vars(constant))
 }
 
 impl Solver<'_> {
@@ -95,34 +67,52 @@ impl Solver<'_> {
         };
         if self.classes[class].order.is_empty() {
             // A lookup made before the body has been seen would find nothing, and give up.
-            if self.waits_for(&[&bases[..], std::slice::from_ref(&cell)].concat()) {
+            let options =
+                self.item_at(keywords, None).or(&keywords.filter(|atom| atom == Atom::Unbound));
+            if self.waits_for(&[&bases[..], &[cell.clone(), options.clone()]].concat()) {
                 return Type::default();
             }
-            self.order_class(class, &bases, keywords.only() == Some(Atom::Unbound));
+            self.order_class(class, &bases, &options);
         }
         self.add_elements(&cell, &Atom::Class(class).into());
         Atom::Class(class).into()
     }
 
-    fn order_class(&mut self, class: ClassId, bases: &[Type], mut is_plain: bool) {
-        let mut order = vec![class];
+    /// `options` are the values of the statement's keywords, among which may be a metaclass.
+    fn order_class(&mut self, class: ClassId, bases: &[Type], options: &Type) {
+        let (mut order, mut builtin, mut is_plain) =
+            (vec![class], BuiltinClass::Object, !options.is_unknown());
+        let mut metaclass = options.atoms().find_map(|atom| match atom {
+            Atom::Class(class) if self.classes[class].base == BuiltinClass::Type => Some(class),
+            _ => None,
+        });
         for base in bases {
             match base.only() {
-                Some(Atom::Class(base)) => {
+                Some(Atom::Class(base) | Atom::Alias(base)) => {
+                    let base = &self.classes[base];
                     // Keeping the last of each repeat agrees with C3 in all but contrived cases.
-                    order.retain(|earlier| !self.classes[base].order.contains(earlier));
-                    order.extend(&self.classes[base].order);
-                    is_plain &= self.classes[base].is_plain;
+                    order.retain(|earlier| !base.order.contains(earlier));
+                    order.extend(&base.order);
+                    (builtin, metaclass) = (builtin.max(base.base), metaclass.or(base.metaclass));
+                    is_plain &= base.is_plain;
                 }
-                Some(Atom::BuiltinType(BuiltinClass::Object)) => {}
+                Some(Atom::BuiltinType(base)) => builtin = builtin.max(base),
                 _ => is_plain = false,
             }
         }
+        is_plain &=
+            builtin != BuiltinClass::Type && !builtin.is_subclass_of(BuiltinClass::BaseException);
+        (self.classes[class].base, self.classes[class].metaclass) = (builtin, metaclass);
         let hooks = ["__getattribute__", "__setattr__", "__class__"];
         let mut hooks = hooks.iter().filter_map(|name| self.program.find_str(name));
         let facts = &mut self.classes[class];
         facts.is_plain = is_plain && !hooks.any(|name| facts.names.contains(&name));
         facts.order = order;
+    }
+
+    pub fn metaclass_defines(&mut self, class: ClassId, name: &str) -> bool {
+        let hook = self.classes[class].metaclass.zip(self.program.find_str(name));
+        hook.is_some_and(|(metaclass, name)| self.class_attribute(metaclass, name, None).1)
     }
 
     pub fn is_plain(&self, class: ClassId) -> bool {
@@ -218,30 +208,47 @@ impl Solver<'_> {
         !matches!(self.find_special(class, name), Found::Nothing)
     }
 
-    /// Whether instances keep the attribute in a slot.
-    pub fn has_slot(&mut self, class: ClassId, name: Name) -> bool {
-        let is_data = |atom: Atom| atom.builtin_class().is_some();
-        let is_unhidden = match self.find(class, name, None) {
-            Found::Nothing => true,
-            Found::Other(ty) => ty.atoms().all(is_data),
-            Found::Function(_) => false,
-        };
-        let is_special = self.program.text(name).ends_with("__");
-        let is_stored = !self.read(Place::Field(class, name)).is_empty();
-        self.allows_slots && self.is_plain(class) && is_unhidden && is_stored && !is_special
+    /// Whether reading it from a class or an instance gives just the value.
+    pub fn is_plain_data(&mut self, attribute: &Type) -> bool {
+        attribute.atoms().all(|atom| match atom {
+            Atom::Instance(class) => !self.is_plain(class) || !self.defines(class, "__get__"),
+            Atom::Function(_)
+            | Atom::StaticMethod(_)
+            | Atom::ClassMethod(_)
+            | Atom::Property(..) => false,
+            _ => true,
+        })
     }
 
-    /// Slots follow one order of names, so related classes tend to agree on their offsets.
-    pub fn lay_out_classes(&mut self) -> IndexVec<ClassId, Option<Vec<Name>>> {
-        (self.classes.indices())
-            .map(|class| {
-                let mut names: Vec<_> = self.classes[class].fields.iter().copied().collect();
-                names.retain(|&name| self.has_slot(class, name));
-                let order = &self.classes[class].order;
-                names.extend(order.iter().flat_map(|&owner| &self.classes[owner].members));
-                names.sort_unstable();
-                names.dedup();
-                self.is_plain(class).then_some(names)
+    /// The builtin object that holds the contents of the class's instances.
+    pub fn payload(&self, class: ClassId) -> Option<Atom> {
+        let site = Site::Class(class);
+        Some(match self.classes[class].base {
+            BuiltinClass::Object => return None,
+            BuiltinClass::List => Atom::List(site),
+            BuiltinClass::Dict => Atom::Dict(site),
+            BuiltinClass::Set => Atom::Set(site),
+            BuiltinClass::Tuple => self.classes[class]
+                .length
+                .map_or(Atom::Sequence(site), |length| Atom::Tuple(site, length)),
+            base => Atom::Builtin(base),
+        })
+    }
+
+    /// Replaces each instance that leaves these special methods to its builtin base by its payload.
+    pub fn payloads(&mut self, subject: &Type, methods: &[&str]) -> Type {
+        (subject.atoms())
+            .map(|atom| match atom {
+                Atom::Instance(class)
+                    if let Some(payload) = self.payload(class)
+                        && !methods.iter().any(|name| self.defines(class, name)) =>
+                {
+                    let inherited = methods.iter().map(|name| Assumption::inherited(class, name));
+                    let action = Action::Payload(self.classes[class].base);
+                    self.plan.add_assuming(Test::Instance(class), action, inherited.collect());
+                    payload.into()
+                }
+                _ => subject.filter(|other| other == atom),
             })
             .collect()
     }

@@ -39,7 +39,10 @@ impl Solver<'_> {
             }
             Routine::ListToTuple => self.collect(Atom::Sequence, operands[0]),
             Routine::Iterate => self.collect(Atom::Iterable, operands[0]),
-            Routine::LoopSource => self.loop_source(operands[0]),
+            Routine::LoopSource => {
+                let iterable = self.payloads(operands[0], &["__iter__"]);
+                self.loop_source(&iterable)
+            }
             Routine::GetItem | Routine::DictItem => self.get_item(operands[0], operands[1]),
             Routine::SetItem | Routine::DictStore => {
                 self.set_item(operands[0], operands[1], operands[2]);
@@ -47,7 +50,8 @@ impl Solver<'_> {
             }
             Routine::GetSlice => self.slice(operands[0]),
             Routine::Contains => {
-                self.expect_builtins(operands[0]);
+                let container = self.payloads(operands[0], &["__contains__"]);
+                self.expect_builtins(&container);
                 self.call_special_indirectly(operands[0], "__contains__", &[operands[1]]);
                 Atom::BOOL.into()
             }
@@ -118,7 +122,12 @@ impl Solver<'_> {
                 Atom::Generator(context) => self.read(Place::Yielded(context)),
                 Atom::STR => atom.into(),
                 Atom::BYTES | Atom::RANGE => Type::int(Width::Small),
-                Atom::Instance(_) => self.instance_elements(&atom.into()),
+                Atom::Instance(class) => match self.payload(class) {
+                    Some(payload) if !self.defines(class, "__iter__") => {
+                        self.elements(&payload.into())
+                    }
+                    _ => self.instance_elements(&atom.into()),
+                },
                 Atom::NONE | Atom::INT | Atom::FLOAT | Atom::BOOL | Atom::Unbound => {
                     Type::default()
                 }
@@ -185,10 +194,18 @@ impl Solver<'_> {
             self.plan.open = true;
             return self.slice(container);
         }
+        if let Some(Atom::Class(class)) = container.only()
+            && !self.metaclass_defines(class, "__getitem__")
+        {
+            self.plan.open = true;
+            return Atom::Alias(class).into();
+        }
+        let missing = self.call_special_indirectly(container, "__missing__", &[key]);
+        let container = &self.payloads(container, &["__getitem__"]);
         // Waiting for the key keeps a constant index from blurring a tuple's items.
-        let mut result = Type::default();
+        let mut result = missing;
         if !key.is_empty() {
-            result = self.item_at(container, key.constant);
+            result.join(&self.item_at(container, key.constant));
         }
         result.or(&self.subscript(container, "__getitem__", &[key]))
     }
@@ -200,6 +217,7 @@ impl Solver<'_> {
             self.plan.open = true;
             return;
         }
+        let container = &self.payloads(container, &["__setitem__"]);
         self.add_elements(container, value);
         self.store_item(container, key, value);
         self.subscript(container, "__setitem__", &[key, value]);
@@ -246,6 +264,7 @@ impl Solver<'_> {
     }
 
     pub fn unpack(&mut self, iterable: &Type, count: u32, star: Option<u32>) -> Type {
+        let iterable = &self.payloads(iterable, &["__iter__"]);
         self.expect_builtins(iterable);
         let site = self.new_site();
         let items: Vec<_> = (0..count)

@@ -11,6 +11,7 @@ mod attributes;
 mod calls;
 mod classes;
 mod containers;
+mod layouts;
 mod natives;
 pub mod numbers;
 mod operators;
@@ -22,13 +23,14 @@ mod types;
 use std::fmt::Write;
 
 use davit_midend::ir::{Body, Value};
+use davit_python_abi::classes::BuiltinClass;
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
 pub use plan::{Action, Assumption, Case, Invocation, Plan, Source, Test};
 pub use types::{Atom, Rep, Type, Width};
 
-use crate::hir::{ClassId, CodeId, Name, Program};
+use crate::hir::{ClassId, CodeId, GlobalId, Name, Program};
 
 define_index_type! { pub struct ContextId = u32; }
 
@@ -40,8 +42,18 @@ pub struct Inference {
     pub contexts: IndexVec<ContextId, Context>,
     /// The contexts worth compiling, for each code.
     pub versions: IndexVec<CodeId, Vec<ContextId>>,
-    /// The attributes with fixed slots, for each class whose instances can have them.
-    pub slots: IndexVec<ClassId, Option<Vec<Name>>>,
+    /// For each class whose instances can have fixed slots.
+    pub layouts: IndexVec<ClassId, Option<Layout>>,
+    /// The integer that a global is only ever seen to hold.
+    pub constants: IndexVec<GlobalId, Option<i128>>,
+}
+
+pub struct Layout {
+    pub base: BuiltinClass,
+    pub slots: Vec<Name>,
+    /// Set if the program can see the order of attributes. So many of the slots are filled by
+    /// `__init__`, in order; the others may well be filled out of order, and then stay empty.
+    pub in_order: Option<usize>,
 }
 
 pub struct Context {
@@ -73,8 +85,8 @@ impl Inference {
             let (name, result) = (program.symbol(context.code), context.result.describe(program));
             let _ = writeln!(text, "def {name}({}) -> {result}", parameters.join(", "));
         }
-        for (class, slots) in program.classes.iter().zip(&self.slots) {
-            let Some(slots) = slots else { continue };
+        for (class, layout) in program.classes.iter().zip(&self.layouts) {
+            let Some(Layout { slots, .. }) = layout else { continue };
             let slots: Vec<_> = slots.iter().map(|&name| program.text(name)).collect();
             let _ = writeln!(text, "class {}: [{}]", program.symbol(class.body), slots.join(", "));
         }

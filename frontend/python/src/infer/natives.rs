@@ -22,9 +22,9 @@ impl Solver<'_> {
         let &Constant::Native(native) = self.program.constant(id) else { return self.give_up() };
         let (first, count) = (call.positional(0), call.positional.len());
         if native.path() == ("builtins", "isinstance") && count == 2 && call.keywords.is_empty() {
-            self.plan_isinstance(Test::Native(id), &first, &call.positional(1));
+            self.plan_isinstance(Test::Native(native), &first, &call.positional(1));
         }
-        self.plan.add(Test::Native(id), Action::Native(native));
+        self.plan.add(Test::Native(native), Action::Native(native));
         let numbers = first.filter(|atom| atom.is_number() || atom == Atom::Unknown);
         match native.path() {
             ("builtins", "abs") => {
@@ -170,7 +170,26 @@ impl Solver<'_> {
         self.hinted(native.member.result, receiver)
     }
 
-    fn hinted(&mut self, hint: Hint, first: &Type) -> Type {
+    /// A special method of a builtin base, called through `super` or left to act by default.
+    pub fn builtin_special(&mut self, payload: Atom, name: &str, call: &Call) -> Type {
+        let (payload, first, second) = (payload.into(), call.positional(0), call.positional(1));
+        match name {
+            "__init__" => {
+                let elements = self.elements(&first);
+                self.add_elements(&payload, &elements);
+                self.update_dict(&payload, &first);
+            }
+            "__setitem__" => {
+                self.add_elements(&payload, &second);
+                self.store_item(&payload, &first, &second);
+            }
+            "__getitem__" => return self.item_at(&payload, None),
+            _ => return self.call_unknown(call),
+        }
+        Atom::NONE.into()
+    }
+
+    pub fn hinted(&mut self, hint: Hint, first: &Type) -> Type {
         match hint {
             Hint::Any => Atom::Unknown.into(),
             Hint::None => Atom::NONE.into(),
@@ -215,7 +234,11 @@ impl Solver<'_> {
             _ => (vec![asked.clone()], false),
         };
         let classes = asked.iter().map(|ty| match ty.only() {
-            Some(Atom::Class(class)) if self.is_plain(class) => Some(Test::Class(class)),
+            Some(Atom::Class(class))
+                if self.is_plain(class) && !self.metaclass_defines(class, "__instancecheck__") =>
+            {
+                Some(Test::Class(class))
+            }
             Some(Atom::BuiltinType(class)) => Some(Test::BuiltinType(class)),
             _ => None,
         });
@@ -237,6 +260,11 @@ impl Solver<'_> {
             subjects.extend(LIKELY_CLASSES.map(Test::Builtin));
         }
         let (mut answers, mut assumptions) = (Vec::new(), Vec::new());
+        for &test in &classes {
+            if let Test::Class(class) = test {
+                assumptions.push(Assumption::new(class, "", AssumptionKind::PlainInstanceCheck));
+            }
+        }
         for subject in subjects {
             if answers.iter().all(|&(test, _)| test != subject) {
                 let each =
@@ -255,7 +283,9 @@ impl Solver<'_> {
     fn is_instance(&self, subject: Test, class: Test, assumptions: &mut Vec<Assumption>) -> bool {
         match (subject, class) {
             (Test::Builtin(subject), Test::BuiltinType(class)) => subject.is_subclass_of(class),
-            (Test::Instance(_), Test::BuiltinType(class)) => class == BuiltinClass::Object,
+            (Test::Instance(subject), Test::BuiltinType(class)) => {
+                self.classes[subject].base.is_subclass_of(class)
+            }
             (Test::Instance(subject), Test::Class(class)) => {
                 let answer = self.classes[subject].order.contains(&class);
                 let kind =

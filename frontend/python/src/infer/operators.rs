@@ -93,7 +93,7 @@ impl Solver<'_> {
     }
 
     pub fn truth(&mut self, value: &Type) {
-        for atom in value.atoms() {
+        for atom in self.payloads(value, &["__bool__", "__len__"]).atoms() {
             match atom {
                 Atom::Instance(class) if self.is_plain(class) => {
                     let names = ["__bool__", "__len__"];
@@ -136,11 +136,11 @@ impl Solver<'_> {
     ) -> Type {
         let method = match self.find_special(class, name) {
             Found::Function(method) => method,
-            Found::Nothing => {
+            Found::Nothing if self.payload(class).is_none() => {
                 self.plan.open = true;
                 return Type::default();
             }
-            Found::Other(_) => return self.give_up(),
+            _ => return self.give_up(),
         };
         let call = Call::of([(Source::Operand(1), right.clone())]);
         let (result, invocation) = self.invoke_method(method, Source::Operand(0), &call);

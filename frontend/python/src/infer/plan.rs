@@ -4,8 +4,8 @@
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::program::AssumptionKind;
 
-use super::ContextId;
-use crate::hir::{ClassId, CodeId, ConstId, GlobalId, ModuleId, Name, Native};
+use super::{ContextId, Type};
+use crate::hir::{ClassId, CodeId, GlobalId, ModuleId, Name, Native};
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -16,6 +16,8 @@ pub struct Plan {
     pub indirect: Vec<ContextId>,
     /// The method is a plain attribute: it is loaded as one, and called with no receiver.
     pub is_attribute: bool,
+    /// The callee is a bound method. Its function is the subject, and this its first argument.
+    pub receiver: Option<Type>,
     /// The class that `super` is expected to be given.
     pub after: Option<ClassId>,
 }
@@ -38,17 +40,20 @@ pub enum Test {
     Class(ClassId),
     BuiltinType(BuiltinClass),
     Module(ModuleId),
-    Native(ConstId),
+    Native(Native),
 }
 
 #[derive(Clone, Debug)]
 pub enum Action {
     /// What the operation does for the builtin class, or by default.
     Builtin,
-    Slot(ClassId, Name),
+    /// The same, for the payload of an instance of a subclass.
+    Payload(BuiltinClass),
+    /// With the class's attribute that shows while the slot is empty.
+    Slot(ClassId, Name, Option<Assumption>),
     Global(GlobalId),
-    /// Gives the function that the assumption finds.
-    Function(Assumption),
+    /// Gives what the assumption finds.
+    Assumed(Assumption),
     Invoke(Invocation),
     /// Invokes an operator's method, if the right operand is builtin or of one of these classes,
     /// and so has no claim to go first.

@@ -45,8 +45,6 @@ pub struct Solver<'a> {
     pub program: &'a Program,
     pub classes: IndexVec<ClassId, ClassFacts>,
     pub globals: FxHashMap<(ModuleId, Name), GlobalId>,
-    /// Slots would lose the order of assignment, which `vars` and `__dict__` show.
-    pub allows_slots: bool,
     pub contexts: IndexVec<ContextId, Context>,
     pub by_shape: IndexVec<CodeId, FxHashMap<Option<Vec<Shape>>, ContextId>>,
     /// Functions that the runtime may call, each with the class of its receiver.
@@ -72,7 +70,6 @@ impl<'a> Solver<'a> {
             program,
             classes: program.classes.iter().map(|class| ClassFacts::new(program, class)).collect(),
             globals: globals.map(|(id, global)| ((global.module, global.name), id)).collect(),
-            allows_slots: !super::classes::shows_attribute_order(program),
             contexts: IndexVec::new(),
             by_shape: index_vec![FxHashMap::default(); program.codes.len()],
             escapes: IndexSet::default(),
@@ -108,8 +105,10 @@ impl<'a> Solver<'a> {
         for id in self.contexts.indices() {
             self.contexts[id].result = self.result_of(id);
         }
-        let (versions, slots) = (self.choose_versions(roots), self.lay_out_classes());
-        Inference { contexts: self.contexts, versions, slots }
+        let globals = self.program.globals.indices();
+        let constants = globals.map(|global| self.read(Place::Global(global)).constant).collect();
+        let (versions, layouts) = (self.choose_versions(roots), self.lay_out_classes());
+        Inference { contexts: self.contexts, versions, layouts, constants }
     }
 
     pub fn read(&mut self, place: Place) -> Type {
@@ -121,7 +120,8 @@ impl<'a> Solver<'a> {
     pub fn write(&mut self, place: Place, ty: &Type) {
         let shared = self.places.entry(place).or_default();
         // Elsewhere, one value seen so far is too weak a sign that there will be no other.
-        let keeps_constant = matches!(place, Place::Global(_)) || ty.constant.is_none();
+        let keeps_constant =
+            matches!(place, Place::Global(_) | Place::ClassAttribute(..)) || ty.constant.is_none();
         let ty = if keeps_constant { ty } else { &ty.without_constant() };
         if shared.ty.join(ty) {
             self.queue.extend(&shared.readers);

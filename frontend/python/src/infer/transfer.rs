@@ -1,10 +1,10 @@
 //! The type of each operation's result, given those of its operands.
 
 use davit_midend::ir::{Inst, Value};
+use davit_python_abi::operators::Binary;
 use davit_python_abi::routines::Routine;
 use rustc_hash::FxHashMap;
 
-use super::calls::Call;
 use super::solver::{Place, Solver};
 use super::types::Site;
 use super::{Atom, Type, Width};
@@ -33,8 +33,7 @@ impl Solver<'_> {
             BuiltinClass(class) => return Atom::BuiltinType(class).into(),
             Singleton(class) => return Atom::Builtin(class).into(),
             NativeValue(native) => return self.native_value(native),
-            CheckBound(..) => return bound(0),
-            Present => return operands[0].clone(),
+            CheckBound(..) | Present => return bound(0),
             LoadGlobal(global) => {
                 return self.read(Place::Global(global)).or(&Atom::Unbound.into());
             }
@@ -75,9 +74,23 @@ impl Solver<'_> {
             LoadSuperMethod(name) => {
                 methods.insert(inst.results[0], Method::Super(name, operands[0].clone()));
             }
+            CallMethod(keywords) if matches!(methods[&inst.args[0]], Method::Attribute) => {
+                self.plan.is_attribute = true;
+                let operands = [&operands[..1], &operands[2..]].concat();
+                return self.call(operands[0], &self.arguments(&operands, 1, keywords));
+            }
             CallMethod(keywords) => {
                 let call = self.arguments(operands, 2, keywords);
-                return self.call_loaded(inst.args[0], &methods[&inst.args[0]], operands, &call);
+                let result = match &methods[&inst.args[0]] {
+                    Method::Super(name, class) => {
+                        self.call_super_method(class, operands[1], *name, &call)
+                    }
+                    Method::Named(name) => self.call_method(operands[1], *name, &call),
+                    Method::Attribute => unreachable!("it is called as a function"),
+                };
+                // The load makes the tests, and the call acts on them.
+                self.contexts[self.current.0].plans.insert(inst.args[0], self.plan.clone());
+                return result;
             }
 
             Binary(operator) => return self.binary(operator, false, operands[0], operands[1]),
@@ -112,26 +125,6 @@ impl Solver<'_> {
         Atom::NONE.into()
     }
 
-    fn call_loaded(
-        &mut self,
-        load: Value,
-        method: &Method,
-        operands: &[&Type],
-        call: &Call,
-    ) -> Type {
-        let result = match method {
-            Method::Attribute => {
-                self.plan.is_attribute = true;
-                return self.call(operands[0], call);
-            }
-            Method::Named(name) => self.call_method(operands[1], *name, call),
-            Method::Super(name, class) => self.call_super_method(class, operands[1], *name, call),
-        };
-        // The load makes the tests, and the call acts on them.
-        self.contexts[self.current.0].plans.insert(load, self.plan.clone());
-        result
-    }
-
     fn routine(&mut self, routine: Routine, operands: &[&Type]) -> Type {
         match routine {
             Routine::Index => {
@@ -139,6 +132,16 @@ impl Solver<'_> {
                 let is_exact = operands[0].only() == Some(Atom::INT);
                 if is_exact { operands[0].clone() } else { Type::int(Width::Small) }
             }
+            Routine::SumStep => {
+                let total = self.indirectly(|solver| {
+                    solver.binary(Binary::Add, false, operands[0], operands[2])
+                });
+                let is_real = total.atoms().all(Atom::is_number) && total.width < Width::Unsigned;
+                let error = if is_real { Atom::FLOAT } else { Atom::Unknown };
+                self.plan.open = !is_real;
+                self.tuple(&[total, error.into()])
+            }
+            Routine::SumEnd => operands[0].without_constant(),
             Routine::JoinStrings => Atom::STR.into(),
             Routine::Truth
             | Routine::Identical

@@ -6,7 +6,7 @@ use davit_python_abi::value::SMALL_INTS;
 use smallvec::{SmallVec, smallvec};
 
 use super::ContextId;
-use crate::hir::{ClassId, CodeId, ConstId, ModuleId, Program};
+use crate::hir::{ClassId, CodeId, ConstId, ModuleId, Name, Program};
 
 /// A larger set gains only `Unknown`, which bounds the work.
 const MAX_ATOMS: usize = 48;
@@ -42,9 +42,13 @@ pub enum Atom {
     Generator(ContextId),
     Instance(ClassId),
     Class(ClassId),
+    /// `Class[T]`.
+    Alias(ClassId),
     BuiltinType(BuiltinClass),
     Function(CodeId),
     BoundMethod(CodeId, ClassId),
+    /// The method of this name, bound to item 0.
+    BoundNative(Site, BuiltinClass, Name),
     StaticMethod(CodeId),
     ClassMethod(CodeId),
     /// The getter and the setter.
@@ -59,6 +63,8 @@ pub enum Site {
     /// An instruction may make containers inside containers, which the number tells apart.
     Instruction(ContextId, Value, u8),
     Constant(ConstId),
+    /// The payloads of a class's instances.
+    Class(ClassId),
 }
 
 /// How large an integer is expected to grow.

@@ -12,8 +12,8 @@ use super::operand::Operand;
 use super::operations::Site;
 use super::tables::class_number;
 use super::walker::Walker;
-use crate::hir::{ClassId, Constant, Operation};
-use crate::infer::{Action, Assumption, Invocation, Rep, Source, Test};
+use crate::hir::{ClassId, Operation};
+use crate::infer::{Action, Assumption, Invocation, Rep, Source, Test, Type};
 
 impl<'p> Walker<'_, 'p> {
     /// Tests the receiver now, as Python looks the method up before it evaluates the arguments.
@@ -31,12 +31,9 @@ impl<'p> Walker<'_, 'p> {
             self.switch_to(block);
             let (callee, takes_receiver) = match &case.action {
                 Action::Invoke(Invocation { method: Some(method), .. }) => {
-                    (self.assumed_function(method), method.kind != AssumptionKind::StaticMethod)
+                    (self.assumed(method), method.kind != AssumptionKind::StaticMethod)
                 }
-                &Action::Native(native) => {
-                    let native = self.out.static_value(&Constant::Native(native));
-                    (self.static_word(native), true)
-                }
+                &Action::Native(native) => (self.native_object(native), true),
                 // `object.__init__`, which is called at once and so is never looked at.
                 _ => (self.word(0), false),
             };
@@ -45,6 +42,17 @@ impl<'p> Walker<'_, 'p> {
             self.give(Operand::Method { word, case });
         }
         true
+    }
+
+    /// Turns the call of a bound method into one of its function.
+    pub fn unbind(&mut self, site: &Site<'p>, receiver: &'p Type) -> Site<'p> {
+        let (method, miss) = (self.boxed(&site.operands[0]), self.miss());
+        self.require_class(method, BuiltinClass::Method, miss);
+        let mut site = site.clone();
+        let parts = [layout::METHOD_FUNCTION, layout::METHOD_RECEIVER];
+        site.operands.splice(..1, parts.map(|field| Operand::Word(self.get(method, field))));
+        site.types.insert(1, receiver);
+        site
     }
 
     pub fn call_method(&mut self, site: &Site<'p>) -> bool {
@@ -59,7 +67,7 @@ impl<'p> Walker<'_, 'p> {
         true
     }
 
-    pub fn assumed_function(&mut self, method: &Assumption) -> Value {
+    pub fn assumed(&mut self, method: &Assumption) -> Value {
         let root = self.out.tables.assume(method);
         self.root(root)
     }
@@ -81,7 +89,7 @@ impl<'p> Walker<'_, 'p> {
         let (program, context) = (self.out.program, &inference.contexts[invocation.context]);
         let function = match (method, &invocation.method) {
             (Some(word), _) => self.binary_imm(BinaryOp::And, word, !TAKES_RECEIVER as i64),
-            (None, Some(method)) => self.assumed_function(method),
+            (None, Some(method)) => self.assumed(method),
             (None, None) => self.boxed(&site.operands[0]),
         };
         let has_function =
@@ -139,7 +147,7 @@ impl<'p> Walker<'_, 'p> {
     }
 
     pub fn construct(&mut self, site: &Site, class: ClassId, initialiser: Option<&Invocation>) {
-        let Some(slots) = self.out.slots(class).map(<[_]>::len) else {
+        let Some(slots) = self.out.layout(class).map(|layout| layout.slots.len()) else {
             return self.leave_to_generic();
         };
         let instance = self.allocate(layout::INSTANCE_SLOT.at(slots).offset);
@@ -240,21 +248,13 @@ impl<'p> Walker<'_, 'p> {
 }
 
 impl<'p> Site<'p> {
-    fn first_argument(&self) -> usize {
-        if matches!(self.operation, Operation::CallMethod(_)) && self.plan.is_attribute {
-            2
-        } else {
-            1
-        }
-    }
-
     /// What a call passes, with a method's receiver first.
     pub fn arguments(&self) -> &[Operand] {
-        &self.operands[self.first_argument()..]
+        &self.operands[1..]
     }
 
-    pub fn argument_types(&self) -> &[&'p crate::infer::Type] {
-        &self.types[self.first_argument()..]
+    pub fn argument_types(&self) -> &[&'p Type] {
+        &self.types[1..]
     }
 
     pub fn keywords(&self) -> Option<crate::hir::ConstId> {

@@ -8,6 +8,7 @@ use super::emitter::Emitter;
 use super::layout;
 use super::operand::Operand;
 use super::tables::class_number;
+use crate::hir::Constant;
 use crate::infer::Test;
 
 impl Emitter<'_, '_> {
@@ -22,7 +23,9 @@ impl Emitter<'_, '_> {
                     (Test::BuiltinType(expected), &Operand::BuiltinClass(given)) => {
                         expected == given
                     }
-                    (Test::Native(expected), &Operand::Constant(given)) => expected == given,
+                    (Test::Native(expected), &Operand::Constant(given)) => {
+                        *self.out.program.constant(given) == Constant::Native(expected)
+                    }
                     _ => false,
                 };
                 let passed = cases.iter().find(|&&(test, _)| passes(test));
@@ -62,7 +65,7 @@ impl Emitter<'_, '_> {
                 Test::Class(class) => self.root(self.out.tables.class_root(class)),
                 Test::Module(module) => self.root(self.out.tables.module_root(module)),
                 Test::BuiltinType(class) => self.boxed(&Operand::BuiltinClass(class)),
-                Test::Native(native) => self.constant(native),
+                Test::Native(native) => self.native_object(native),
             };
             let is_same = self.compare(IntCondition::Equal, word, object);
             self.exit_if(is_same, block);

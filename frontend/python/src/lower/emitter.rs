@@ -71,6 +71,11 @@ impl<'a, 'p> Emitter<'a, 'p> {
         self.static_word(value)
     }
 
+    pub fn native_object(&mut self, native: Native) -> Value {
+        let object = self.out.object(&crate::hir::Constant::Native(native));
+        self.data_address(object)
+    }
+
     pub fn widen(&mut self, value: Value) -> Value {
         match self.type_of(value) {
             Type::I64 => value,

@@ -47,7 +47,7 @@ pub fn declare(out: &mut Output, id: CodeId) {
     let name = program.symbol(id);
     let params: &[_] = if program.modules[code.module].body == id { &[] } else { &[Type::I64; 2] };
     let entry = out.declare(format!("{name}.entry"), params, &[Type::I64]);
-    out.entries.push(entry);
+    out.entries.insert(id, entry);
     for (version, context) in versions(out, id) {
         let function = takes_function(code, &out.frames[id]).then_some(Type::I64);
         let parameters = context.parameters(program).map(|ty| machine_type(ty.rep()));
@@ -77,7 +77,7 @@ pub fn lower_code(out: &mut Output, id: CodeId) {
         out.define(function, body);
     }
     let body = lowering.entry(out, versions);
-    out.define(out.entries[id], body);
+    out.define(out.entries[&id], body);
     let body = lowering.generic_body(out, &params);
     out.define(generic, body);
 }
@@ -197,7 +197,7 @@ impl Lowering {
     /// Calls the first version that the arguments suit, or else the generic body.
     fn entry(&self, out: &mut Output, mut versions: Vec<(ContextId, &Context)>) -> Body {
         let (program, code) = (out.program, &out.program.codes[self.id]);
-        let mut emitter = self.emitter_for(out, out.entries[self.id]);
+        let mut emitter = self.emitter_for(out, out.entries[&self.id]);
         let is_module = program.modules[code.module].body == self.id;
         let mut words = vec![if is_module { emitter.word(0) } else { emitter.param(0) }];
         for index in 0..code.parameters.names.len() {

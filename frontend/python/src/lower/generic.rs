@@ -9,7 +9,8 @@ use davit_python_abi::value::{self, Word};
 use super::emitter::Emitter;
 use super::layout;
 use super::operand::Operand;
-use crate::hir::{Binding, CodeId, Operation};
+use crate::hir::{Binding, CodeId, GlobalId, Operation};
+use crate::infer::Width;
 
 impl Emitter<'_, '_> {
     /// The operations that cannot raise and need no prediction, which take operands in any form.
@@ -71,7 +72,8 @@ impl Emitter<'_, '_> {
             LoadGlobal(global) => return self.root(self.out.tables.global_root(global)),
             StoreGlobal(global) => {
                 let (roots, root) = (self.roots(), self.out.tables.global_root(global));
-                self.set(roots, layout::ROOT.at(root), words[0]);
+                let word = self.canonical(global, words[0]);
+                self.set(roots, layout::ROOT.at(root), word);
                 self.has_effect = true;
                 return self.word(value::NONE);
             }
@@ -88,7 +90,7 @@ impl Emitter<'_, '_> {
             TupleItem(index) => return self.get(words[0], layout::TUPLE_ITEM.at(index as usize)),
 
             BuildClass(class) => {
-                let prediction = match self.out.slots(class) {
+                let prediction = match self.out.layout(class) {
                     Some(_) => self.static_word(super::statics::Static::Object(
                         self.out.tables.classes[class],
                     )),
@@ -158,6 +160,18 @@ impl Emitter<'_, '_> {
             }
             _ => self.routine(routine, words),
         }
+    }
+
+    /// A big integer that versions expect in a global is stored as the very object they test for.
+    fn canonical(&mut self, global: GlobalId, word: Value) -> Value {
+        let expected = self.out.inference.and_then(|inference| inference.constants[global]);
+        let Some(expected) = expected.filter(|&it| Width::of(it) > Width::Small) else {
+            return word;
+        };
+        let expected = Operand::Integer(expected);
+        let (is_expected, expected) =
+            (self.is(&Operand::Word(word), &expected), self.boxed(&expected));
+        self.select(is_expected, expected, word)
     }
 
     fn make_function(&mut self, code: CodeId, words: &[Value]) -> Value {

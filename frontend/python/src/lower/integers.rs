@@ -201,7 +201,7 @@ impl Walker<'_, '_> {
         if fits_signed { Operand::Signed(result) } else { Operand::Unsigned(result) }
     }
 
-    fn exactly(&mut self, op: OverflowOp, left: Value, right: Value, miss: BlockId) -> Value {
+    pub fn exactly(&mut self, op: OverflowOp, left: Value, right: Value, miss: BlockId) -> Value {
         let (result, overflowed) = self.overflow(op, left, right);
         self.exit_if(overflowed, miss);
         result

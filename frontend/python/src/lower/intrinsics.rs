@@ -3,6 +3,8 @@
 use davit_midend::ir::{BinaryOp, FloatCondition, IntCondition, UnaryOp};
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::operators::Comparison;
+use davit_python_abi::routines::Routine;
+use davit_python_abi::value::ABSENT;
 
 use super::floats::float_condition;
 use super::integers::condition;
@@ -10,7 +12,7 @@ use super::layout;
 use super::operand::Operand;
 use super::operations::Site;
 use super::walker::Walker;
-use crate::hir::Native;
+use crate::hir::{Native, Owner};
 use crate::infer::{Atom, Rep, Test, Type};
 
 /// The functions of `math` that are the C library's wherever their result is finite.
@@ -25,8 +27,21 @@ fn is_number(ty: &Type) -> bool {
 }
 
 impl Walker<'_, '_> {
-    pub fn native(&mut self, site: &Site, native: Native) {
-        if site.keywords().is_some() || !self.intrinsic(site, native) {
+    /// `test` is what the call's subject has passed.
+    pub fn native(&mut self, site: &Site, native: Native, test: Test) {
+        let mut exact = site.clone();
+        match (native.owner, test) {
+            (Owner::Class(class), Test::Native(_)) => {
+                let miss = self.miss();
+                self.require_any(&site.operands[1], &[Test::Builtin(class)], miss);
+            }
+            (_, Test::Instance(_)) => {
+                let instance = self.boxed(&site.operands[1]);
+                exact.operands[1] = Operand::Word(self.get(instance, layout::PAYLOAD));
+            }
+            _ => {}
+        }
+        if site.keywords().is_some() || !self.intrinsic(&exact, native) {
             self.call_directly(site, native);
         }
     }
@@ -78,6 +93,14 @@ impl Walker<'_, '_> {
                 let list = self.boxed(list);
                 self.append(list, item);
                 Operand::NONE
+            }
+            (("dict", "get"), [_, _] | [_, _, _], _) => {
+                let words = self.all_boxed(&arguments[..2]);
+                let found = self.routine(Routine::DictFind, &words);
+                self.check(found);
+                let default = self.boxed(arguments.get(2).unwrap_or(&Operand::NONE));
+                let is_missing = self.equals(found, ABSENT);
+                Operand::Word(self.select(is_missing, default, found))
             }
             (("list", "pop"), [list], _) => self.pop(list),
             (("int", name @ ("bit_length" | "bit_count")), [number], Some(rep))

@@ -106,6 +106,15 @@ pub const FUNCTION_DEFAULTS: Field =
     Field::word(offset_of!(Function<Word>, defaults), Memory::record("function"));
 pub const FUNCTION_KEYWORD_DEFAULTS: Field =
     Field { offset: offset_of!(Function<Word>, keyword_defaults), ..FUNCTION_DEFAULTS };
+pub const METHOD_FUNCTION: Field = Field::word(offset_of!(Method<Word>, function), FIXED);
+pub const METHOD_RECEIVER: Field = Field::word(offset_of!(Method<Word>, receiver), FIXED);
+pub const RANGE_START: Field = Field::word(offset_of!(Range<Word>, start), FIXED);
+pub const RANGE_STOP: Field = Field::word(offset_of!(Range<Word>, stop), FIXED);
+pub const RANGE_STEP: Field = Field::word(offset_of!(Range<Word>, step), FIXED);
+pub const RANGE_LENGTH: Field = Field::word(offset_of!(Range<Word>, length), FIXED);
+pub const EXTRAS: Field = Field::word(offset_of!(Instance<Word>, extras), Memory::record("extras"));
+pub const PAYLOAD: Field = Field::word(offset_of!(Wrapper<Word>, payload), FIXED);
+pub const WRAPPER_SLOT: Field = Field { offset: offset_of!(Wrapper<Word>, slots), ..INSTANCE_SLOT };
 pub const INSTANCE_SLOT: Field =
     Field::word(offset_of!(Instance<Word>, slots), Memory::record("slots"));
 pub const GENERATOR_POINT: Field =

@@ -9,6 +9,7 @@
 //! So slow paths never rejoin a hot loop. Only an operation that is expected to be generic at
 //! times, or whose exception is caught, falls back on its own generic form and rejoins.
 
+mod attributes;
 mod boxing;
 mod calls;
 mod dispatch;
@@ -24,13 +25,15 @@ mod numbers;
 mod operand;
 mod operations;
 mod output;
+mod remarks;
 mod sequences;
 mod statics;
+mod sums;
 mod tables;
 mod walker;
 mod wrapping;
 
-use davit_midend::ir::{Function, Linkage, Module, Signature, Type};
+use davit_midend::ir::{Function, Linkage, Module, Position, Signature, Type};
 use davit_python_abi::routines::Routine;
 
 use crate::hir::Program;
@@ -38,10 +41,16 @@ use crate::infer::Inference;
 use emitter::Emitter;
 use output::Output;
 
-pub fn lower(program: &Program, inference: Option<&Inference>) -> Module {
+/// Also says what stayed dynamic in loops.
+pub fn lower(
+    program: &Program,
+    inference: Option<&Inference>,
+) -> (Module, Vec<(Position, String)>) {
     let mut output = Output::new(program, inference);
     for code in program.codes.indices() {
-        functions::lower_code(&mut output, code);
+        if output.is_made[code] {
+            functions::lower_code(&mut output, code);
+        }
     }
     let description = output.describe_program();
 
@@ -56,5 +65,7 @@ pub fn lower(program: &Program, inference: Option<&Inference>) -> Module {
     output
         .module
         .add_function(Function { body, ..Function::new("main", signature, Linkage::Export) });
-    output.module
+    output.remarks.sort_by_key(|(at, message)| (at.file, at.line, at.column, message.clone()));
+    output.remarks.dedup();
+    (output.module, output.remarks)
 }

@@ -66,19 +66,21 @@ impl Operand {
             // Code that follows an operation runs only if that did not raise.
             Some(Operation::Raised) => Operand::boolean(false),
             Some(Operation::BuiltinClass(class)) => Operand::BuiltinClass(class),
-            Some(Operation::Constant(id)) => match program.constant(id) {
-                Constant::None => Operand::NONE,
-                &Constant::Bool(truth) => Operand::boolean(truth),
-                &Constant::Float(bits) => {
-                    Operand::Immediate(value::from_float(f64::from_bits(bits)))
-                }
-                Constant::Int(number) => {
-                    number.try_into().map_or(Operand::Constant(id), Operand::Integer)
-                }
-                _ => Operand::Constant(id),
-            },
+            Some(Operation::Constant(id)) => Operand::of_constant(program, id),
             _ => return None,
         })
+    }
+
+    pub fn of_constant(program: &Program, id: ConstId) -> Operand {
+        match program.constant(id) {
+            Constant::None => Operand::NONE,
+            &Constant::Bool(truth) => Operand::boolean(truth),
+            &Constant::Float(bits) => Operand::Immediate(value::from_float(f64::from_bits(bits))),
+            Constant::Int(number) => {
+                number.try_into().map_or(Operand::Constant(id), Operand::Integer)
+            }
+            _ => Operand::Constant(id),
+        }
     }
 
     pub fn held_as(rep: Rep, value: Value) -> Operand {

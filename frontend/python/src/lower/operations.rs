@@ -11,8 +11,8 @@ use super::boxing::machine_type;
 use super::layout;
 use super::operand::Operand;
 use super::walker::Walker;
-use crate::hir::{Binding, Operation};
-use crate::infer::{Action, Atom, Case, Context, Plan, Rep, Test, Type, Width};
+use crate::hir::Operation;
+use crate::infer::{Action, Atom, Case, Context, Plan, Rep, Test, Type};
 
 /// The paths written so far for the current instruction.
 pub struct Attempt {
@@ -47,6 +47,7 @@ impl Default for Attempt {
 }
 
 /// An instruction of a version, with what is known and predicted of its operands.
+#[derive(Clone)]
 pub struct Site<'p> {
     pub operation: Operation,
     pub operands: Vec<Operand>,
@@ -79,33 +80,28 @@ impl<'p> Walker<'_, 'p> {
         else {
             return self.generic(operation, &operands);
         };
-        if site.plan.is_attribute {
-            match operation {
-                Operation::LoadMethod(name) => site.operation = Operation::GetAttribute(name),
-                // The operands keep their places, which the plan counts on.
-                _ => site.operands[1] = Operand::NOTHING,
+        match operation {
+            Operation::LoadMethod(name) if site.plan.is_attribute => {
+                site.operation = Operation::GetAttribute(name)
             }
+            Operation::CallMethod(keywords) if site.plan.is_attribute => {
+                site.operation = Operation::Call(keywords);
+                site.operands.remove(1);
+                site.types.remove(1);
+            }
+            _ => {}
         }
         self.attempt.rejoins |= site.plan.open;
+        self.remark_on(&site);
         if !self.fast_paths(&site) {
-            return self.generic_site(&site);
+            return self.generic(site.operation, &site.operands);
         }
         if let Some(block) = self.attempt.generic {
             self.switch_to(block);
-            let result = self.generic_site(&site);
+            let result = self.generic(site.operation, &site.operands);
             self.give(result);
         }
         self.join_outcomes(site.operation)
-    }
-
-    fn generic_site(&mut self, site: &Site) -> Operand {
-        match site.operation {
-            Operation::CallMethod(keywords) if site.plan.is_attribute => {
-                let operands = [&site.operands[..1], &site.operands[2..]].concat();
-                self.generic(Operation::Call(keywords), &operands)
-            }
-            operation => self.generic(operation, &site.operands),
-        }
     }
 
     fn generic(&mut self, operation: Operation, operands: &[Operand]) -> Operand {
@@ -133,13 +129,26 @@ impl<'p> Walker<'_, 'p> {
             Unary(operator) => return self.unary_operator(site, operator),
             LoopNext => return self.loop_next(site),
             LoadMethod(_) | LoadSuperMethod(_) => return self.load_method(site),
-            CallMethod(_) if !site.plan.is_attribute => return self.call_method(site),
+            CallMethod(_) => return self.call_method(site),
+            Call(_)
+                if let Some(receiver) = &site.plan.receiver
+                    && !site.plan.cases.is_empty() =>
+            {
+                let unbound = self.unbind(site, receiver);
+                return self.cases(&unbound);
+            }
+            Routine(self::Routine::SumStep) => return self.sum_step(site),
+            Routine(self::Routine::SumEnd)
+                if site.operands[0].class(self.out.program) == Some(self::BuiltinClass::Int) =>
+            {
+                self.give(site.operands[0].clone())
+            }
             Routine(self::Routine::ListAppend) => {
                 let list = self.boxed(&site.operands[0]);
                 self.append(list, &site.operands[1]);
                 self.give(Operand::NONE);
             }
-            GetAttribute(_) | SetAttribute(_) | Call(_) | CallMethod(_) | Truth | Unpack { .. } => {
+            GetAttribute(_) | SetAttribute(_) | Call(_) | Truth | Unpack { .. } => {
                 return self.cases(site);
             }
             Routine(routine) => {
@@ -181,27 +190,21 @@ impl<'p> Walker<'_, 'p> {
     /// `method` is what a `LoadMethod` found, if the instruction is its call.
     pub fn act(&mut self, site: &Site<'p>, case: &'p Case, method: Option<Value>) {
         match (&case.action, case.test) {
-            (&Action::Slot(class, name), _) => {
-                let slots = self.out.slots(class).unwrap_or_default();
-                let Some(index) = slots.iter().position(|&slot| slot == name) else {
-                    return self.leave_to_generic();
-                };
-                let (object, field) =
-                    (self.boxed(&site.operands[0]), layout::INSTANCE_SLOT.at(index));
-                if let Operation::SetAttribute(_) = site.operation {
-                    self.assign(object, field, Some(name), &site.operands[1]);
-                    return self.give(Operand::NONE);
-                }
-                let word = self.get_named(object, field, Some(name));
-                self.give_if_bound(site, &Operand::Word(word), false);
+            (Action::Slot(class, name, default), _) => {
+                self.use_slot(site, *class, *name, default.as_ref())
+            }
+            (&Action::Payload(class), _) => {
+                let (instance, mut inner) = (self.boxed(&site.operands[0]), site.clone());
+                inner.operands[0] = Operand::Word(self.get(instance, layout::PAYLOAD));
+                self.builtin_operation(&inner, class, Some(instance));
             }
             (&Action::Global(global), _) => {
                 let word = self.emitter.root(self.emitter.out.tables.global_root(global));
                 self.give_if_bound(site, &Operand::Word(word), true);
             }
-            (Action::Function(method), _) => {
-                let function = self.assumed_function(method);
-                self.give(Operand::Word(function));
+            (Action::Assumed(assumption), _) => {
+                let word = self.assumed(assumption);
+                self.give_if_bound(site, &Operand::Word(word), true);
             }
             (Action::Invoke(invocation), _) => {
                 let ignores_result = matches!(
@@ -218,48 +221,18 @@ impl<'p> Walker<'_, 'p> {
             (Action::Construct(class, invocation), _) => {
                 self.construct(site, *class, invocation.as_ref())
             }
-            (&Action::Native(native), _) => self.native(site, native),
+            (&Action::Native(native), _) => self.native(site, native, case.test),
             (Action::IsInstance { classes, in_tuple, answers }, _) => {
                 self.is_instance(site, classes, *in_tuple, answers);
             }
             (Action::Builtin, Test::BuiltinType(class)) => self.call_builtin_type(site, class),
-            (Action::Builtin, Test::Builtin(class)) => self.builtin_operation(site, class),
+            (Action::Builtin, Test::Builtin(class)) => self.builtin_operation(site, class, None),
             // An instance with no say in its truth, or `object.__init__`.
             (Action::Builtin, _) => {
                 let is_truth = site.operation == Operation::Truth;
                 self.give(if is_truth { Operand::boolean(true) } else { Operand::NONE });
             }
         }
-    }
-
-    fn check_bound(&mut self, site: &Site, binding: Binding) {
-        match site.operands[0] {
-            Operand::Word(_) | Operand::Immediate(0) => {
-                self.give_if_bound(site, &site.operands[0], binding == Binding::Global);
-            }
-            ref bound => self.give(bound.clone()),
-        }
-    }
-
-    /// A global that is only ever seen to hold one integer is tested for that very value.
-    fn give_if_bound(&mut self, site: &Site, operand: &Operand, may_be_constant: bool) {
-        let (miss, rep) = (self.miss(), site.result.rep());
-        let is_int = may_be_constant && site.result.only() == Some(Atom::INT);
-        let constant = site.result.constant.filter(|_| is_int);
-        let held = self.held(operand, rep, miss);
-        if rep == Rep::Word {
-            self.require(IntCondition::NotEqual, held, 0, miss);
-        }
-        let Some(constant) = constant else { return self.give(Operand::held_as(rep, held)) };
-        let expected = self.held(&Operand::Integer(constant), rep, miss);
-        let is_expected = if Width::of(constant) == Width::Big {
-            let identical = self.routine(Routine::Identical, &[held, expected]);
-            self.equals(identical, value::TRUE)
-        } else {
-            self.compare(IntCondition::Equal, held, expected)
-        };
-        self.guard(is_expected, miss);
-        self.give(Operand::Integer(constant));
     }
 
     fn comparison(&mut self, site: &Site<'p>, operator: Comparison) -> bool {

@@ -2,7 +2,7 @@
 
 use davit_midend::ir::{
     AliasId, AliasSet, Body, Data, DataId, Effects, FuncId, Function, Inlining, Linkage, Module,
-    Signature, Type,
+    Position, Signature, Type,
 };
 use davit_python_abi::routines::{Effect, Kind, Routine};
 use davit_python_abi::state::{CARDS_SYMBOL, SITES_SYMBOL, STATE_SYMBOL};
@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::frame::Frame;
 use super::layout::{self, Memory};
 use super::tables::Tables;
-use crate::hir::{CodeId, Constant, Name, Native, Program};
+use crate::hir::{CodeId, Constant, Name, Native, Operation, Program};
 use crate::infer::{ContextId, Inference};
 
 pub struct Output<'a> {
@@ -21,8 +21,12 @@ pub struct Output<'a> {
     pub module: Module,
     pub tables: Tables,
     pub frames: IndexVec<CodeId, std::rc::Rc<Frame>>,
+    /// False for the codes of which no function is ever made.
+    pub is_made: IndexVec<CodeId, bool>,
+    /// What stayed dynamic in a loop, and why.
+    pub remarks: Vec<(Position, String)>,
     /// What the runtime calls, and what specialised code does.
-    pub entries: IndexVec<CodeId, FuncId>,
+    pub entries: FxHashMap<CodeId, FuncId>,
     pub versions: FxHashMap<ContextId, FuncId>,
     pub objects: FxHashMap<Constant, DataId>,
     pub state: DataId,
@@ -49,7 +53,9 @@ impl<'a> Output<'a> {
             module,
             tables,
             frames,
-            entries: index_vec![],
+            is_made: made_codes(program),
+            remarks: Vec::new(),
+            entries: FxHashMap::default(),
             versions: FxHashMap::default(),
             objects: FxHashMap::default(),
             state,
@@ -60,7 +66,9 @@ impl<'a> Output<'a> {
             name_counts: FxHashMap::default(),
         };
         for code in program.codes.indices() {
-            super::functions::declare(&mut output, code);
+            if output.is_made[code] {
+                super::functions::declare(&mut output, code);
+            }
         }
         output
     }
@@ -148,4 +156,19 @@ impl<'a> Output<'a> {
     pub fn alias_set(&mut self, memories: &[Memory]) -> AliasSet {
         AliasSet::of(memories.iter().map(|&memory| self.alias(memory, None)))
     }
+}
+
+fn made_codes(program: &Program) -> IndexVec<CodeId, bool> {
+    let mut is_made = index_vec![false; program.codes.len()];
+    let mut pending: Vec<_> = program.modules.iter().map(|module| module.body).collect();
+    while let Some(code) = pending.pop() {
+        if !std::mem::replace(&mut is_made[code], true) {
+            for inst in program.codes[code].body.insts() {
+                if let Some(Operation::MakeFunction(inner)) = program.operation(inst) {
+                    pending.push(inner);
+                }
+            }
+        }
+    }
+    is_made
 }

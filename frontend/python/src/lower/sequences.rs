@@ -12,15 +12,19 @@ use super::layout;
 use super::operand::{Operand, Recipe};
 use super::operations::Site;
 use super::walker::Walker;
-use crate::hir::{Constant, Operation};
-use crate::infer::{Atom, Test};
+use crate::hir::{ConstId, Constant, Operation};
+use crate::infer::{Atom, Rep, Test};
+
+/// A search of more constants than this is left to the runtime.
+const MAX_CHOICES: usize = 12;
 
 fn is_indexed(class: BuiltinClass) -> bool {
     matches!(class, List | Tuple | Str | Bytes)
 }
 
 impl Walker<'_, '_> {
-    pub fn builtin_operation(&mut self, site: &Site, class: BuiltinClass) {
+    /// The subject may be the payload of `instance`.
+    pub fn builtin_operation(&mut self, site: &Site, class: BuiltinClass, instance: Option<Value>) {
         let subject = &site.operands[0];
         let has_index =
             || site.types[1].atoms().any(|atom| atom.is_integer() || atom == Atom::Unknown);
@@ -55,6 +59,19 @@ impl Walker<'_, '_> {
                 self.assign_item(list, index, &site.operands[2]);
                 self.give(Operand::NONE);
             }
+            (Routine::GetItem, Dict) if let Some(instance) = instance => {
+                let words = self.all_boxed(&site.operands);
+                let (outcome, missing) = (self.routine(Routine::DictFind, &words), self.block());
+                self.check(outcome);
+                self.require(IntCondition::NotEqual, outcome, value::ABSENT as i64, missing);
+                self.give(Operand::Word(outcome));
+                self.switch_to(missing);
+                let outcome = self.routine(Routine::DictMissing, &[instance, words[1]]);
+                self.give_outcome(outcome);
+            }
+            (Routine::Contains, Tuple | Str) if let &Operand::Constant(choices) = subject => {
+                self.is_among_constants(site, choices);
+            }
             (Routine::GetItem | Routine::SetItem, Dict) => {
                 let words = self.all_boxed(&site.operands);
                 let direct = if routine == Routine::GetItem {
@@ -76,6 +93,45 @@ impl Walker<'_, '_> {
             }
             _ => self.leave_to_generic(),
         }
+    }
+
+    /// `item in (1, 2, 3)`, `word in ("if", "else")` or `character in "aeiou"`.
+    fn is_among_constants(&mut self, site: &Site, choices: ConstId) {
+        let (program, item, ty) = (self.out.program, &site.operands[1], site.types[1]);
+        let mut tests = Vec::new();
+        match (program.constant(choices), item) {
+            (Constant::Str(points), &Operand::Character(point)) if points.len() <= MAX_CHOICES => {
+                tests.extend(points.iter().map(|&choice| self.equals(point, choice.into())));
+            }
+            (Constant::Tuple(choices), _) if choices.len() <= MAX_CHOICES => {
+                let all = |class| {
+                    choices
+                        .iter()
+                        .all(|&id| Operand::of_constant(program, id).class(program) == Some(class))
+                };
+                let (is_text, is_integer) =
+                    (all(Str) && ty.has(Atom::STR), all(Int) && ty.rep() == Rep::Small);
+                if !is_text && !is_integer {
+                    return self.leave_to_generic();
+                }
+                self.attempt.rejoins |= ty.only().is_none();
+                let miss = self.miss();
+                for &choice in choices {
+                    let choice = Operand::of_constant(program, choice);
+                    tests.push(if is_text {
+                        self.text_equality(item, &choice, miss)
+                    } else {
+                        let [item, choice] =
+                            [item, &choice].map(|it| self.held(it, Rep::Small, miss));
+                        self.compare(IntCondition::Equal, item, choice)
+                    });
+                }
+            }
+            _ => return self.leave_to_generic(),
+        }
+        let none = self.bool(false);
+        let any = tests.into_iter().fold(none, |any, test| self.or(any, test));
+        self.give(Operand::Bool(any));
     }
 
     /// The sequence, and an index that lies in it.
@@ -120,7 +176,7 @@ impl Walker<'_, '_> {
     pub fn loop_next(&mut self, site: &Site) -> bool {
         let class = match site.plan.cases[..] {
             [ref case] if !site.plan.open => match case.test {
-                Test::Builtin(class) if is_indexed(class) => class,
+                Test::Builtin(class) if is_indexed(class) || class == Range => class,
                 _ => return false,
             },
             _ => return false,
@@ -128,7 +184,15 @@ impl Walker<'_, '_> {
         let exit = self.exit();
         self.require_any(&site.operands[0], &[Test::Builtin(class)], exit);
         let index = self.signed(&site.operands[1], site.types[1], exit);
-        let length = self.length(&site.operands[0], class).expect("a sequence has a length");
+        let length = self.length(&site.operands[0], class).unwrap_or_else(|| {
+            let range = self.boxed(&site.operands[0]);
+            let fields =
+                [layout::RANGE_START, layout::RANGE_STOP, layout::RANGE_STEP, layout::RANGE_LENGTH];
+            fields.map(|field| {
+                let word = Operand::Word(self.get(range, field));
+                self.held(&word, Rep::Small, exit)
+            })[3]
+        });
         let is_absent = self.compare(IntCondition::AboveEqual, index, length);
         let recipe = Rc::new(Recipe { operation: site.operation, operands: site.operands.clone() });
         self.give(Operand::Item { class, index, is_absent, recipe });
@@ -171,6 +235,15 @@ impl Emitter<'_, '_> {
             Tuple => {
                 let address = self.element(sequence, index);
                 Operand::Word(self.get(address, layout::TUPLE_ITEM))
+            }
+            // Its loop has tested that the bounds are small.
+            Range => {
+                let [start, step] = [layout::RANGE_START, layout::RANGE_STEP].map(|field| {
+                    let word = self.get(sequence, field);
+                    self.small_int_in(word)
+                });
+                let distance = self.mul(index, step);
+                Operand::Signed(self.add(start, distance))
             }
             Bytes => {
                 let data = self.get(sequence, layout::BYTES_DATA);

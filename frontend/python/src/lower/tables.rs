@@ -10,8 +10,8 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::layout::WORD;
 use super::output::Output;
-use crate::hir::{ClassId, CodeId, Constant, GlobalId, ModuleId, Name, Native, Owner, Program};
-use crate::infer::Assumption;
+use crate::hir::{ClassId, CodeId, Constant, GlobalId, ModuleId, Native, Owner, Program};
+use crate::infer::{Assumption, Layout};
 
 /// The roots are each module's globals, then the modules, the classes, and assumed functions.
 pub struct Tables {
@@ -69,10 +69,10 @@ impl Tables {
     }
 }
 
-impl Output<'_> {
-    /// The attributes in slots, if the class has been predicted.
-    pub fn slots(&self, class: ClassId) -> Option<&[Name]> {
-        self.inference?.slots[class].as_deref()
+impl<'p> Output<'p> {
+    /// Nothing unless the class has been predicted.
+    pub fn layout(&self, class: ClassId) -> Option<&'p Layout> {
+        self.inference?.layouts[class].as_ref()
     }
 
     pub fn describe_program(&mut self) -> DataId {
@@ -96,7 +96,7 @@ impl Output<'_> {
     fn push_module(&mut self, data: &mut Data, id: ModuleId) {
         let (module, globals) = (&self.program.modules[id], self.tables.by_module[id].clone());
         self.constant(module.name).push_to(data);
-        data.push_address(Symbol::Function(self.entries[module.body]), 0);
+        data.push_address(Symbol::Function(self.entries[&module.body]), 0);
         self.push_root(data, self.tables.module_root(id));
         self.push_array(data, &globals, |output, data, &global| {
             output.constant(output.program.globals[global].name).push_to(data);
@@ -108,10 +108,10 @@ impl Output<'_> {
         let code = &self.program.codes[id];
         let (module, parameters) = (&self.program.modules[code.module], &code.parameters);
         let mut data = self.module.data[self.tables.codes[id]].clone();
-        if module.body == id {
+        if module.body == id || !self.is_made[id] {
             data.push_word(0);
         } else {
-            data.push_address(Symbol::Function(self.entries[id]), 0);
+            data.push_address(Symbol::Function(self.entries[&id]), 0);
         }
         for constant in [code.name, code.qualified_name, module.name, module.file, code.doc] {
             self.constant(constant).push_to(&mut data);
@@ -128,7 +128,7 @@ impl Output<'_> {
     }
 
     fn describe_class(&mut self, class: ClassId) {
-        let Some(slots) = self.slots(class).map(<[_]>::to_vec) else { return };
+        let Some(layout) = self.layout(class) else { return };
         for name in ["__getattribute__", "__setattr__", "__class__"] {
             self.tables.assume(&Assumption::inherited(class, name));
         }
@@ -137,21 +137,23 @@ impl Output<'_> {
         let assumptions: Vec<_> = all.filter(|known| known.class == class).cloned().collect();
 
         let mut data = self.module.data[self.tables.classes[class]].clone();
-        data.push_word(class_number(class).into());
+        data.push_word(class_number(class).into()).push_word(layout.base as u64);
         self.push_root(&mut data, self.tables.class_root(class));
-        self.push_array(&mut data, slots, |output, data, name| output.constant(name).push_to(data));
+        self.push_array(&mut data, &layout.slots, |output, data, &name| {
+            output.constant(name).push_to(data)
+        });
         self.push_array(&mut data, assumptions, |output, data, assumption| {
             output.static_str(&assumption.name).push_to(data);
             data.push_u32(assumption.after.map_or(0, class_number))
                 .push_u32(assumption.kind as u32);
-            if let Some(code) = assumption.code {
-                data.push_address(Symbol::Data(output.tables.codes[code]), 0);
-                let root = output.tables.assume(&assumption);
-                output.push_root(data, root);
-            } else {
-                data.push_word(0).push_word(0);
-            }
+            match assumption.code {
+                Some(code) => data.push_address(Symbol::Data(output.tables.codes[code]), 0),
+                None => data.push_word(0),
+            };
+            let root = output.tables.assume(&assumption);
+            output.push_root(data, root);
         });
+        data.push_word(layout.in_order.is_some().into());
         self.module.data[self.tables.classes[class]] = data;
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
+use davit_midend::analysis::{Dominators, Loops};
 use davit_midend::ir::{self, Block, BlockId, Body, Edge, Inst, IntCondition, Terminator, Value};
 use davit_python_abi::objects::FINISHED;
 use davit_python_abi::program::CodeKind;
@@ -66,6 +67,7 @@ pub struct Walker<'a, 'p> {
     pub exits: Vec<Exit>,
     pub wraps: IndexVec<Value, bool>,
     pub attempt: Attempt,
+    pub is_in_loop: bool,
     /// The point after the current instruction.
     pub next: Checkpoint,
     checkpoint: Checkpoint,
@@ -116,6 +118,7 @@ impl<'a, 'p> Walker<'a, 'p> {
             exits: Vec::new(),
             wraps: wraps.unwrap_or_default(),
             attempt: Attempt::default(),
+            is_in_loop: false,
             next: start.clone(),
             checkpoint: start,
             operands: frame.fixed.clone(),
@@ -149,7 +152,9 @@ impl<'a, 'p> Walker<'a, 'p> {
                 self.set_cold(block);
             }
         }
+        let loops = Loops::new(&frame.cfg, &Dominators::new(&frame.cfg));
         for &id in order {
+            self.is_in_loop = loops.depth(id) > 0;
             self.walk_block(id, resumptions);
         }
     }
@@ -217,7 +222,13 @@ impl<'a, 'p> Walker<'a, 'p> {
         if let Some(error) = self.attempt.error {
             let resume = self.current_block();
             self.switch_to(error);
-            self.unwind(operation, inst.position.line, handler);
+            let mut line = inst.position.line;
+            for frame in self.code.inlined.get(&result).into_iter().flatten() {
+                let args = [self.code_address(frame.code), self.word(line.into())];
+                self.routine(Routine::LeaveGenerator, &args);
+                line = frame.call_line;
+            }
+            self.unwind(operation, line, handler);
             self.switch_to(resume);
         }
     }

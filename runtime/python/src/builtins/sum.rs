@@ -16,15 +16,72 @@ pub fn sum(iterable: Value, start: Value) -> Outcome {
     if let Some(advice) = joinable {
         return raise!(TypeError, "sum() can't sum {advice}");
     }
-    let mut total = start;
-    for stage in [add_integers, add_floats, add_complex_numbers, add_anything] {
-        match stage(&mut total, &mut cursor)? {
-            Stop::NotStarted => {}
-            Stop::At(item) => total = protocol::binary(Binary::Add, total, item)?,
-            Stop::AtEnd => break,
+    let mut sum = Sum { total: start, errors: [0.0; 2], stage: 0 };
+    sum.add_all(&mut cursor).map(|()| sum.corrected())
+}
+
+routines! {
+    fn sum_step(total: Value, error: Value, item: Value) -> Outcome<Tuple> {
+        let mut sum = Sum::resumed(total, error);
+        sum.add_all(&mut Cursor::Tuple(Tuple::new(&[item]), 0))?;
+        let error = match sum.stage {
+            ..COMPLEX_STAGE => sum.errors[0].into(),
+            COMPLEX_STAGE => Complex::new(sum.errors[0], sum.errors[1]).into(),
+            _ => Value::NONE,
+        };
+        Ok(Tuple::new(&[sum.total, error]))
+    }
+
+    fn sum_end(total: Value, error: Value) -> Value {
+        Sum::resumed(total, error).corrected()
+    }
+}
+
+type Stage = fn(&mut Sum, &mut Cursor) -> Outcome<Stop>;
+
+const STAGES: [Stage; 4] = [add_integers, add_floats, add_complex_numbers, add_anything];
+const COMPLEX_STAGE: usize = 2;
+
+struct Sum {
+    total: Value,
+    /// What rounding has taken from the real and the imaginary part.
+    errors: [f64; 2],
+    stage: usize,
+}
+
+impl Sum {
+    fn resumed(total: Value, error: Value) -> Sum {
+        let (errors, stage) = match (error.as_float(), error.exact::<Complex>()) {
+            (Some(real), _) => ([real, 0.0], 0),
+            (_, Some(error)) => ([error.real, error.imaginary], COMPLEX_STAGE),
+            _ => ([0.0; 2], COMPLEX_STAGE + 1),
+        };
+        Sum { total, errors, stage }
+    }
+
+    fn add_all(&mut self, cursor: &mut Cursor) -> Outcome<()> {
+        loop {
+            match STAGES[self.stage](self, cursor)? {
+                Stop::NotStarted => {}
+                Stop::At(item) => {
+                    self.total = protocol::binary(Binary::Add, self.corrected(), item)?;
+                    self.errors = [0.0; 2];
+                }
+                Stop::AtEnd => return Ok(()),
+            }
+            self.stage += 1;
         }
     }
-    Ok(total)
+
+    fn corrected(&self) -> Value {
+        let part =
+            |rounded, index: usize| Compensated { rounded, error: self.errors[index] }.total();
+        match (self.total.as_float(), self.total.exact::<Complex>()) {
+            (Some(real), _) => part(real, 0).into(),
+            (_, Some(total)) => Complex::new(part(total.real, 0), part(total.imaginary, 1)).into(),
+            _ => self.total,
+        }
+    }
 }
 
 enum Stop {
@@ -48,7 +105,7 @@ fn run(cursor: &mut Cursor, mut add: impl FnMut(Value) -> Outcome<bool>) -> Outc
     Ok(Stop::AtEnd)
 }
 
-fn add_integers(total: &mut Value, cursor: &mut Cursor) -> Outcome<Stop> {
+fn add_integers(Sum { total, .. }: &mut Sum, cursor: &mut Cursor) -> Outcome<Stop> {
     let word = |value: Value| value.as_small_int().or_else(|| value.exact::<Int>()?.fit());
     let Some(mut sum) = word(*total).filter(|_| total.as_bool().is_none()) else {
         return Ok(Stop::NotStarted);
@@ -60,29 +117,32 @@ fn add_integers(total: &mut Value, cursor: &mut Cursor) -> Outcome<Stop> {
     Ok(stop)
 }
 
-fn add_floats(total: &mut Value, cursor: &mut Cursor) -> Outcome<Stop> {
-    let Some(mut sum) = total.as_float().map(Compensated::new) else { return Ok(Stop::NotStarted) };
+fn add_floats(Sum { total, errors, .. }: &mut Sum, cursor: &mut Cursor) -> Outcome<Stop> {
+    let Some(rounded) = total.as_float() else { return Ok(Stop::NotStarted) };
+    let mut sum = Compensated { rounded, error: errors[0] };
     let stop = run(cursor, |item| match item.as_float() {
         Some(float) => Ok(sum.add(float)),
         None => item.cast::<Int>().map_or(Ok(false), |int| Ok(sum.add(int.to_f64()?))),
     })?;
-    *total = sum.total().into();
+    (*total, errors[0]) = (sum.rounded.into(), sum.error);
     Ok(stop)
 }
 
-fn add_complex_numbers(total: &mut Value, cursor: &mut Cursor) -> Outcome<Stop> {
+fn add_complex_numbers(Sum { total, errors, .. }: &mut Sum, cursor: &mut Cursor) -> Outcome<Stop> {
     let Some(start) = total.exact::<Complex>() else { return Ok(Stop::NotStarted) };
-    let [mut real, mut imaginary] = [start.real, start.imaginary].map(Compensated::new);
+    let [mut real, mut imaginary] = [(start.real, errors[0]), (start.imaginary, errors[1])]
+        .map(|(rounded, error)| Compensated { rounded, error });
     let stop = run(cursor, |item| match (item.exact::<Complex>(), item.cast::<Int>()) {
         (Some(complex), _) => Ok(real.add(complex.real) & imaginary.add(complex.imaginary)),
         (_, Some(int)) => Ok(real.add(int.to_f64()?)),
         _ => Ok(item.cast::<f64>().is_some_and(|float| real.add(float))),
     })?;
-    *total = Complex::new(real.total(), imaginary.total()).into();
+    *total = Complex::new(real.rounded, imaginary.rounded).into();
+    *errors = [real.error, imaginary.error];
     Ok(stop)
 }
 
-fn add_anything(total: &mut Value, cursor: &mut Cursor) -> Outcome<Stop> {
+fn add_anything(Sum { total, .. }: &mut Sum, cursor: &mut Cursor) -> Outcome<Stop> {
     run(cursor, |item| {
         *total = protocol::binary(Binary::Add, *total, item)?;
         Ok(true)
@@ -96,10 +156,6 @@ struct Compensated {
 }
 
 impl Compensated {
-    fn new(start: f64) -> Compensated {
-        Compensated { rounded: start, error: 0.0 }
-    }
-
     /// Gives `true`, for the item was accepted.
     #[inline(always)]
     fn add(&mut self, term: f64) -> bool {

@@ -8,6 +8,7 @@ use super::{items, repr};
 use crate::numbers::Int;
 use crate::prelude::*;
 
+/// [`davit_python_abi::objects::Range`].
 #[repr(C)]
 pub struct RangeObject {
     header: Header,

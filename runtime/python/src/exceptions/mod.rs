@@ -7,7 +7,7 @@ mod groups;
 mod report;
 mod statements;
 mod system;
-mod traceback;
+pub mod traceback;
 
 use std::fmt;
 

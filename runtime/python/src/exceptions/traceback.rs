@@ -37,7 +37,7 @@ pub const SLOTS: Slots = Slots {
 };
 
 routines! {
-    fn add_traceback(code: &'static Code<Value>, line: usize) {
+    pub fn add_traceback(code: &'static Code<Value>, line: usize) {
         let exception = super::pending();
         let header = Header { aux: line as u32, ..TracebackObject::HEADER };
         let next = exception.traceback.get();

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use davit_python_abi::objects::{self, FINISHED, Resume};
-use davit_python_abi::program::CodeKind;
+use davit_python_abi::program::{Code, CodeKind};
 
 use super::descriptors::Accessor;
 use super::function::{Function, code_object};
@@ -181,20 +181,12 @@ impl Generator {
         }
     }
 
-    /// Ends it with the pending exception, which must not look like the end of an iteration.
+    /// Ends it with the pending exception.
     #[cold]
     fn fail(self) -> Raised {
         self.point.set(FINISHED);
         self.delegate.set(None);
-        let is_asynchronous = self.kind() == CodeKind::AsyncGenerator;
-        let ends = [BuiltinClass::StopIteration, BuiltinClass::StopAsyncIteration];
-        for &end in &ends[..1 + usize::from(is_asynchronous)] {
-            if let Ok(stop) = catch_only(Raised, end) {
-                let raised = raised!(RuntimeError, "{} raised {}", self.noun(), end.name());
-                return exceptions::caused_by(raised, stop);
-            }
-        }
-        Raised
+        disguise_stop(self.noun(), self.kind() == CodeKind::AsyncGenerator)
     }
 
     pub fn close(self) -> Outcome {
@@ -214,6 +206,18 @@ impl Generator {
         exceptions::make_pending(exceptions::to_throw(arguments)?);
         self.step(None)
     }
+}
+
+/// An exception that leaves a generator must not look like the end of an iteration.
+fn disguise_stop(noun: &str, is_asynchronous: bool) -> Raised {
+    let ends = [BuiltinClass::StopIteration, BuiltinClass::StopAsyncIteration];
+    for &end in &ends[..1 + usize::from(is_asynchronous)] {
+        if let Ok(stop) = catch_only(Raised, end) {
+            let raised = raised!(RuntimeError, "{noun} raised {}", end.name());
+            return exceptions::caused_by(raised, stop);
+        }
+    }
+    Raised
 }
 
 /// Passes a value, or the pending exception, to the iterator that a generator delegates to.
@@ -339,6 +343,11 @@ fn attribute(generator: Generator, name: Str) -> Option<Value> {
 }
 
 routines! {
+    fn leave_generator(code: &'static Code<Value>, line: usize) {
+        exceptions::traceback::add_traceback(code, line);
+        disguise_stop("generator", false);
+    }
+
     fn new_generator(function: Function, resume: Resume<Value>, slots: usize) -> Generator {
         let class = match function.code.kind {
             CodeKind::Coroutine => BuiltinClass::Coroutine,

@@ -216,8 +216,8 @@ impl Instance {
     /// Whether an empty slot may be filled without upsetting the order of attributes.
     #[inline(always)]
     pub fn may_fill(self, entry: &Entry) -> bool {
-        let mut later = entry.word as usize + 1..self.header.get().aux as usize;
-        entry.is_predicted
+        let mut later = entry.word as usize + 1..self.words();
+        entry.is_predicted && self.class().prediction.get().is_some_and(|it| !it.keeps_order)
             || entry.kind == Kind::Member
             || !self.has_extras() && later.all(|word| self.word(word).get().is_none())
     }
@@ -330,7 +330,7 @@ impl Instance {
 }
 
 impl Slots {
-    fn is_descriptor(&self) -> bool {
+    pub(super) fn is_descriptor(&self) -> bool {
         self.get.is_some() || self.set.is_some()
     }
 }

@@ -16,6 +16,7 @@ pub struct MethodObject {
 }
 
 heap::layout!(MethodObject, Method);
+const _: () = assert!(size_of::<MethodObject>() == size_of::<objects::Method<Value>>());
 
 pub type Method = Gc<MethodObject>;
 

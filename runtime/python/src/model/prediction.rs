@@ -20,7 +20,7 @@ pub fn adopt(class: Class, prediction: Prediction) {
     let is_unused = class.prediction.get().is_none() && !layout.has_instances.get();
     if Class::numbered(prediction.id).is_some()
         || !is_unused
-        || layout.solid != BuiltinClass::Object
+        || layout.solid as usize != prediction.base
     {
         return;
     }
@@ -73,9 +73,7 @@ pub fn assumes(class: Class, name: Str) -> bool {
 }
 
 fn is_about(assumption: &Assumption<Value>, name: Str) -> bool {
-    use AssumptionKind::{NotSubclass, PlainMetaclass, Subclass};
-    !matches!(assumption.kind, PlainMetaclass | Subclass | NotSubclass)
-        && assumption.name.to::<Str>().equals(name)
+    assumption.kind < AssumptionKind::PlainMetaclass && assumption.name.to::<Str>().equals(name)
 }
 
 fn holds(class: Class, prediction: Prediction, only: Option<Str>) -> bool {
@@ -97,15 +95,16 @@ fn is_plain_slot(class: Class, name: Str) -> bool {
     class.layout.has_dict && found.is_none_or(|found| Slots::of(found).set.is_none())
 }
 
+fn metaclass_inherits(class: Class, hook: Str) -> bool {
+    class.metaclass().search(hook) == Class::builtin(BuiltinClass::Type).search(hook)
+}
+
 fn has_plain_metaclass(class: Class) -> bool {
-    let (metaclass, plain) = (class.metaclass(), Class::builtin(BuiltinClass::Type));
-    let hooks = [literal!("__call__"), literal!("__instancecheck__"), literal!("__getattribute__")];
-    let is_inherited = |name| metaclass.search(name) == plain.search(name);
+    let metaclass = class.metaclass();
     // A data descriptor of the metaclass hides the class's own attribute.
     let own = metaclass.order().filter(|class| class.as_builtin().is_none());
     let mut members = own.flat_map(|class| class.members().entries());
-    !class.is_abstract.get()
-        && hooks.into_iter().all(is_inherited)
+    metaclass_inherits(class, literal!("__getattribute__"))
         && !members.any(|(name, member)| {
             Slots::of(member).set.is_some()
                 && name.cast().is_some_and(|it| class.search(it).is_some())
@@ -117,6 +116,12 @@ fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
         Class::numbered(assumption.after as usize).filter(|it| class.is_subclass_of(*it));
     let name = match assumption.kind {
         AssumptionKind::PlainMetaclass => return has_plain_metaclass(class),
+        AssumptionKind::PlainCall => {
+            return !class.is_abstract.get() && metaclass_inherits(class, literal!("__call__"));
+        }
+        AssumptionKind::PlainInstanceCheck => {
+            return metaclass_inherits(class, literal!("__instancecheck__"));
+        }
         AssumptionKind::Subclass => return ancestor.is_some(),
         AssumptionKind::NotSubclass => return ancestor.is_none(),
         _ => assumption.name.to(),
@@ -127,6 +132,12 @@ fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
         None => return false,
     };
     let function = match assumption.kind {
+        AssumptionKind::Value => {
+            let plain = found.filter(|found| !Slots::of(*found).is_descriptor());
+            // SAFETY: the compiler emitted the cell among the roots.
+            unsafe { assumption.function.write(plain) };
+            return true;
+        }
         AssumptionKind::Method => found,
         AssumptionKind::StaticMethod => {
             found.and_then(StaticMethod::exactly).map(|it| it.function())
@@ -134,7 +145,7 @@ fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
         AssumptionKind::ClassMethod => found.and_then(ClassMethod::exactly).map(|it| it.function()),
         AssumptionKind::Getter => found.and_then(Property::exactly).and_then(|it| it.getter.get()),
         AssumptionKind::Setter => found.and_then(Property::exactly).and_then(|it| it.setter.get()),
-        _ => return found == Class::builtin(BuiltinClass::Object).search(name),
+        _ => return found == Class::builtin(class.layout.solid).search(name),
     };
     let code = function.and_then(Function::exactly).map(|function| function.code);
     let is_expected = code.zip(assumption.code).is_some_and(|(a, b)| std::ptr::eq(a, b));

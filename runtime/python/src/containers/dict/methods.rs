@@ -141,8 +141,7 @@ fn get_item(this: Value, key: Value) -> Outcome {
     match this.to::<Dict>().get(key)? {
         Some(value) => Ok(value),
         None if !this.has_program_class() => Err(key_error(key)),
-        None => protocol::call_special(this, literal!("__missing__"), &[key])?
-            .ok_or_else(|| key_error(key)),
+        None => dict_missing(this, key),
     }
 }
 
@@ -229,6 +228,15 @@ routines! {
             return raise!(TypeError, "'{}' object is not a mapping", mapping.type_name());
         }
         Ok(())
+    }
+
+    #[inline]
+    fn dict_find(dict: Dict, key: Value) -> Outcome {
+        Ok(dict.get(key)?.unwrap_or(Value::ABSENT))
+    }
+
+    fn dict_missing(instance: Value, key: Value) -> Outcome {
+        protocol::call_special(instance, literal!("__missing__"), &[key])?.ok_or_else(|| key_error(key))
     }
 
     #[inline]

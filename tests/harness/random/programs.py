@@ -31,6 +31,8 @@ MASK = {mask}
 count = 1
 level = 0.5
 table = {{0: 1, 1: 2}}
+history = []
+push = history.append
 
 class Base:
     bias = 2
@@ -126,8 +128,16 @@ class Writer:
             *("min($I, $I)", "max($I, $I, $I)", "$I if $B else $I", "$I or $I", "$I and $I"),
             *("@I.bit_length()", "len($L)", "len($S)", "ord($S[-1])", "$L[$I % 2]", "$L[-1]"),
             *("$L[$I % 5 - 3]", "sum($L)", "$O.n", "$O.get()", "$O.get($I)", "$O.twice"),
-            *("$O.bias", "Base.get($O, extra=$I)", "count", "table.get($I & 3, 0)", "table[$I & 1]"),
+            *(
+                "$O.bias",
+                "Base.get($O, extra=$I)",
+                "count",
+                "table.get($I & 3, 0)",
+                "table[$I & 1]",
+            ),
             *("int($F % 1e18)", "math.floor($F / 1e290)", "$B + $B", "pair($I, $F)[1]"),
+            *("sum($I for z in $L[:3])", "max(z ^ @I for z in $L[:3] if $B)", "push($I) or 0"),
+            *("min((z for z in range(@I % 3)), key=lambda z: -z, default=$I)",),
             *("(lambda z: z + @I)($I)", *calls[-1:], *sums[-1:]),
         ]
 
@@ -136,7 +146,13 @@ class Writer:
             *("$F + $F", "$F - $I", "$F * $F", "$I * $F", "$F / $F", "$I / ($I | 1)", "$I / 8"),
             *("$F % $F", "$F // 2", "abs($F) ** 0.5", "$F ** 2", "-$F", "abs($F)", "float($I)"),
             *("min($F, $F)", "max($F, $F)", "math.sqrt(abs($F))", "math.sqrt($I & 255)", "level"),
-            *("math.log($F)", "$O.w", "$F if $B else $I", "$F if $B else $F"),
+            *(
+                "sum($F for z in $L[:3]) + 0.0",
+                "math.log($F)",
+                "$O.w",
+                "$F if $B else $I",
+                "$F if $B else $F",
+            ),
         ]
 
     def bool_forms(self):
@@ -144,6 +160,7 @@ class Writer:
             *("$I $C $I", "$I $C $I", "$F $C $F", "$I $C $F", "$I < $I <= $I", "not $I", "not $F"),
             *("not $L", "not $O", "$S == $S", "$S[0] != 'é'", "$I in $L", "$I in table", "$O < $O"),
             *("isinstance($O, Derived)", "isinstance($I, (bool, float))", "@I is None"),
+            *("any($B for z in $L[:3])", "all($I for z in $S[:2])", "$I in (1, 2, 5)"),
         ]
 
     def str_forms(self):

@@ -1,0 +1,91 @@
+//! Turns a generator expression that a builtin consumes at once into a loop in its caller.
+//!
+//! ```text
+//! any(x > limit for x in xs)   =>   for x in xs: if x > limit: break with True
+//! ```
+//!
+//! No function, generator or frame is made, and variables that were cells only for its sake become
+//! plain values. Exceptions still show the expression's frame: see [`Inlined`].
+
+mod consumers;
+mod splice;
+
+use davit_midend::ir::{Body, Inst, Value};
+use davit_python_abi::program::CodeKind;
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use crate::hir::{CodeId, Operation, Program};
+use consumers::Consumer;
+
+#[cfg(doc)]
+use crate::hir::Inlined;
+
+/// A call whose first argument is a generator expression that nothing else uses.
+struct Fusion {
+    consumer: Consumer,
+    code: CodeId,
+    /// The function for the expression, and the generator that calling it gives.
+    function: Value,
+    generator: Value,
+    source: Value,
+    cells: Vec<Value>,
+}
+
+pub fn fuse(program: &mut Program) {
+    let mut is_done = index_vec![false; program.codes.len()];
+    for code in program.codes.indices() {
+        fuse_in(program, code, &mut is_done);
+    }
+}
+
+/// Inner expressions go first, so that what is copied out of them is already fused.
+fn fuse_in(program: &mut Program, code: CodeId, is_done: &mut IndexVec<CodeId, bool>) {
+    if std::mem::replace(&mut is_done[code], true) {
+        return;
+    }
+    let fusions = find(program, &program.codes[code].body);
+    if !fusions.is_empty() {
+        fusions.values().for_each(|fusion| fuse_in(program, fusion.code, is_done));
+        splice::rewrite(program, code, &fusions);
+    }
+}
+
+/// What a body's values are made by.
+struct Definitions<'a> {
+    program: &'a Program,
+    insts: FxHashMap<Value, &'a Inst>,
+}
+
+impl<'a> Definitions<'a> {
+    fn get(&self, value: Value) -> Option<(Operation, &'a [Value])> {
+        let inst = self.insts.get(&value)?;
+        Some((self.program.operation(inst)?, &inst.args))
+    }
+}
+
+/// By the result of the consuming call.
+fn find(program: &Program, body: &Body) -> FxHashMap<Value, Fusion> {
+    let insts = body.insts().map(|inst| (inst.results[0], inst)).collect();
+    let definitions = Definitions { program, insts };
+    let mut uses = index_vec![0_u32; body.values.len()];
+    body.blocks.iter().for_each(|block| block.for_each_operand(|value| uses[value] += 1));
+
+    let fusion = |inst: &Inst| {
+        let (consumer, generator) = Consumer::of(&definitions, inst)?;
+        let (Operation::Call(None), &[function, source]) = definitions.get(generator)? else {
+            return None;
+        };
+        let (Operation::MakeFunction(code), operands) = definitions.get(function)? else {
+            return None;
+        };
+        let is_expression = program.codes[code].kind == CodeKind::Generator
+            && program.text(program.codes[code].name) == "<genexpr>";
+        let cells = operands[2..].to_vec();
+        (is_expression && uses[generator] == 1 && uses[function] == 1).then_some((
+            inst.results[0],
+            Fusion { consumer, code, function, generator, source, cells },
+        ))
+    };
+    body.insts().filter_map(fusion).collect()
+}
