@@ -6,7 +6,12 @@ use anyhow::{Context as _, Result};
 use davit_frontend::{Context, Diagnostic, Failed, Frontend, Span, Stage, Unit};
 use davit_midend::passes;
 
-static LANGUAGES: &[&dyn Frontend] = &[&davit_frontend_python::Python, &Ir];
+static LANGUAGES: &[&dyn Frontend] = &[
+    &davit_frontend_python::Python,
+    &davit_frontend_dataflow::HEPTAGON,
+    &davit_frontend_dataflow::LUSTRE,
+    &Ir,
+];
 
 /// The language that `-x` names.
 pub fn named(name: &str) -> Result<&'static dyn Frontend> {

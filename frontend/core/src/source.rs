@@ -88,7 +88,7 @@ pub(crate) fn normalise(text: &str) -> String {
 }
 
 /// The files of one compilation. Each is shared, so it can be held while others are added.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: IndexVec<FileId, Arc<SourceFile>>,
 }

@@ -89,11 +89,26 @@ pub struct Equations {
     pub clocks: IndexVec<ClockId, Clock>,
     /// One for each output port, which is written at the instants of the stream's clock.
     pub outputs: Vec<StreamId>,
+    pub bounds: Vec<Bounds>,
+}
+
+/// What an annotation promises of a variable's values. The ends are exact decimals.
+#[derive(Clone, Debug)]
+pub struct Bounds {
+    pub stream: StreamId,
+    pub low: Box<str>,
+    pub high: Box<str>,
+    pub span: Span,
 }
 
 impl Default for Equations {
     fn default() -> Self {
-        Equations { streams: IndexVec::new(), clocks: index_vec![Clock::Base], outputs: Vec::new() }
+        Equations {
+            streams: IndexVec::new(),
+            clocks: index_vec![Clock::Base],
+            outputs: Vec::new(),
+            bounds: Vec::new(),
+        }
     }
 }
 
