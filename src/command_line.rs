@@ -29,7 +29,7 @@ const ONE_DASH: [&str; 11] = [
 
 const MAX_RESPONSE_FILES: usize = 1000;
 
-/// Compiles Python to small, fast native executables.
+/// Compiles Python, Lustre and Heptagon to small, fast native code.
 #[derive(Debug, Parser)]
 #[command(
     name = "davit",
@@ -75,6 +75,13 @@ pub struct Flags {
     /// Show the commands that are run
     #[arg(short)]
     pub verbose: bool,
+
+    /// Also write the C header of the nodes to FILE, and its companion beside it
+    #[arg(long, value_name = "FILE", help_heading = "Dataflow", conflicts_with = "node")]
+    pub header: Option<PathBuf>,
+    /// Make a program that simulates the node NAME; its own --help says how
+    #[arg(long, value_name = "NAME", help_heading = "Dataflow", conflicts_with = "shared")]
+    pub node: Option<String>,
 
     /// 0 compiles quickly; any other level optimises fully [default: 2]
     #[arg(short = 'O', value_name = "LEVEL", help_heading = "Code")]
@@ -128,13 +135,9 @@ pub struct Flags {
     #[arg(long, help_heading = "Linking", conflicts_with = "files")]
     pub build_runtime: bool,
 
-    // Known, so that they are refused with a reason.
+    // Known, so that it is refused with a reason.
     #[arg(short = 'g', hide = true)]
     pub debug_info: bool,
-    #[arg(long, hide = true)]
-    pub header: Option<PathBuf>,
-    #[arg(long, hide = true)]
-    pub node: Option<String>,
 
     /// The program's arguments, under `davit run`.
     #[arg(skip)]

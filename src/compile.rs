@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use davit_frontend::{Context, Files, Severity};
+use davit_frontend::{Context, Files, Header, Severity, Unit};
 use davit_midend::ir::{Linkage, Module};
 use davit_midend::passes::{self, Remark, Report};
 
@@ -19,6 +19,7 @@ pub struct Compiled {
     pub code: Vec<u8>,
     /// Every file that was read, starting with the source.
     pub dependencies: Vec<PathBuf>,
+    pub headers: Vec<Header>,
     pub defines_main: bool,
 }
 
@@ -28,7 +29,7 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
     show_diagnostics(&mut context, options.warnings);
     outputs::print(context.output.as_bytes())?;
     outputs::say(&context.remarks);
-    let mut module = context.check().and(unit).map_err(|_| Reported)?.module;
+    let Unit { mut module, headers } = context.check().and(unit).map_err(|_| Reported)?;
     if module.files.is_empty() {
         module.files = context.sources.paths();
     }
@@ -47,7 +48,7 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
     let mut exports = module.functions.iter().filter(|it| it.linkage == Linkage::Export);
     let defines_main = exports.any(|function| function.name == "main");
     let (source, dependencies) = (source.path.clone(), context.dependencies);
-    Ok(Compiled { source, code, dependencies, defines_main })
+    Ok(Compiled { source, code, dependencies, headers, defines_main })
 }
 
 fn generate(module: &Module, source: &Source, options: &Options) -> Result<Vec<u8>> {

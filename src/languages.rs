@@ -39,7 +39,10 @@ pub fn stages() -> Vec<Stage> {
     let passes = passes::stages().into_iter();
     let passes =
         passes.map(|pass| Stage { name: pass.name, summary: pass.summary, optional: true });
-    LANGUAGES.iter().flat_map(|language| language.stages()).copied().chain(passes).collect()
+    let mut lists: Vec<_> = LANGUAGES.iter().map(|language| language.stages()).collect();
+    // Two languages may share a front end.
+    lists.dedup_by_key(|stages| stages.first().map(|stage| stage.name));
+    lists.concat().into_iter().chain(passes).collect()
 }
 
 /// The IR's own text form.
@@ -61,7 +64,7 @@ impl Frontend for Ir {
     fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed> {
         let file = context.read_text(input, None)?;
         match davit_midend::text::parse(context.sources[file].text()) {
-            Ok(module) => Ok(Unit { module }),
+            Ok(module) => Ok(module.into()),
             Err(error) => {
                 let span = Span::new(file, error.span.start as u32, error.span.end as u32);
                 Err(context.fail(Diagnostic::error(span, error.message)))

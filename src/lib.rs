@@ -104,7 +104,7 @@ fn compile_separately(options: &Options, suffix: &str) -> Result<()> {
         files.extend(dependencies::rule(options, &path, std::slice::from_ref(unit)));
         files.push(Output::file(&path, unit.code.clone()));
     }
-    deliver(options, &units, &files)
+    deliver(options, &units, files)
 }
 
 fn compile_and_link(options: &Options) -> Result<()> {
@@ -112,15 +112,21 @@ fn compile_and_link(options: &Options) -> Result<()> {
     let path = options.output.as_deref().unwrap_or(Path::new("a.out"));
     let mut files = Vec::from_iter(dependencies::rule(options, path, &units));
     files.push(Output::executable(path, link::link(options, &units)?)?);
-    deliver(options, &units, &files)
+    deliver(options, &units, files)
 }
 
-fn deliver(options: &Options, units: &[Compiled], files: &[Output]) -> Result<()> {
+fn deliver(options: &Options, units: &[Compiled], mut files: Vec<Output>) -> Result<()> {
+    if let Some(path) = &options.header {
+        let headers = units.iter().flat_map(|unit| &unit.headers);
+        files.extend(
+            headers.map(|it| Output::file(&path.with_file_name(&it.name), it.text.clone().into())),
+        );
+    }
     let named = options.inputs.iter().filter_map(Input::path);
     let read = units.iter().flat_map(|unit| &unit.dependencies).chain(&options.response_files);
     let inputs: Vec<_> = named.chain(read.map(PathBuf::as_path)).collect();
-    outputs::check_paths(files, &inputs)?;
-    outputs::write(files)
+    outputs::check_paths(&files, &inputs)?;
+    outputs::write(&files)
 }
 
 /// The program replaces this process, so its input, signals and status need no forwarding. Its

@@ -69,7 +69,7 @@ fn add_inputs(
 ) -> Result<()> {
     let mut units = units.iter().enumerate();
     // An object from an earlier `davit -c` may need the runtime. One that does not takes none of it.
-    let mut needs_runtime = false;
+    let mut needs_runtime = options.frontend.node.is_some();
     for input in &options.inputs {
         match input {
             Input::Source(source) => {

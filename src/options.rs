@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use davit_codegen::{Cpu, Target};
-use davit_frontend::Frontend;
+use davit_frontend::{Architecture, Frontend};
 use davit_midend::passes::{self, Level};
 
 use crate::command_line::Flags;
@@ -62,6 +62,7 @@ pub struct Options {
     pub action: Action,
     pub inputs: Vec<Input>,
     pub output: Option<PathBuf>,
+    pub header: Option<PathBuf>,
     pub dependency_file: DependencyFile,
     pub response_files: Vec<PathBuf>,
     pub warnings: Warnings,
@@ -106,13 +107,21 @@ impl Options {
                 switches: passes.switches.clone(),
                 dumps: passes.dumps.clone(),
                 remarks: flags.remarks,
+                architecture: match target {
+                    Target::X86_64 => Architecture::X86_64,
+                    Target::Aarch64 => Architecture::Aarch64,
+                },
+                header: flags.header.as_deref().map(header_name).transpose()?,
+                node: flags.node,
             },
+            header: flags.header,
             codegen: davit_codegen::Options { cpu, optimise },
             shared: flags.shared,
             action,
             passes,
         };
         options.check_inputs()?;
+        options.check_nodes()?;
         Ok(options)
     }
 
@@ -149,13 +158,35 @@ impl Options {
         }
         Ok(())
     }
+
+    fn check_nodes(&self) -> Result<()> {
+        let libraries = self.sources().filter(|source| source.language.has_nodes()).count();
+        let (has_header, has_node) = (self.header.is_some(), self.frontend.node.is_some());
+        for (option, is_given) in [("--header", has_header), ("--node", has_node)] {
+            ensure!(!is_given || libraries == 1, "`{option}` takes one Lustre or Heptagon file");
+        }
+        let files = self.inputs.iter().filter_map(Input::path).count();
+        let is_program = matches!(self.action, Action::Link | Action::Run(_)) && !self.shared;
+        ensure!(
+            !is_program || has_node || libraries < files,
+            "nodes alone are not a program: use `--node NAME` for a simulator, or `-c` for an object"
+        );
+        Ok(())
+    }
+}
+
+/// Headers include each other by name, and C has no way to escape a character there.
+fn header_name(path: &Path) -> Result<String> {
+    let name = path.file_name().and_then(OsStr::to_str).filter(|&name| name != "-");
+    match name.filter(|name| !name.contains(|it: char| it == '"' || it.is_control())) {
+        Some(name) => Ok(name.to_owned()),
+        None => bail!("`{}` cannot be the name of a C header", path.display()),
+    }
 }
 
 /// As in GCC, the flag that stops earliest wins.
 fn action(flags: &Flags) -> Result<Action> {
     ensure!(!flags.debug_info, "`-g` is not supported; symbols and unwind data are always written");
-    ensure!(flags.header.is_none(), "`--header` is not supported: programs export only `main`");
-    ensure!(flags.node.is_none(), "`--node` is for dataflow languages, which are not supported");
     let choices = [
         (flags.build_runtime, Action::BuildRuntime),
         (flags.print_libs, Action::PrintLibraries),
@@ -166,7 +197,11 @@ fn action(flags: &Flags) -> Result<Action> {
     let chosen = choices.into_iter().find_map(|(given, action)| given.then_some(action));
     let Some(arguments) = &flags.run else { return Ok(chosen.unwrap_or(Action::Link)) };
     ensure!(
-        chosen.is_none() && flags.output.is_none() && !flags.shared && !flags.dependencies,
+        chosen.is_none()
+            && flags.output.is_none()
+            && flags.header.is_none()
+            && !flags.shared
+            && !flags.dependencies,
         "`davit run` writes no files, so it takes no option that chooses an output"
     );
     Ok(Action::Run(arguments.clone()))

@@ -39,12 +39,12 @@ impl Build<'_> {
         }
         // A nested cargo waits for ever on a folder that the outer one has locked.
         cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
-        cargo.args(["rustc", "--package=davit-python-runtime", "--crate-type=staticlib"]);
+        cargo.args(["rustc", "--package=davit-runtime", "--crate-type=staticlib"]);
         cargo.args(["--profile", self.profile, "--target", self.triple]);
         run(cargo.arg("--manifest-path").arg(folder.join("Cargo.toml")))?;
 
         // Debug data and bitcode are most of the library, and would slow every link.
-        let built = target.join(self.triple).join(self.profile).join("libdavit_python_runtime.a");
+        let built = target.join(self.triple).join(self.profile).join("libdavit_runtime.a");
         let trimmed = folder.join("trimmed.a");
         let mut objcopy = Command::new(self.objcopy);
         objcopy.args(["--strip-debug", "--remove-section=.llvm[bc][cm]*", "--wildcard"]);

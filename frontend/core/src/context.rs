@@ -37,6 +37,19 @@ pub struct Options {
     pub dumps: Vec<String>,
     /// Explain what was and was not optimised.
     pub remarks: bool,
+    pub architecture: Architecture,
+    /// The name of the C header to write, without its folder.
+    pub header: Option<String>,
+    /// The node to simulate.
+    pub node: Option<String>,
+}
+
+/// It decides how C passes structs and variable arguments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Architecture {
+    #[default]
+    X86_64,
+    Aarch64,
 }
 
 pub struct Context<'a> {
@@ -121,11 +134,14 @@ impl<'a> Context<'a> {
         switch.map_or(self.options.optimise, |&(_, on)| on)
     }
 
-    /// Runs a stage, and records its time for `-ftime-report`.
+    /// Runs a stage, and adds its time to `-ftime-report`.
     pub fn time<T>(&mut self, stage: &'static str, run: impl FnOnce(&mut Self) -> T) -> T {
         let start = Instant::now();
         let result = run(self);
-        self.timings.push((stage, start.elapsed()));
+        match self.timings.iter_mut().find(|(name, _)| *name == stage) {
+            Some((_, total)) => *total += start.elapsed(),
+            None => self.timings.push((stage, start.elapsed())),
+        }
         result
     }
 

@@ -7,7 +7,7 @@ mod source;
 
 use std::path::Path;
 
-pub use context::{Context, Files, Options};
+pub use context::{Architecture, Context, Files, Options};
 pub use davit_midend::ir::FileId;
 use davit_midend::ir::Module;
 pub use diagnostic::{Diagnostic, Severity};
@@ -23,6 +23,11 @@ pub trait Frontend: Sync {
 
     /// Whether the language's objects must be linked with davit's runtime library.
     fn needs_runtime(&self) -> bool;
+
+    /// Whether a source is a library of nodes, which `--header` declares and `--node` simulates.
+    fn has_nodes(&self) -> bool {
+        false
+    }
 
     /// The front end's own stages, in order. They join the midend's passes on the command line.
     fn stages(&self) -> &'static [Stage] {
@@ -47,6 +52,20 @@ pub struct Stage {
 pub struct Unit {
     /// Its positions refer to the context's sources, unless it lists files of its own.
     pub module: Module,
+    /// The header that the options name, then those that go beside it.
+    pub headers: Vec<Header>,
+}
+
+impl From<Module> for Unit {
+    fn from(module: Module) -> Self {
+        Unit { module, headers: Vec::new() }
+    }
+}
+
+#[derive(Debug)]
+pub struct Header {
+    pub name: String,
+    pub text: String,
 }
 
 /// Compilation cannot go on, for reasons already reported to the context.

@@ -6,12 +6,16 @@
 //! | `modules` | the trees of all the files that the input leads to |
 //! | `elaborate` | a typed `draft` of the core, without control blocks or static parameters |
 //! | `check` | the [`clocked`] core, once clocks, causality and initialisation are sound |
+//! | `circuit` | each node as a circuit of gates, inlined and minimised |
+//! | `generate` | schedules, IR and C headers |
 
 mod check;
+mod circuit;
 pub mod clocked;
 mod draft;
 mod elaborate;
 mod fault;
+mod generate;
 mod modules;
 mod syntax;
 mod tree;
@@ -19,7 +23,7 @@ mod tree;
 use std::path::Path;
 
 use clocked::{Dialect, Program};
-use davit_frontend::{Context, Failed, Frontend, Unit};
+use davit_frontend::{Context, Failed, Frontend, Stage, Unit};
 use fault::limit;
 
 pub struct Dataflow(Dialect);
@@ -46,9 +50,21 @@ impl Frontend for Dataflow {
         false
     }
 
+    fn has_nodes(&self) -> bool {
+        true
+    }
+
+    fn stages(&self) -> &'static [Stage] {
+        &[generate::FLATTEN, generate::MINIMIZE, generate::SCHEDULE]
+    }
+
     fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed> {
-        let _program = stacker::grow(limit::STACK_BYTES, || read_program(input, self.0, context))?;
-        Ok(Unit::default())
+        let program = stacker::grow(limit::STACK_BYTES, || read_program(input, self.0, context))?;
+        if context.options.syntax_only {
+            Ok(Unit::default())
+        } else {
+            generate::generate(program, context)
+        }
     }
 }
 

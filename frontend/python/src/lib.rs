@@ -81,7 +81,7 @@ impl Frontend for Python {
         for (position, message) in remarks {
             context.remark_at(SPECIALIZE.name, position, || message);
         }
-        Ok(Unit { module })
+        Ok(module.into())
     }
 }
 

@@ -20,15 +20,26 @@ pub fn evaluate(
     }
     let (first, last) = (known(*inst.args.first()?)?, known(*inst.args.last()?));
     let (from, to) = (body.type_of(inst.args[0]), body.type_of(*inst.results.get(index)?));
+    match (inst.op, first) {
+        (Op::Select, Op::Int(condition)) => known(inst.args[if condition == 0 { 2 } else { 1 }]),
+        (Op::Load(access), Op::DataAddress(data)) => read(&module.data[data], access.offset, to),
+        (op, _) => arithmetic(op, [first, last?], [from, to], index),
+    }
+}
+
+/// Result `index` of `op`, given its first and last operands, their type and the result's type.
+pub fn arithmetic(
+    op: Op,
+    [first, last]: [Op; 2],
+    [from, to]: [Type; 2],
+    index: usize,
+) -> Option<Op> {
     let float = |value: f64| {
         let rounded = if to == Type::F32 { f64::from(value as f32) } else { value };
         (!value.is_nan()).then_some(Op::Float(rounded.to_bits()))
     };
     let truth = |holds: bool| Some(Op::Int(holds.into()));
-    if let (Op::Select, Op::Int(condition)) = (inst.op, first) {
-        return known(inst.args[if condition == 0 { 2 } else { 1 }]);
-    }
-    match (inst.op, first, last?) {
+    match (op, first, last) {
         (Op::Unary(op), Op::Int(a), _) => Some(Op::Int(to.wrap(int_unary(op, to, a)?))),
         (Op::Unary(op), Op::Float(a), _) => float(float_unary(op, f64::from_bits(a))?),
         (Op::Binary(op), Op::Int(a), Op::Int(b)) => {
@@ -66,7 +77,6 @@ pub fn evaluate(
             Conversion::Bitcast => from_bits(to, first.constant_bits(from)?),
             _ => float(f64::from_bits(bits)),
         },
-        (Op::Load(access), Op::DataAddress(data), _) => read(&module.data[data], access.offset, to),
         _ => None,
     }
 }

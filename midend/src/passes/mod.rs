@@ -23,6 +23,7 @@ mod stores;
 mod thread;
 mod unused;
 
+pub use evaluate::arithmetic;
 use manager::{Context, FunctionPass, ModulePass, Pass, Phase};
 pub use manager::{optimize, stages};
 pub use options::{Level, Options, Remark, Report, Stage};

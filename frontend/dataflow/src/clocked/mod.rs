@@ -64,6 +64,20 @@ pub struct Node {
     pub implementation: Implementation,
 }
 
+impl Node {
+    /// The ports that are not on the base clock, numbered with the inputs before the outputs.
+    pub fn slow_ports(&self) -> Vec<(usize, ClockId)> {
+        let Implementation::Equations(equations) = &self.implementation else { return Vec::new() };
+        let inputs = equations.streams.iter().filter_map(|stream| match stream.operation {
+            Operation::Input(port) => Some((port as usize, stream.clock)),
+            _ => None,
+        });
+        let outputs = equations.outputs.iter().map(|&output| equations.streams[output].clock);
+        let ports = inputs.chain((self.inputs.len()..).zip(outputs));
+        ports.filter(|&(_, clock)| equations.clocks[clock] != Clock::Base).collect()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Port {
     pub name: String,

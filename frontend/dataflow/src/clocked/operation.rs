@@ -88,6 +88,13 @@ pub struct Iteration {
     pub accumulates: bool,
 }
 
+impl Iteration {
+    /// Whether the operand at `place`, of `operands` in all, has an element for each instance.
+    pub fn is_array(self, place: usize, operands: usize) -> bool {
+        (self.shared as usize..operands - usize::from(self.accumulates)).contains(&place)
+    }
+}
+
 /// The operand's type chooses between integer and float. Arrays go element by element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {

@@ -57,3 +57,14 @@ pub enum Constant {
     /// An array of equal elements.
     Repeat(Arc<Constant>),
 }
+
+impl Constant {
+    /// A field or an element of an aggregate.
+    pub fn part(&self, index: u32) -> &Constant {
+        match self {
+            Constant::Parts(parts) => &parts[index as usize],
+            Constant::Repeat(element) => element,
+            _ => unreachable!("a scalar has no parts"),
+        }
+    }
+}

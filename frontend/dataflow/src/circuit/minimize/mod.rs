@@ -1,0 +1,42 @@
+//! Finds the smallest circuit that has the same sinks.
+//!
+//! Each round folds gates and drops dead ones, finds the streams that are constant, and merges
+//! those that are equivalent. The last two see through cycles of delays. A merge can let more fold,
+//! as when it makes the arms of an `if` equal, so rounds repeat until nothing changes.
+
+mod constants;
+mod refine;
+mod report;
+
+use davit_frontend::Span;
+use report::Report;
+
+use super::rebuild::rebuild;
+use super::{Circuit, Layout, Pool};
+
+/// Keeps the time near-linear. A further round is needed only for each delay that lies between one
+/// collapsed gate and the next.
+const MAX_ROUNDS: usize = 12;
+
+/// Also says what became of the labelled variables.
+pub fn minimize(
+    mut circuit: Circuit,
+    layout: &Layout,
+    pool: &Pool,
+) -> (Circuit, Vec<(Span, String)>) {
+    let mut report = Report::new(&mut circuit);
+    for round in 1.. {
+        let (folded, renaming) = rebuild(&circuit, Some((layout, pool)));
+        report.follow(&folded, &renaming);
+        let shrank = folded.gates.len() < circuit.gates.len();
+        circuit = folded;
+        if round == MAX_ROUNDS {
+            break;
+        }
+        let found_constants = constants::propagate(&mut circuit);
+        if !(refine::merge_equivalent(&mut circuit) || found_constants || shrank) {
+            break;
+        }
+    }
+    (circuit, report.remarks())
+}

@@ -1,0 +1,81 @@
+//! What a caller needs to know of a node without looking inside it.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::order::Postorder;
+use crate::clocked::{
+    Binary, Call, Constant, Implementation, Node, NodeId, Operation, Program, Stream, Type,
+};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Summary {
+    /// The streams that do any work, without those of its callees.
+    pub own_size: u32,
+    /// The same with every call inlined and every iterator unrolled. It saturates.
+    pub full_size: u32,
+    pub can_fail: bool,
+    pub is_unsafe: bool,
+    pub is_called: bool,
+}
+
+/// Also gives the nodes with callees before their callers.
+pub fn summarise(
+    program: &Program,
+    checks_assertions: bool,
+) -> (IndexVec<NodeId, Summary>, Vec<NodeId>) {
+    let callees = |id: NodeId| calls(&program.nodes[id]).map(|call| call.callee);
+    let order = Postorder::all(program.nodes.len(), callees);
+    let mut summaries = index_vec![Summary::default(); program.nodes.len()];
+    for &id in &order {
+        let node = &program.nodes[id];
+        let is_unsafe = matches!(node.implementation, Implementation::External { is_unsafe: true });
+        let mut summary = Summary { is_unsafe, ..Summary::default() };
+        let streams = streams(node);
+        for stream in streams {
+            let is_free = matches!(
+                stream.operation,
+                Operation::Copy
+                    | Operation::Constant(_)
+                    | Operation::Input(_)
+                    | Operation::Output(_)
+            );
+            summary.own_size += u32::from(!is_free);
+            summary.is_unsafe |= matches!(stream.operation, Operation::Print { .. });
+            summary.can_fail |= match stream.operation {
+                Operation::Binary(Binary::Divide | Binary::Remainder) => {
+                    let divisor = &streams[stream.operands[1].index()].operation;
+                    !matches!(stream.ty, Type::Float32 | Type::Float64)
+                        && !matches!(divisor, Operation::Constant(Constant::Int(..=-1 | 1..)))
+                }
+                Operation::Index => true,
+                Operation::Assert => checks_assertions,
+                _ => false,
+            };
+        }
+        summary.full_size = summary.own_size.max(1);
+        for call in calls(node) {
+            let callee = &mut summaries[call.callee];
+            let size = callee.full_size.saturating_mul(call.iteration.map_or(1, |it| it.count));
+            summary.full_size = summary.full_size.saturating_add(size);
+            summary.can_fail |= callee.can_fail;
+            summary.is_unsafe |= callee.is_unsafe;
+            callee.is_called = true;
+        }
+        summaries[id] = summary;
+    }
+    (summaries, order)
+}
+
+fn streams(node: &Node) -> &[Stream] {
+    match &node.implementation {
+        Implementation::Equations(equations) => &equations.streams.raw,
+        _ => &[],
+    }
+}
+
+fn calls(node: &Node) -> impl Iterator<Item = &Call> {
+    streams(node).iter().filter_map(|stream| match &stream.operation {
+        Operation::Call(call) => Some(&**call),
+        _ => None,
+    })
+}

@@ -1,0 +1,318 @@
+//! The C headers of an object, laid out as heptc and lustrec have theirs.
+
+use davit_frontend::Header;
+use index_vec::IndexVec;
+
+use super::names::{self, identifier};
+use super::storage::Area;
+use crate::circuit::Layout;
+use crate::clocked::{
+    Constant, Definition, Dialect, Implementation, Node, NodeId, Port, Program, Type,
+    TypeDeclaration,
+};
+
+/// `name` is that of the main header's file.
+pub fn headers(
+    program: &Program,
+    layout: &Layout,
+    states: &IndexVec<NodeId, Area>,
+    name: &str,
+) -> Vec<Header> {
+    let writer = Writer { program, layout, states };
+    let stem = name.strip_suffix(".h").unwrap_or(name);
+    let exported = || program.nodes.iter_enumerated().filter(|(_, node)| node.exported);
+    let declarations = writer.types() + &writer.constants();
+    let (main, suffix, companion) = match program.dialect {
+        Dialect::Heptagon => {
+            let nodes: String =
+                exported().map(|(id, node)| writer.heptagon_node(id, node)).collect();
+            let own = include(&format!("{stem}_types.h"));
+            let standard = "#include <assert.h>\n#include <stdbool.h>\n#include <string.h>\n";
+            (
+                own + &writer.imports("") + &writer.external_states() + &nodes,
+                "_types",
+                format!(
+                    "{standard}{}\ntypedef float real;\n{declarations}",
+                    writer.imports("_types")
+                ),
+            )
+        }
+        Dialect::Lustre => {
+            let nodes: String = exported().map(|(_, node)| writer.lustre_node(node)).collect();
+            let stateful = exported().filter(|(_, node)| node.stateful);
+            let allocators: String =
+                stateful.map(|(id, node)| writer.lustre_allocators(id, node)).collect();
+            (
+                format!("#include <stdint.h>\n{}{declarations}{nodes}", writer.imports("")),
+                "_alloc",
+                format!(
+                    "#include <stdlib.h>\n{}{}{allocators}",
+                    include(name),
+                    writer.external_states()
+                ),
+            )
+        }
+    };
+    let header = |name: String, suffix: &str, body: String| {
+        let guard = identifier(&format!("DAVIT_{}{suffix}_H", program.module)).to_uppercase();
+        let notice = "/* Written by davit. It fits only the object that was compiled with it. */";
+        Header {
+            name,
+            text: format!("{notice}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"),
+        }
+    };
+    vec![header(name.to_owned(), "", main), header(format!("{stem}{suffix}.h"), suffix, companion)]
+}
+
+fn include(name: &str) -> String {
+    format!("#include \"{name}\"\n")
+}
+
+struct Writer<'a> {
+    program: &'a Program,
+    layout: &'a Layout,
+    states: &'a IndexVec<NodeId, Area>,
+}
+
+impl Writer<'_> {
+    fn imports(&self, suffix: &str) -> String {
+        self.program.imports.iter().map(|module| self.include_module(module, suffix)).collect()
+    }
+
+    fn include_module(&self, module: &str, suffix: &str) -> String {
+        let mut stem = module.to_owned();
+        if let (Dialect::Heptagon, Some(initial)) = (self.program.dialect, stem.get_mut(..1)) {
+            initial.make_ascii_lowercase();
+        }
+        include(&format!("{stem}{suffix}.h"))
+    }
+
+    fn type_name(&self, declaration: &TypeDeclaration) -> String {
+        names::global(self.program, &declaration.module, &declaration.name)
+    }
+
+    /// `declarator` as a thing of type `ty`.
+    fn declare(&self, ty: &Type, declarator: &str) -> String {
+        let base = match ty {
+            Type::Array(element, length) => {
+                return self.declare(element, &format!("{declarator}[{length}]"));
+            }
+            Type::Unit => "void",
+            Type::Bool if self.program.dialect == Dialect::Lustre => "_Bool",
+            Type::Bool | Type::Int => "int",
+            Type::Float32 => "float",
+            Type::Float64 => "double",
+            Type::String => return format!("char *{declarator}"),
+            Type::Named(id) => {
+                let declaration = &self.program.types[*id];
+                let module = &declaration.module;
+                let has_header =
+                    *module == self.program.module || self.program.imports.contains(module);
+                if !has_header && matches!(declaration.definition, Definition::Abstract) {
+                    return format!("void *{declarator}");
+                }
+                &self.type_name(declaration)
+            }
+        };
+        format!("{base} {declarator}")
+    }
+
+    fn port(&self, port: &Port) -> String {
+        self.declare(&port.ty, &identifier(&port.name))
+    }
+
+    fn types(&self) -> String {
+        let definition = |declaration: &TypeDeclaration| {
+            let name = self.type_name(declaration);
+            match &declaration.definition {
+                Definition::Abstract if self.program.imports.contains(&declaration.module) => {
+                    format!(
+                        "\n_Static_assert(sizeof({name}) == 8, \"an abstract type is a pointer\");\n"
+                    )
+                }
+                _ if declaration.module != self.program.module => String::new(),
+                Definition::Abstract => format!("\ntypedef void *{name};\n"),
+                Definition::Alias(ty) => format!("\ntypedef {};\n", self.declare(ty, &name)),
+                Definition::Record(fields) => structure(
+                    &name,
+                    fields.iter().map(|(name, ty)| self.declare(ty, &identifier(name))),
+                ),
+                Definition::Enumeration(cases) => self.enumeration(&name, cases),
+            }
+        };
+        self.program.types.iter().map(definition).collect()
+    }
+
+    fn enumeration(&self, name: &str, cases: &[String]) -> String {
+        let tags: Vec<_> = cases
+            .iter()
+            .map(|case| names::global(self.program, &self.program.module, case))
+            .collect();
+        let definition = format!("\ntypedef enum {{ {} }} {name};\n", tags.join(", "));
+        if self.program.dialect == Dialect::Lustre {
+            return definition;
+        }
+        let texts = cases.iter().map(|case| string(case)).collect::<Vec<_>>().join(", ");
+        let (table, last) =
+            (format!("static const char *const names[] = {{{texts}}};"), cases.len() - 1);
+        format!(
+            "{definition}
+static inline {name} {name}_of_string(const char *s) {{
+  {table}
+  int x = 0;
+  while (x < {last} && strcmp(s, names[x]) != 0) x++;
+  return ({name})x;
+}}
+
+static inline char *string_of_{name}({name} x, char *buf) {{
+  {table}
+  return (unsigned)x < {last} + 1 ? strcpy(buf, names[x]) : buf;
+}}
+"
+        )
+    }
+
+    fn constants(&self) -> String {
+        let declarations = self.program.constants.iter().map(|constant| {
+            let name = names::global(self.program, &self.program.module, &constant.name);
+            let declared = self.declare(&constant.ty, &name);
+            match (self.program.dialect, &constant.ty) {
+                (Dialect::Lustre, Type::Array(..)) => format!("\nextern const {declared};\n"),
+                (Dialect::Lustre, _) => format!("\nextern {declared};\n"),
+                (_, ty) => format!(
+                    "\nstatic const {declared} = {};\n",
+                    self.initialiser(&constant.value, ty)
+                ),
+            }
+        });
+        declarations.collect()
+    }
+
+    fn initialiser(&self, constant: &Constant, ty: &Type) -> String {
+        let part = |index| self.initialiser(constant.part(index), &self.layout.part(ty, index).1);
+        match constant {
+            Constant::Bool(value) => value.to_string(),
+            Constant::Int(value) => value.to_string(),
+            Constant::Float(value) => match *value as f32 {
+                value if value.is_finite() => format!("{value:?}f"),
+                value if value.is_nan() => "__builtin_nanf(\"\")".to_owned(),
+                value => format!("{:?}f * __builtin_inff()", value.signum()),
+            },
+            Constant::String(text) => string(text),
+            // This is GNU C, and keeps the header short.
+            Constant::Repeat(_) if self.layout.part_count(ty) > 256 => {
+                format!("{{[0 ... {}] = {}}}", self.layout.part_count(ty) - 1, part(0))
+            }
+            _ => format!(
+                "{{{}}}",
+                (0..self.layout.part_count(ty)).map(part).collect::<Vec<_>>().join(", ")
+            ),
+        }
+    }
+
+    /// The one field of a state, whose layout is the compiler's own.
+    fn state(&self, id: NodeId) -> String {
+        let Area { size, align } = self.states[id];
+        let word = ["char", "short", "int", "long long"][align.ilog2() as usize];
+        format!("unsigned {word} state[{}]", (size / align).max(1))
+    }
+
+    /// Has the C compiler check that the nodes written in C fit the room that is kept for them.
+    fn external_states(&self) -> String {
+        let is_external =
+            |node: &Node| !matches!(node.implementation, Implementation::Equations(_));
+        let nodes = self.program.nodes.iter_enumerated();
+        let nodes = nodes.filter(|(_, node)| node.stateful && !node.exported && is_external(node));
+        let check = |(id, node): (NodeId, &Node)| {
+            let (name, room) = (names::member(self.program, node, "mem"), self.states[id].size);
+            let (header, tag) = match self.program.dialect {
+                Dialect::Heptagon => (String::new(), ""),
+                Dialect::Lustre => (self.include_module(&node.module, "_alloc"), "struct "),
+            };
+            format!(
+                "{header}_Static_assert(sizeof({tag}{name}) <= {room}, \"the state is too large\");\n"
+            )
+        };
+        nodes.filter(|(_, node)| self.program.imports.contains(&node.module)).map(check).collect()
+    }
+
+    fn heptagon_node(&self, id: NodeId, node: &Node) -> String {
+        let [mem, out, reset, step] =
+            ["mem", "out", "reset", "step"].map(|it| names::member(self.program, node, it));
+        let mut parameters: Vec<_> = node.inputs.iter().map(|port| self.parameter(port)).collect();
+        parameters.push(format!("{out} *_out"));
+        let mut text = structure(&out, node.outputs.iter().map(|port| self.port(port)));
+        if node.stateful {
+            parameters.push(format!("{mem} *self"));
+            text += &structure(&mem, [self.state(id)].into_iter());
+            text += &format!("\nvoid {reset}({mem} *self);");
+        }
+        text + &format!("\nvoid {step}({});\n", parameters.join(", "))
+    }
+
+    /// A parameter must not hide a type, nor have the name of one that is added.
+    fn parameter_name(&self, port: &Port) -> String {
+        let is_type = |name| self.program.types.iter().any(|declaration| declaration.name == name);
+        let is_taken = ["self", "_out"].contains(&&*port.name)
+            || self.program.dialect == Dialect::Lustre && is_type(&*port.name);
+        identifier(&port.name) + if is_taken { "_" } else { "" }
+    }
+
+    fn parameter(&self, port: &Port) -> String {
+        self.declare(&port.ty, &self.parameter_name(port))
+    }
+
+    fn lustre_node(&self, node: &Node) -> String {
+        let [mem, reset] = ["mem", "reset"].map(|it| names::member(self.program, node, it));
+        let mut parameters: Vec<_> = node.inputs.iter().map(|port| self.parameter(port)).collect();
+        let result = match (&node.implementation, &node.outputs[..]) {
+            (Implementation::Prototype, [only]) if !self.layout.shape(&only.ty).is_aggregate => {
+                &only.ty
+            }
+            (_, outputs) => {
+                parameters.extend(outputs.iter().map(|port| match port.ty {
+                    Type::Array(..) => self.parameter(port),
+                    _ => self.declare(&port.ty, &format!("*{}", self.parameter_name(port))),
+                }));
+                &Type::Unit
+            }
+        };
+        let mut text = String::from("\n");
+        if node.stateful {
+            parameters.push(format!("struct {mem} *self"));
+            text += &format!("struct {mem};\nvoid {reset}(struct {mem} *self);\n");
+        }
+        let parameters =
+            if parameters.is_empty() { "void".to_owned() } else { parameters.join(", ") };
+        text + &self
+            .declare(result, &format!("{}({parameters});\n", names::step(self.program, node)))
+    }
+
+    fn lustre_allocators(&self, id: NodeId, node: &Node) -> String {
+        let (mem, state) = (names::member(self.program, node, "mem"), self.state(id));
+        let name = mem.strip_suffix("_mem").unwrap_or_default();
+        format!(
+            "
+struct {mem} {{ {state}; }};
+#define {name}_DECLARE(attr, inst) attr struct {mem} inst;
+#define {name}_LINK(inst) do {{ }} while (0)
+#define {name}_ALLOC(attr, inst) {name}_DECLARE(attr, inst)
+static inline struct {mem} *{name}_alloc(void) {{ return calloc(1, sizeof(struct {mem})); }}
+static inline void {name}_dealloc(struct {mem} *self) {{ free(self); }}
+"
+        )
+    }
+}
+
+fn structure(name: &str, fields: impl Iterator<Item = String>) -> String {
+    let fields: String = fields.map(|field| format!("  {field};\n")).collect();
+    format!("\ntypedef struct {name} {{\n{fields}}} {name};\n")
+}
+
+fn string(text: &str) -> String {
+    let escaped = text.bytes().map(|byte| match byte {
+        b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}

@@ -1,0 +1,226 @@
+//! Takes the clocked core to the midend's IR and C headers: inline, minimise, schedule, lower.
+
+mod header;
+mod lower;
+mod names;
+mod schedule;
+mod storage;
+
+use davit_frontend::{Context, Diagnostic, Failed, Severity, Stage, Unit};
+use index_vec::{IndexVec, index_vec};
+use lower::{Compiled, Machine};
+use schedule::Schedule;
+use storage::{Area, Storage};
+
+use crate::circuit::{self, Circuit, Elaborator, Layout, Op, Pool, Settings, Summary};
+use crate::clocked::{Implementation, NodeId, Program};
+
+pub const FLATTEN: Stage =
+    Stage { name: "flatten", summary: "inline nodes, and unroll short iterators", optional: true };
+pub const MINIMIZE: Stage = Stage {
+    name: "minimize",
+    summary: "merge equivalent streams, and drop dead state",
+    optional: true,
+};
+pub const SCHEDULE: Stage = Stage {
+    name: "schedule",
+    summary: "order equations, and lower them to the IR",
+    optional: false,
+};
+
+/// The streams that inlining may add to a whole program, besides those of small nodes. The nodes
+/// that nothing calls are the ones that run, so they share it.
+const INLINING_BUDGET: u32 = 20_000;
+/// The most bytes in a value, a state or a frame.
+const MAX_BYTES: u32 = 1 << 29;
+/// The size of a state that is defined in C is not known, so this much is kept for it.
+const EXTERNAL_STATE: Area = Area { size: 1024, align: 8 };
+
+pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Failed> {
+    let layout = Layout::new(&program);
+    let simulated = simulated_node(&program, &layout, context)?;
+    circuit::expand_elementwise(&mut program, &layout);
+    let (summaries, callees_first) = circuit::summarise(&program, simulated.is_some());
+    let mut generator = Generator {
+        program: &program,
+        layout: &layout,
+        summaries,
+        simulated,
+        pool: Pool::default(),
+    };
+    let mut circuits = generator.circuits(&callees_first, context);
+
+    context.time(SCHEDULE.name, |context| {
+        let mut states = index_vec![Area::EMPTY; program.nodes.len()];
+        let mut machines: IndexVec<NodeId, _> = program.nodes.iter().map(|_| None).collect();
+        for id in callees_first {
+            let node = &program.nodes[id];
+            if let Some(circuit) = circuits[id].take() {
+                let machine = generator.machine(id, circuit, &states, context)?;
+                states[id] = machine.storage.state;
+                machines[id] = Some(machine);
+            } else if node.stateful {
+                states[id] = EXTERNAL_STATE;
+            }
+        }
+        let compiled = Compiled {
+            program: &program,
+            layout: &layout,
+            pool: &generator.pool,
+            sources: &context.sources,
+            machines: &machines,
+            states: &states,
+            architecture: context.options.architecture,
+            simulated,
+        };
+        let module = lower::lower(compiled).map_err(|name| {
+            let message = format!("two things in the object would be named `{name}`: rename one");
+            context.fail(Diagnostic::new(Severity::Error, None, message))
+        })?;
+        let name = context.options.header.as_deref();
+        let headers = name.map(|name| header::headers(&program, &layout, &states, name));
+        Ok(Unit { module, headers: headers.unwrap_or_default() })
+    })
+}
+
+fn simulated_node(
+    program: &Program,
+    layout: &Layout,
+    context: &mut Context,
+) -> Result<Option<NodeId>, Failed> {
+    let Some(name) = &context.options.node else { return Ok(None) };
+    let candidates = || {
+        let nodes = program.nodes.iter_enumerated();
+        nodes.filter(|(_, node)| {
+            node.exported && matches!(node.implementation, Implementation::Equations(_))
+        })
+    };
+    let Some((id, node)) = candidates().find(|(_, node)| node.name == *name) else {
+        let names: Vec<_> =
+            candidates().rev().take(8).map(|(_, node)| format!("`{}`", node.name)).collect();
+        let error = Diagnostic::new(
+            Severity::Error,
+            None,
+            format!("there is no node `{name}` to simulate"),
+        )
+        .note("a node with static parameters can be simulated only through one that calls it");
+        let help = format!("`--node` can name {}", names.join(", "));
+        return Err(context.fail(if names.is_empty() { error } else { error.help(help) }));
+    };
+    let checked = lower::check_simulated(program, layout, node);
+    checked.map(|()| Some(id)).map_err(|reason| context.fail(Diagnostic::error(node.span, reason)))
+}
+
+struct Generator<'a> {
+    program: &'a Program,
+    layout: &'a Layout,
+    summaries: IndexVec<NodeId, Summary>,
+    simulated: Option<NodeId>,
+    pool: Pool,
+}
+
+impl Generator<'_> {
+    /// The circuits of the nodes that are exported or simulated, and of those that they still call.
+    fn circuits(
+        &mut self,
+        callees_first: &[NodeId],
+        context: &mut Context,
+    ) -> IndexVec<NodeId, Option<Circuit>> {
+        let nodes = &self.program.nodes;
+        let is_wanted =
+            |id: NodeId| self.simulated.map_or(nodes[id].exported, |simulated| simulated == id);
+        let mut wanted: IndexVec<NodeId, _> = nodes.indices().map(is_wanted).collect();
+        let is_root =
+            |id: NodeId| wanted[id] && (self.simulated.is_some() || !self.summaries[id].is_called);
+        let roots: IndexVec<NodeId, _> = nodes.indices().map(is_root).collect();
+        let share =
+            INLINING_BUDGET / roots.iter().filter(|&&is_root| is_root).count().max(1) as u32;
+
+        let mut circuits: IndexVec<NodeId, _> = nodes.iter().map(|_| None).collect();
+        for &id in callees_first.iter().rev() {
+            if wanted[id] && matches!(nodes[id].implementation, Implementation::Equations(_)) {
+                let circuit = self.circuit(id, if roots[id] { share } else { 0 }, context);
+                for gate in &circuit.gates {
+                    if let Op::Call { callee, .. } = gate.op {
+                        wanted[callee] = true;
+                    }
+                }
+                circuits[id] = Some(circuit);
+            }
+        }
+        circuits
+    }
+
+    fn circuit(&mut self, id: NodeId, share: u32, context: &mut Context) -> Circuit {
+        let (program, layout, node) = (self.program, self.layout, &self.program.nodes[id]);
+        let minimizes = context.is_enabled(MINIMIZE.name);
+        let settings = Settings {
+            budget: context
+                .is_enabled(FLATTEN.name)
+                .then(|| share + 4 * self.summaries[id].own_size),
+            checks_assertions: self.simulated.is_some(),
+            reports_presence: self.simulated == Some(id),
+            keeps_labels: minimizes && context.options.remarks,
+        };
+        let dump = |stage: Stage, circuit: &dyn Fn() -> String, context: &mut Context| {
+            if context.wants_dump(stage.name) {
+                context.dump(&format!("; after {}\nnode {}\n{}", stage.name, node.name, circuit()));
+            }
+        };
+        let circuit = context.time(FLATTEN.name, |context| {
+            let elaborator = Elaborator {
+                program,
+                layout,
+                summaries: &self.summaries,
+                sources: &context.sources,
+            };
+            elaborator.elaborate(id, settings, &mut self.pool)
+        });
+        dump(FLATTEN, &|| circuit.ordered().to_string(), context);
+        if !minimizes {
+            return context.time(SCHEDULE.name, |_| circuit::form_registers(circuit.ordered()));
+        }
+
+        let written = context
+            .options
+            .remarks
+            .then(|| circuit::form_registers(circuit.ordered()).delay_count());
+        let (circuit, remarks) =
+            context.time(MINIMIZE.name, |_| circuit::minimize(circuit, layout, &self.pool));
+        let circuit = context.time(SCHEDULE.name, |_| circuit::form_registers(circuit));
+        for (span, remark) in remarks {
+            context.remark(MINIMIZE.name, span, || format!("in `{}`, {remark}", node.name));
+        }
+        if let Some(written) = written.filter(|&written| written > circuit.delay_count()) {
+            let summary = || {
+                format!("`{}` keeps {} of its {written} delays", node.name, circuit.delay_count())
+            };
+            context.remark(MINIMIZE.name, node.span, summary);
+        }
+        dump(MINIMIZE, &|| circuit.to_string(), context);
+        circuit
+    }
+
+    fn machine(
+        &self,
+        id: NodeId,
+        circuit: Circuit,
+        states: &IndexVec<NodeId, Area>,
+        context: &mut Context,
+    ) -> Result<Machine, Failed> {
+        let node = &self.program.nodes[id];
+        let schedule = Schedule::new(&circuit);
+        let storage = Storage::new(&circuit, &schedule, states);
+        let ports = self
+            .layout
+            .structure(node.inputs.iter().chain(&node.outputs).map(|port| port.ty.clone()));
+        if [storage.state.size, storage.frame.size, ports.0.size]
+            .iter()
+            .any(|&size| size > MAX_BYTES)
+        {
+            let message = format!("`{}` needs more than {} MiB", node.name, MAX_BYTES >> 20);
+            return Err(context.fail(Diagnostic::error(node.span, message)));
+        }
+        Ok(Machine { circuit, schedule, storage, position: context.sources.position(node.span) })
+    }
+}
