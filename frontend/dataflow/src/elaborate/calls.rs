@@ -9,7 +9,7 @@ use super::intrinsics::Intrinsic;
 use super::names::{ItemId, Space};
 use crate::clocked::{self, Iteration, NodeId, Operation, Type};
 use crate::fault::{Result, counted, fail};
-use crate::tree::{Body, Call, Item, Path, Role, Variable};
+use crate::tree::{Body, Call, Expression, Item, Name, Path, Role, Variable};
 
 #[derive(Clone, Copy)]
 pub enum Callee {
@@ -66,37 +66,48 @@ impl<'t> Builder<'_, 't> {
         self.under_reset(reset, |builder| match callee {
             Callee::Intrinsic(intrinsic) => builder.intrinsic(intrinsic, call, arguments, span),
             Callee::Node(id) => {
-                expect_arguments(call, builder.globals.node(id).inputs.len(), arguments, span)?;
-                let node = builder.instance(id, call, arguments, span)?;
-                let ports = &builder.globals.program.nodes[node];
-                for (&argument, input) in arguments.iter().zip(&ports.inputs) {
-                    builder.expect(argument, &input.ty)?;
-                }
-                let outputs = ports.outputs.iter().map(|output| output.ty.clone()).collect();
-                let inlined =
-                    call.inlined && matches!(builder.globals.node(id).body, Body::Block(_));
-                Ok(builder.emit_call(node, inlined, None, arguments, outputs, span))
+                builder.call_node(id, &call.parameters, call.inlined, arguments, span)
             }
         })
+    }
+
+    pub(super) fn call_node(
+        &mut self,
+        id: ItemId,
+        parameters: &'t [Expression],
+        inlined: bool,
+        arguments: &[Value],
+        span: Span,
+    ) -> Result<Values> {
+        let written = self.globals.node(id);
+        expect_arguments(&written.name, written.inputs.len(), arguments, span)?;
+        let node = self.instance(id, parameters, arguments, span)?;
+        let ports = &self.globals.program.nodes[node];
+        for (&argument, input) in arguments.iter().zip(&ports.inputs) {
+            self.expect(argument, &input.ty)?;
+        }
+        let outputs = ports.outputs.iter().map(|output| output.ty.clone()).collect();
+        let inlined = inlined && matches!(written.body, Body::Block(_));
+        Ok(self.emit_call(node, inlined, None, arguments, outputs, span))
     }
 
     pub(super) fn instance(
         &mut self,
         id: ItemId,
-        call: &'t Call,
+        parameters: &'t [Expression],
         inputs: &[Value],
         span: Span,
     ) -> Result<NodeId> {
         if self.mode == Mode::Static {
             return fail(span, "a constant cannot call a node");
         }
-        let (node, given) = (self.globals.node(id), call.parameters.len());
+        let (node, given) = (self.globals.node(id), parameters.len());
         if given != node.parameters.len() {
             let wanted = counted(node.parameters.len(), "static argument");
-            return fail(span, format!("`{}` takes {wanted}, but has {given} here", call.callee));
+            return fail(span, format!("`{}` takes {wanted}, but has {given} here", node.name));
         }
         let mut arguments = Arguments::new();
-        for (parameter, argument) in node.parameters.iter().zip(&call.parameters) {
+        for (parameter, argument) in node.parameters.iter().zip(parameters) {
             let ty = self.parameter_type(id, parameter, &arguments)?;
             arguments.push(self.evaluate(argument, Some(&ty))?.1);
         }
@@ -139,10 +150,15 @@ impl<'t> Builder<'_, 't> {
     }
 }
 
-pub fn expect_arguments(call: &Call, wanted: usize, arguments: &[Value], span: Span) -> Result<()> {
+pub fn expect_arguments(
+    callee: &Name,
+    wanted: usize,
+    arguments: &[Value],
+    span: Span,
+) -> Result<()> {
     if arguments.len() == wanted {
         return Ok(());
     }
     let (wanted, given) = (counted(wanted, "argument"), arguments.len());
-    fail(span, format!("`{}` takes {wanted}, but has {given} here", call.callee))
+    fail(span, format!("`{callee}` takes {wanted}, but has {given} here"))
 }

@@ -210,6 +210,12 @@ impl<'t> Builder<'_, 't> {
         operands: &[Value],
         span: Span,
     ) -> Result<Value> {
+        // A Heptagon module may define an operator anew.
+        if (self.dialect(), self.mode) == (Dialect::Heptagon, Mode::Streams)
+            && let Some(id) = self.visible(Space::Node, None, operator.text)
+        {
+            return only(&self.call_node(id, &[], false, operands, span)?, span);
+        }
         let ty = self.ty(operands[0]).clone();
         if !self.admits(operator.domain, &ty) {
             return Err(self.misapplied(operator, operands[0]).into());

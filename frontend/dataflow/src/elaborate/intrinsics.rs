@@ -56,7 +56,7 @@ impl<'t> Builder<'_, 't> {
         arguments: &[Value],
         span: Span,
     ) -> Result<Values> {
-        let takes = |count| expect_arguments(call, count, arguments, span);
+        let takes = |count| expect_arguments(&call.callee.name, count, arguments, span);
         if let Some(parameter) = call.parameters.first() {
             return fail(parameter.span, format!("`{}` takes no static arguments", call.callee));
         }
@@ -194,7 +194,7 @@ impl<'t> Builder<'_, 't> {
         let Some((format, types)) = read_format(format) else {
             return fail(arguments[at].span, "a format may hold `%d`, `%f`, `%b`, `%s` and `%%`");
         };
-        expect_arguments(call, at + 1 + types.len(), arguments, span)?;
+        expect_arguments(&call.callee.name, at + 1 + types.len(), arguments, span)?;
         arguments[at + 1..]
             .iter()
             .zip(&types)

@@ -50,7 +50,7 @@ impl<'t> Builder<'_, 't> {
 
         let indices = if kind.indexed { lengths.len() } else { 0 };
         let mut node = match callee {
-            Callee::Node(id) => self.instance(id, call, &[], span)?,
+            Callee::Node(id) => self.instance(id, &call.parameters, &[], span)?,
             Callee::Intrinsic(intrinsic) => {
                 let inputs = self.element_types(layout, &operands, lengths.len(), indices)?;
                 self.synthesise(inputs, span, |inner, inputs| {
@@ -112,7 +112,7 @@ impl<'t> Builder<'_, 't> {
             }
             inputs.drain(indices);
         }
-        expect_arguments(call, inputs.len(), operands, span)?;
+        expect_arguments(&call.callee.name, inputs.len(), operands, span)?;
         for (index, (&operand, &input)) in operands.iter().zip(&inputs).enumerate() {
             let dimensions = if layout.is_array(index, operands.len()) { lengths } else { &[] };
             let array = |ty, &length| self.array_type(ty, length, operand.span);

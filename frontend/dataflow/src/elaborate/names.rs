@@ -66,31 +66,44 @@ pub fn declared_twice(name: &Name, earlier: &Name) -> Diagnostic {
 
 impl<'t> Builder<'_, 't> {
     /// The modules to look in for `path`, in order.
-    fn searched(&self, path: &Path) -> impl Iterator<Item = ModuleId> + use<'t> {
+    fn searched(&self, module: Option<&Name>) -> impl Iterator<Item = ModuleId> + use<'t> {
         let own = &self.globals.modules[self.item.module];
-        let (first, opened) = match &path.module {
+        let (first, opened) = match module {
             Some(module) => (own.named[&*module.text], &[][..]),
             None => (self.item.module, &own.opened[..]),
         };
         std::iter::once(first).chain(opened.iter().rev().copied())
     }
 
-    fn definitions(&self, space: Space, path: &'t Path) -> impl Iterator<Item = (ItemId, &Name)> {
-        self.searched(path).filter_map(move |module| {
-            let &(index, name) =
-                self.globals.namespaces[module].0.get(&(space, &*path.name.text))?;
+    fn definitions(
+        &self,
+        space: Space,
+        module: Option<&'t Name>,
+        name: &'t str,
+    ) -> impl Iterator<Item = (ItemId, &Name)> {
+        self.searched(module).filter_map(move |module| {
+            let &(index, name) = self.globals.namespaces[module].0.get(&(space, name))?;
             Some((ItemId { module, index }, name))
         })
     }
 
-    /// In Heptagon, an item sees only those before it.
     pub(super) fn lookup(&self, space: Space, path: &'t Path) -> Option<ItemId> {
+        self.visible(space, path.module.as_deref(), &path.name.text)
+    }
+
+    /// In Heptagon, an item sees only those before it.
+    pub(super) fn visible(
+        &self,
+        space: Space,
+        module: Option<&'t Name>,
+        name: &'t str,
+    ) -> Option<ItemId> {
         let is_visible = |id: &ItemId| {
             self.dialect() == Dialect::Lustre
                 || id.module != self.item.module
                 || id.index < self.item.index
         };
-        self.definitions(space, path).map(|(id, _)| id).find(is_visible)
+        self.definitions(space, module, name).map(|(id, _)| id).find(is_visible)
     }
 
     /// The name of `path`, if it may be one that the language itself defines.
@@ -100,7 +113,8 @@ impl<'t> Builder<'_, 't> {
     }
 
     pub(super) fn unknown(&self, space: Space, path: &'t Path) -> Box<Diagnostic> {
-        if let Some((id, name)) = self.definitions(space, path).next() {
+        let module = path.module.as_deref();
+        if let Some((id, name)) = self.definitions(space, module, &path.name.text).next() {
             let error = |text| Diagnostic::error(path.span(), format!("`{path}` is used {text}"));
             return Box::new(match id == self.item {
                 true => error("in its own definition"),
@@ -111,9 +125,15 @@ impl<'t> Builder<'_, 't> {
             Space::Type => "type",
             Space::Value => "name",
             Space::Field => "field",
+            Space::Node
+                if path.name.text.starts_with(|c: char| c != '_' && c.is_ascii_punctuation()) =>
+            {
+                "operator"
+            }
             Space::Node => "node",
         };
-        let items = self.searched(path).flat_map(|module| self.globals.namespaces[module].0.keys());
+        let items =
+            self.searched(module).flat_map(|module| self.globals.namespaces[module].0.keys());
         let candidates = (items.filter(|(other, _)| *other == space).map(|&(_, name)| name))
             .chain(self.names_in_scope().filter(|_| space == Space::Value));
         let error = Diagnostic::error(path.span(), format!("unknown {noun} `{path}`"));

@@ -96,7 +96,7 @@ impl Parser<'_> {
         if !is_function && !self.eat("node") {
             return self.expected("`node`, `fun`, `type`, `const` or `open`");
         }
-        let name = self.name()?;
+        let name = self.node_name()?.name;
         let (mut parameters, mut constraints) = (Vec::new(), Vec::new());
         if self.eat("<<") {
             parameters = self.separated(";", Self::heptagon_variables)?.concat();

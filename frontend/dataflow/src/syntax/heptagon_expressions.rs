@@ -5,6 +5,7 @@
 
 use davit_frontend::Span;
 
+use super::lex::Kind;
 use super::{Parser, bracketed, is_capitalised, named, truth};
 use crate::clocked::Dialect;
 use crate::fault::Result;
@@ -19,12 +20,19 @@ impl Parser<'_> {
             "when" | "whenot" => WHEN,
             "fby" => FBY,
             "^" => REPEAT,
+            text if self.peek().kind == Kind::Operator => own_operator(text).0,
             _ => return false,
         };
         precedence >= minimum
     }
 
     pub(super) fn heptagon_suffix(&mut self, start: Span, left: Expression) -> Result<Expression> {
+        if self.peek().kind == Kind::Operator {
+            let operator = self.take();
+            let right = self.binding(own_operator(&operator.text).1)?;
+            let call = Call::new(operator.into(), vec![left, right]);
+            return self.wrap(start, ExpressionKind::Call(call.into()));
+        }
         let left = Box::new(left);
         let kind = match &*self.take().text {
             "@" => ExpressionKind::Concatenate(left, self.operand(CONCATENATE)?),
@@ -48,6 +56,10 @@ impl Parser<'_> {
             self.heptagon_merge()?
         } else if self.eat("split") {
             ExpressionKind::Split(self.variable()?.into(), self.simple()?.into())
+        } else if self.peek().kind == Kind::Operator
+            && self.peek().text.starts_with(['!', '?', '~'])
+        {
+            ExpressionKind::Call(Call::new(self.take().into(), vec![self.binding(PREFIX)?]).into())
         } else if self.at("reinit") {
             ExpressionKind::Call(Call::new(self.take().into(), self.arguments()?).into())
         } else if self.at_call() {
@@ -190,7 +202,9 @@ impl Parser<'_> {
         let operator = || {
             Operator::infix(Dialect::Heptagon, text).or(Operator::prefix(Dialect::Heptagon, text))
         };
-        self.at("(") && self.ahead(2).text == ")" && operator().is_some()
+        self.at("(")
+            && self.ahead(2).text == ")"
+            && (self.ahead(1).kind == Kind::Operator || operator().is_some())
     }
 
     fn at_call(&self) -> bool {
@@ -224,16 +238,19 @@ impl Parser<'_> {
         Ok(Call { arguments: self.arguments()?, iterator, ..call })
     }
 
+    pub(super) fn node_name(&mut self) -> Result<Path> {
+        if !self.at_operator_name() {
+            return self.path();
+        }
+        self.skip();
+        let operator = self.take();
+        self.skip();
+        Ok(operator.into())
+    }
+
     /// A node and its static arguments.
     fn callee(&mut self) -> Result<Call> {
-        let callee = if self.at_operator_name() {
-            self.skip();
-            let operator = self.take();
-            self.skip();
-            operator.into()
-        } else {
-            self.path()?
-        };
+        let callee = self.node_name()?;
         let parameters = if self.eat("<<") { self.expressions(">>")? } else { Vec::new() };
         Ok(Call { parameters, ..Call::new(callee, Vec::new()) })
     }

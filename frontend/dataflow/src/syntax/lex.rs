@@ -16,6 +16,8 @@ pub enum Kind {
     /// With its quotes.
     String,
     Symbol,
+    /// A Heptagon operator that only a program can define.
+    Operator,
     End,
 }
 
@@ -133,8 +135,10 @@ impl Lexer<'_> {
                 let rest = self.rest();
                 let may_be_long = rest.get(1).is_some_and(u8::is_ascii_punctuation);
                 let long = symbols.iter().find(|s| may_be_long && rest.starts_with(s.as_bytes()));
-                self.at += long.map_or(1, |symbol| symbol.len());
-                Ok(Kind::Symbol)
+                let known = long.map_or(1, |symbol| symbol.len());
+                let own = if is_heptagon { own_operator_length(rest, known) } else { None };
+                self.at += own.unwrap_or(known);
+                Ok(own.map_or(Kind::Symbol, |_| Kind::Operator))
             }
             _ => {
                 let message = match self.text[self.at..].chars().next() {
@@ -178,6 +182,18 @@ impl Lexer<'_> {
         self.at += 1;
         Ok(Kind::String)
     }
+}
+
+/// The length of the operator that starts `text`, unless that is the symbol of length `known`,
+/// perhaps followed by a sign as in `x=-1`.
+fn own_operator_length(text: &[u8], known: usize) -> Option<usize> {
+    let length = text.iter().take_while(|byte| b"!$%&*+-./:<=>?@^|~".contains(byte)).count();
+    let is_own = match (text[0], text.get(known)) {
+        (b'.' | b':', _) => false,
+        (b'!' | b'?' | b'$' | b'~', _) if known == 1 => true,
+        (_, next) => length > known && !matches!(next, Some(b'-' | b'~')),
+    };
+    is_own.then_some(length)
 }
 
 /// The text that a string token stands for.

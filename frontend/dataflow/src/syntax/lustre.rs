@@ -27,8 +27,13 @@ impl Parser<'_> {
             self.import(ImportKind::Include)?;
         } else if self.eat("type") {
             self.declarations(|parser| {
-                let name = parser.name()?;
-                items.push(Item::Type(name, parser.lustre_definition()?));
+                let mut names = parser.separated(",", Self::name)?;
+                if names.len() == 1 && parser.eat("=") {
+                    items.push(Item::Type(names.remove(0), parser.lustre_definition()?));
+                }
+                items.extend(
+                    names.into_iter().map(|name| Item::Type(name, TypeDefinition::Abstract)),
+                );
                 Ok(())
             })?;
         } else if self.eat("const") {
@@ -96,9 +101,6 @@ impl Parser<'_> {
     }
 
     fn lustre_definition(&mut self) -> Result<TypeDefinition> {
-        if !self.eat("=") {
-            return Ok(TypeDefinition::Abstract);
-        }
         if self.eat("enum") {
             self.expect("{")?;
             let constructors = self.separated(",", Self::name)?;

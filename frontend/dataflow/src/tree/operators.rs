@@ -59,6 +59,18 @@ pub mod precedence {
         pub const WHEN: u8 = 6;
         pub const FBY: u8 = 10;
         pub const REPEAT: u8 = 11;
+        pub const PREFIX: u8 = 12;
+
+        /// The precedence of an operator that a program defines, and the least of its right operand.
+        pub fn own_operator(text: &str) -> (u8, u8) {
+            match text.as_bytes() {
+                [b'*', b'*', ..] => (9, 10),
+                [b'*' | b'/' | b'%', ..] => (8, 9),
+                [b'+' | b'-', ..] => (7, 8),
+                [b'@' | b'^', ..] => (6, 6),
+                _ => (5, 6),
+            }
+        }
     }
 
     pub mod lustre {
