@@ -107,6 +107,7 @@ builtin_classes! {
     FrozenSet "frozenset" Object,
     Range "range" Object,
     Slice "slice" Object,
+    MemoryView "memoryview" Object,
     Enumerate "enumerate" Object,
     Zip "zip" Object,
     Reversed "reversed" Object,
@@ -211,11 +212,35 @@ builtin_classes! {
 
     [library]
     // Collections.
+    Array "array.array" Object,
+    StringIo "_io.StringIO" Object,
+    BytesIo "_io.BytesIO" Object,
     Deque "collections.deque" Object,
     DequeIterator "collections._deque_iterator" Object,
     DequeReverseIterator "collections._deque_reverse_iterator" Object,
 
     // Iterators.
+    Grouper "itertools._grouper" Object,
+    Tee "itertools._tee" Object,
+    Accumulate "itertools.accumulate" Object,
+    Batched "itertools.batched" Object,
+    Chain "itertools.chain" Object,
+    Combinations "itertools.combinations" Object,
+    Multisets "itertools.combinations_with_replacement" Object,
+    Compress "itertools.compress" Object,
+    Count "itertools.count" Object,
+    Cycle "itertools.cycle" Object,
+    DropWhile "itertools.dropwhile" Object,
+    FilterFalse "itertools.filterfalse" Object,
+    GroupBy "itertools.groupby" Object,
+    IteratorSlice "itertools.islice" Object,
+    Pairwise "itertools.pairwise" Object,
+    Permutations "itertools.permutations" Object,
+    Product "itertools.product" Object,
+    Repeat "itertools.repeat" Object,
+    StarMap "itertools.starmap" Object,
+    TakeWhile "itertools.takewhile" Object,
+    ZipLongest "itertools.zip_longest" Object,
 
     // Functions and references.
     AttrGetter "operator.attrgetter" Object,

@@ -9,6 +9,7 @@
 #![allow(clippy::new_without_default, reason = "making an object allocates, so it is spelt out")]
 
 pub mod arguments;
+pub mod buffers;
 mod builtins;
 pub mod containers;
 pub mod exceptions;

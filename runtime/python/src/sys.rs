@@ -7,9 +7,8 @@ use crate::io::console::Standard;
 use crate::model::module;
 use crate::numbers::{HASH_MODULUS, Int};
 use crate::prelude::*;
-use crate::text::codecs::{Handler, decode_utf8};
 use crate::text::{ByteArray, Bytes, str_argument};
-use crate::{stack, start};
+use crate::{io, stack, start};
 
 /// The version of the language.
 const VERSION: [u8; 3] = [3, 14, 0];
@@ -28,10 +27,6 @@ fn version_info() -> Outcome {
     let [major, minor, micro] = VERSION.map(Value::from);
     let items = [major, minor, micro, "final".into(), 0.into()];
     record("version_info", "major minor micro releaselevel serial", &items)
-}
-
-fn from_file_system(bytes: &[u8]) -> Outcome {
-    decode_utf8(bytes, Handler::SurrogateEscape).map(Value::from)
 }
 
 /// The bytes of the value itself, without what it refers to, laid out as CPython would.
@@ -72,7 +67,7 @@ natives! { "sys":
     fn argv(_) {
         let list = List::new();
         for argument in start::arguments() {
-            list.push(from_file_system(argument.to_bytes())?);
+            list.push(io::path::decode(argument.to_bytes())?);
         }
         Ok(list)
     }
@@ -94,7 +89,7 @@ natives! { "sys":
 
     fn executable(_) {
         let path = std::env::current_exe().unwrap_or_default();
-        from_file_system(path.as_os_str().as_encoded_bytes())
+        io::path::decode(path.as_os_str().as_encoded_bytes())
     }
 
     fn exit(arguments) {

@@ -66,6 +66,7 @@ pub const MODULES: &[NativeModule] = &[
             FrozenSet,
             Range,
             Slice,
+            MemoryView,
             Enumerate,
             Zip,
             Reversed,

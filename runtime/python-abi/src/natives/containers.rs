@@ -14,6 +14,7 @@ pub const CLASSES: &[NativeClass] = &[
     NativeClass { class: FrozenSet, members: FROZEN_SET },
     NativeClass { class: Range, members: RANGE },
     NativeClass { class: Slice, members: SLICE },
+    NativeClass { class: MemoryView, members: MEMORY_VIEW },
     NativeClass { class: TupleIterator, members: ITERATOR },
     NativeClass { class: ListIterator, members: ITERATOR },
     NativeClass { class: ListReverseIterator, members: ITERATOR },
@@ -117,6 +118,31 @@ const SLICE: &[Member] = members! {
     Getter stop -> Any;
 };
 
+const MEMORY_VIEW: &[Member] = members! {
+    Getter c_contiguous -> Bool;
+    Method cast -> Same;
+    Getter contiguous -> Bool;
+    Method count -> Int;
+    Getter f_contiguous -> Bool;
+    Getter format -> Str;
+    Method hex -> Str;
+    Method index -> Int;
+    Getter itemsize -> Int;
+    Getter nbytes -> Int;
+    Getter ndim -> Int;
+    Getter obj -> Any;
+    Getter readonly -> Bool;
+    Method release -> None;
+    Getter shape -> Any;
+    Getter strides -> Any;
+    Getter suboffsets -> Any;
+    Method tobytes -> Bytes;
+    Method tolist -> Any;
+    Method toreadonly -> Same;
+    Method __enter__ -> Same;
+    Method __exit__ -> None;
+};
+
 const ITERATOR: &[Member] = members! {
     Method __length_hint__ -> Int;
 };
@@ -130,8 +156,10 @@ const BINARY_FILE: &[Member] = members! {
     Getter mode -> Str;
     Getter name -> Any;
     Method peek -> Bytes;
+    Getter raw -> Any;
     Method read -> Bytes;
     Method read1 -> Bytes;
+    Method readall -> Bytes;
     Method readable -> Bool;
     Method readinto -> Int;
     Method readline -> Bytes;
@@ -151,6 +179,7 @@ const TEXT_FILE: &[Member] = members! {
     Getter buffer -> Any;
     Method close -> None;
     Getter closed -> Bool;
+    Method detach -> Any;
     Getter encoding -> Str;
     Getter errors -> Str;
     Method fileno -> Int;

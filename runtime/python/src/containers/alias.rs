@@ -26,10 +26,12 @@ pub fn new(origin: Value, key: Value) -> Value {
 
 /// `class[key]`, if the class is or derives from a builtin one that is generic.
 pub fn subscript(class: Class, key: Value) -> Option<Value> {
-    use BuiltinClass::{Dict, Enumerate, FrozenSet, Generator, List, Set, Tuple, Type};
-    let generic = [Tuple, List, Dict, Set, FrozenSet, Enumerate, Generator];
+    use BuiltinClass::{
+        Array, Chain, Deque, Dict, Enumerate, FrozenSet, Generator, List, Set, Tuple, Type,
+    };
+    let generic = [Tuple, List, Dict, Set, FrozenSet, Enumerate, Generator, Deque, Chain, Array];
     let is_generic = class.as_builtin() == Some(Type)
-        || generic.into_iter().any(|base| class.is_subclass_of(Class::builtin(base)));
+        || class.order().filter_map(Class::as_builtin).any(|base| generic.contains(&base));
     is_generic.then(|| new(class.into(), key))
 }
 

@@ -33,6 +33,11 @@ impl Cursor {
         })
     }
 
+    /// One that has no items.
+    pub fn spent() -> Cursor {
+        Cursor::Tuple(Tuple::empty(), 0)
+    }
+
     /// Gives nothing at the end.
     #[inline(always)]
     #[allow(clippy::should_implement_trait, reason = "it may raise")]
@@ -92,6 +97,13 @@ impl From<Cursor> for SharedCursor {
 }
 
 impl SharedCursor {
+    #[inline]
+    pub fn set(&self, cursor: Cursor) {
+        // SAFETY: it is borrowed only within `next`, while no Python code runs.
+        unsafe { *self.0.get() = cursor };
+        heap::write_barrier_range(self, 1);
+    }
+
     #[inline]
     pub fn next(&self) -> Outcome<Option<Value>> {
         // SAFETY: only an iterator runs Python code, and nothing is borrowed while it does. No
@@ -185,12 +197,9 @@ fn unpack_with_star(iterable: Value, least: usize, before: usize) -> Outcome<Tup
         );
     };
     let rest = List::from_slice(&items[before..before + surplus]);
-    let tuple = Tuple::try_from_fn(least + 1, |index| {
-        Ok(Some(match index.cmp(&before) {
-            std::cmp::Ordering::Less => items[index],
-            std::cmp::Ordering::Equal => rest.into(),
-            std::cmp::Ordering::Greater => items[index + surplus - 1],
-        }))
-    })?;
-    Ok(tuple.expect("every item is given"))
+    Ok(Tuple::from_fn(least + 1, |index| match index.cmp(&before) {
+        std::cmp::Ordering::Less => items[index],
+        std::cmp::Ordering::Equal => rest.into(),
+        std::cmp::Ordering::Greater => items[index + surplus - 1],
+    }))
 }

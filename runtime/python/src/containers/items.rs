@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{sequence, tuple};
+use super::tuple;
 use crate::numbers::satisfies;
 use crate::prelude::*;
 use crate::state::STATE;
@@ -107,20 +107,47 @@ pub fn quick_order(left: Value, right: Value) -> Option<Ordering> {
     }
 }
 
-/// The truth of an ordering comparison.
+/// The same, or that of two tuples if such items decide it.
 #[inline(always)]
-pub fn holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
-    match quick_order(left, right) {
-        order @ Some(_) => Ok(satisfies(operator, order)),
-        None => slow_holds(operator, left, right),
+pub fn deep_quick_order(left: Value, right: Value) -> Option<Ordering> {
+    let (Some(left), Some(right)) = (left.exact::<Tuple>(), right.exact::<Tuple>()) else {
+        return quick_order(left, right);
+    };
+    match (left.as_slice(), right.as_slice()) {
+        ([first, ..], [other, ..]) if first != other && is_number_pair(*first, *other) => {
+            quick_order(*first, *other)
+                .filter(|it| it.is_ne())
+                .or_else(|| tuple_order(left, right, 2))
+        }
+        _ => tuple_order(left, right, 2),
     }
 }
 
+#[inline(always)]
+fn is_number_pair(left: Value, right: Value) -> bool {
+    !left.is_object() && !right.is_object()
+}
+
+/// Looks no more than `depth` tuples further in.
 #[inline(never)]
-fn slow_holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
-    match (left.exact::<Tuple>(), right.exact::<Tuple>()) {
-        (Some(left), Some(right)) => protocol::truth(sequence::compare(operator, left, right)?),
-        _ => protocol::holds(operator, left, right),
+fn tuple_order(left: Tuple, right: Tuple, depth: u32) -> Option<Ordering> {
+    for (&left, &right) in left.as_slice().iter().zip(right.as_slice()).filter(|(a, b)| a != b) {
+        let nested = || tuple_order(left.exact()?, right.exact()?, depth.checked_sub(1)?);
+        let mixed = || crate::numbers::compare(left, right)?;
+        match quick_order(left, right).or_else(nested).or_else(mixed)? {
+            Ordering::Equal => {}
+            order => return Some(order),
+        }
+    }
+    Some(left.len().cmp(&right.len()))
+}
+
+/// The truth of an ordering comparison.
+#[inline(always)]
+pub fn holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
+    match deep_quick_order(left, right) {
+        order @ Some(_) => Ok(satisfies(operator, order)),
+        None => protocol::holds(operator, left, right),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::header;
-use super::sequence::{Sequence, exact_items};
+use super::sequence::exact_items;
 use crate::exceptions::catch_only;
 use crate::prelude::*;
 
@@ -13,6 +13,7 @@ struct IteratorObject {
     /// Dropped at the end, so that a list that grows afterwards is not resumed.
     sequence: Cell<Option<Value>>,
     index: Cell<usize>,
+    fetch: Fetch,
 }
 
 type Stepper = Gc<IteratorObject>;
@@ -21,9 +22,9 @@ heap::layout!(IteratorObject, ListIterator | TupleIterator | ListReverseIterator
 
 impl Stepper {
     #[inline(always)]
-    fn make(class: BuiltinClass, sequence: Value, index: usize) -> Value {
+    fn make(class: BuiltinClass, sequence: Value, index: usize, fetch: Fetch) -> Value {
         let (sequence, index) = (Cell::new(Some(sequence)), Cell::new(index));
-        Gc::allocate(IteratorObject { header: header(class), sequence, index }).into()
+        Gc::allocate(IteratorObject { header: header(class), sequence, index, fetch }).into()
     }
 
     #[inline(always)]
@@ -48,16 +49,28 @@ impl Stepper {
 
 /// Over exactly a list or a tuple.
 pub fn forward(class: BuiltinClass, sequence: Value) -> Value {
-    Stepper::make(class, sequence, 0)
+    Stepper::make(class, sequence, 0, item_of_builtin)
 }
 
 pub fn backward(list: List) -> Value {
-    Stepper::make(BuiltinClass::ListReverseIterator, list.into(), list.len().wrapping_sub(1))
+    Stepper::make(
+        BuiltinClass::ListReverseIterator,
+        list.into(),
+        list.len().wrapping_sub(1),
+        item_of_builtin,
+    )
 }
+
+/// Gives the item at an index, or nothing at the end.
+type Fetch = fn(Value, usize) -> Outcome<Option<Value>>;
 
 /// Over an object that has `__getitem__` and no `__iter__`.
 pub fn by_index(sequence: Value) -> Value {
-    Stepper::make(BuiltinClass::IndexIterator, sequence, 0)
+    by_fetching(sequence, item_unless_past_end)
+}
+
+pub fn by_fetching(sequence: Value, fetch: Fetch) -> Value {
+    Stepper::make(BuiltinClass::IndexIterator, sequence, 0, fetch)
 }
 
 /// `sequence[index]`, or nothing if it raises one of the exceptions that end an iteration.
@@ -69,22 +82,18 @@ pub fn item_unless_past_end(sequence: Value, index: usize) -> Outcome<Option<Val
     })
 }
 
-pub const FORWARD_SLOTS: Slots = Slots {
-    next: Some(|this| {
-        this.to::<Stepper>().advance(1, |sequence, index| {
-            Ok(exact_items(sequence).and_then(|items| items.get(index).copied()))
-        })
-    }),
-    ..Slots::NONE
-};
+fn item_of_builtin(sequence: Value, index: usize) -> Outcome<Option<Value>> {
+    Ok(exact_items(sequence).and_then(|items| items.get(index).copied()))
+}
 
-pub const BACKWARD_SLOTS: Slots = Slots {
-    next: Some(|this| this.to::<Stepper>().advance(-1, |list, at| Ok(list.to::<List>().get(at)))),
-    ..Slots::NONE
-};
+pub const FORWARD_SLOTS: Slots =
+    Slots { next: Some(|this| this.to::<Stepper>().advance(1, item_of_builtin)), ..Slots::NONE };
+
+pub const BACKWARD_SLOTS: Slots =
+    Slots { next: Some(|this| this.to::<Stepper>().advance(-1, item_of_builtin)), ..Slots::NONE };
 
 pub const BY_INDEX_SLOTS: Slots = Slots {
-    next: Some(|this| this.to::<Stepper>().advance(1, item_unless_past_end)),
+    next: Some(|this| this.to::<Stepper>().advance(1, this.to::<Stepper>().fetch)),
     ..Slots::NONE
 };
 

@@ -29,6 +29,7 @@ pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
         Class::Set => &set::methods::SET_SLOTS,
         Class::FrozenSet => &set::methods::FROZEN_SLOTS,
         Class::Range => &range::SLOTS,
+        Class::MemoryView => &crate::buffers::view::SLOTS,
         Class::Slice => &slice::SLOTS,
         Class::GenericAlias => &alias::ALIAS_SLOTS,
         Class::Union => &alias::UNION_SLOTS,

@@ -3,17 +3,24 @@
 use super::sequence::{self, Sequence};
 use crate::arguments::plural;
 use crate::model::class::Class;
+use crate::model::module::{self, Module};
 use crate::prelude::*;
 
 routines! {
     fn match_sequence(subject: Value) -> Outcome<bool> {
-        use BuiltinClass::{List, Range, Tuple};
-        Ok(matches!(subject.payload().builtin_class(), Some(List | Tuple | Range)))
+        use BuiltinClass::{Array, ByteArray, Bytes, Deque, List, MemoryView, Range, Str, Tuple};
+        match subject.payload().builtin_class() {
+            Some(List | Tuple | Range | Deque | Array | MemoryView) => Ok(true),
+            Some(Str | Bytes | ByteArray) => Ok(false),
+            _ => is_registered(subject, literal!("Sequence")),
+        }
     }
 
     fn match_keys(subject: Value, keys: Tuple) -> Outcome<Option<Tuple>> {
-        let Some(dict) = subject.cast::<Dict>() else { return Ok(None) };
-        if protocol::length(subject)? < keys.len() {
+        let (dict, is_proxy) = (subject.cast::<Dict>(), subject.is_instance(BuiltinClass::MappingProxy));
+        let dict = if is_proxy { Some(match_rest(subject, Tuple::empty())?) } else { dict };
+        let is_mapping = dict.is_some() || is_registered(subject, literal!("Mapping"))?;
+        if !is_mapping || protocol::length(subject)? < keys.len() {
             return Ok(None);
         }
         Tuple::try_from_fn(keys.len(), |index| {
@@ -23,7 +30,8 @@ routines! {
                 return raise!(ValueError, "mapping pattern checks duplicate key ({key})");
             }
             let get = subject.has_program_class().then(|| subject.class().lookup(literal!("get")));
-            if get.flatten().is_none_or(|get| get.builtin_class() == Some(BuiltinClass::Native)) {
+            let is_own = get.flatten().is_some_and(|get| !get.is_instance(BuiltinClass::Native));
+            if let Some(dict) = dict.filter(|_| !is_own) {
                 return dict.get(key);
             }
             let missing = List::new().into();
@@ -70,6 +78,16 @@ routines! {
             }
             protocol::find_attribute(subject, name)
         })
+    }
+}
+
+/// Whether the subject is an instance of this class of `collections.abc`. If the program cannot
+/// reach the class, nothing derives from it or is registered with it.
+fn is_registered(subject: Value, name: Str) -> Outcome<bool> {
+    let module = module::loaded().get_name(literal!("collections.abc"));
+    match module.and_then(|module| module.exact::<Module>()?.get(name)) {
+        Some(class) if subject.has_program_class() => protocol::is_instance(subject, class),
+        _ => Ok(false),
     }
 }
 

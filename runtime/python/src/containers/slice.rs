@@ -177,7 +177,12 @@ impl Span {
 
     #[inline(always)]
     pub fn positions(self) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator {
-        (0..self.length).map(move |at| self.start.wrapping_add_signed(at as isize * self.step))
+        (0..self.length).map(move |at| self.position(at))
+    }
+
+    #[inline(always)]
+    pub fn position(self, index: usize) -> usize {
+        self.start.wrapping_add_signed(index as isize * self.step)
     }
 
     /// The same positions, lowest first.

@@ -42,6 +42,15 @@ impl Tuple {
         tuple
     }
 
+    /// `item` must not allocate.
+    #[inline(always)]
+    pub fn from_fn(length: usize, mut item: impl FnMut(usize) -> Value) -> Tuple {
+        let tuple = Tuple::blank(length);
+        // SAFETY: the tail has room.
+        (0..length).for_each(|at| unsafe { tuple.tail::<Value>().add(at).write(item(at)) });
+        tuple
+    }
+
     /// Stops, and gives nothing, as soon as `item` does.
     #[inline(always)]
     pub fn try_from_fn(
@@ -98,14 +107,7 @@ impl Tuple {
         match span.contiguous() {
             Some(_) if span.length == self.len() => self,
             Some(range) => Tuple::new(&self.as_slice()[range]),
-            None => {
-                let tuple = Tuple::blank(span.length);
-                for (to, from) in span.positions().enumerate() {
-                    // SAFETY: the tail has room.
-                    unsafe { tuple.tail::<Value>().add(to).write(self.as_slice()[from]) };
-                }
-                tuple
-            }
+            None => Tuple::from_fn(span.length, |at| self.as_slice()[span.position(at)]),
         }
     }
 

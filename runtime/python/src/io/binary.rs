@@ -1,9 +1,10 @@
 //! The classes of binary files.
 
-use super::file::{self, CLOSED, File, common_members};
+use super::file::{self, CLOSED, File, Mode, common_members};
+use super::newline::Newline;
 use super::unsupported;
 use crate::prelude::*;
-use crate::text::{ByteArray, Bytes, bytes_argument};
+use crate::text::{Bytes, bytes_argument};
 
 impl File {
     fn file(self) -> File {
@@ -58,8 +59,8 @@ impl File {
     fn read_line(self, limit: usize) -> Outcome<Bytes> {
         self.check_readable("readline")?;
         let line = self.take(1, |bytes, seen| {
-            let end = memchr::memchr(b'\n', &bytes[seen..bytes.len().min(limit)]);
-            end.map(|at| seen + at + 1).or((bytes.len() >= limit).then_some(limit))
+            let end = Newline::PLAIN.line_length(&bytes[..bytes.len().min(limit)], seen);
+            end.or((bytes.len() >= limit).then_some(limit))
         });
         line.map(Bytes::new)
     }
@@ -73,7 +74,17 @@ impl File {
     }
 }
 
-pub const SLOTS: Slots = Slots {
+pub const RAW_SLOTS: Slots = Slots { new: Some(super::open::open_raw), ..SLOTS };
+pub const READER_SLOTS: Slots = Slots { new: Some(buffered::<b'r', false>), ..SLOTS };
+pub const WRITER_SLOTS: Slots = Slots { new: Some(buffered::<b'w', false>), ..SLOTS };
+pub const RANDOM_SLOTS: Slots = Slots { new: Some(buffered::<b'r', true>), ..SLOTS };
+
+fn buffered<const LETTER: u8, const IS_UPDATING: bool>(arguments: Arguments<'_>) -> Outcome {
+    let ([raw], [_]) = arguments.bind(&["raw", "buffer_size"])?;
+    File::over(raw, Some(Mode { letter: LETTER, is_updating: IS_UPDATING })).map(Value::from)
+}
+
+const SLOTS: Slots = Slots {
     repr: Some(|this| {
         let (file, class) = (this.to::<File>(), this.type_name());
         let (name, mode) = (protocol::repr(file.name)?, file.mode_text());
@@ -108,6 +119,15 @@ macro_rules! binary_members {
                     this.read_more(1)?;
                 }
                 Ok(Bytes::new(this.stream().available()))
+            }
+
+            fn raw(this: File, _) {
+                Ok(this.foreign.map_or(this.into(), |raw| raw.0))
+            }
+
+            fn readall(this: File, arguments) {
+                arguments.none().and_then(|()| this.check_readable("read"))?;
+                this.read(None).map(Bytes::new)
             }
 
             fn read(this: File, arguments) {
@@ -155,15 +175,12 @@ fn seek(file: File, offset: i64, whence: i64) -> Outcome<usize> {
 }
 
 fn read_into(file: File, target: Value) -> Outcome<usize> {
-    let Some(array) = target.cast::<ByteArray>() else {
-        return raise!(
-            TypeError,
-            "readinto() argument must be read-write bytes-like object, not {}",
-            target.type_name()
-        );
-    };
+    let size = crate::buffers::writable(target)?.len();
     file.check_readable("readinto")?;
-    let bytes = file.read(Some(array.as_slice().len()))?;
-    array.as_mut_slice()[..bytes.len()].copy_from_slice(bytes);
-    Ok(bytes.len())
+    let bytes = file.read(Some(size))?;
+    // Reading may have run Python code, so the room is found again.
+    let room = crate::buffers::writable(target)?;
+    let count = bytes.len().min(room.len());
+    room[..count].copy_from_slice(&bytes[..count]);
+    Ok(count)
 }

@@ -39,7 +39,8 @@ impl Standard {
         let errors =
             if is_error { literal!("backslashreplace") } else { literal!("surrogateescape") };
         let is_line_buffered = is_error || matches!(file.is_terminal(), Ok(true));
-        TextFile::new(file, spelling, Format::standard(errors), is_line_buffered)
+        TextFile::new(file, Some(spelling), Format::standard(errors), is_line_buffered)
+            .expect("UTF-8 has no mark to look for")
     }
 }
 

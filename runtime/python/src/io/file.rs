@@ -4,6 +4,7 @@ use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_int;
 use std::mem::ManuallyDrop;
 
+use super::foreign::Foreign;
 use super::stream::{Stream, checked};
 use super::{retry, unsupported};
 use crate::containers::cursor::Cursor;
@@ -18,6 +19,10 @@ pub struct FileObject {
     header: Header,
     /// Closing it frees its buffers.
     stream: ManuallyDrop<UnsafeCell<Stream>>,
+    /// What it reads and writes in place of a descriptor. Nothing written to that is held back.
+    pub foreign: Option<Foreign>,
+    /// Whether it only joins a text file to a foreign stream, and the program does not see it.
+    pub is_hidden: bool,
     pub name: Value,
     pub mode: Mode,
     pub owns_descriptor: bool,
@@ -47,6 +52,27 @@ impl Mode {
     }
 }
 
+impl FileObject {
+    fn new(stream: Stream, name: Value, mode: Mode, is_buffered: bool) -> FileObject {
+        let class = match (is_buffered, mode.is_readable(), mode.is_writable()) {
+            (false, ..) => BuiltinClass::FileIo,
+            (_, true, true) => BuiltinClass::BufferedRandom,
+            (_, true, _) => BuiltinClass::BufferedReader,
+            _ => BuiltinClass::BufferedWriter,
+        };
+        FileObject {
+            header: header(class),
+            stream: ManuallyDrop::new(UnsafeCell::new(stream)),
+            foreign: None,
+            is_hidden: false,
+            name,
+            mode,
+            owns_descriptor: false,
+            writes_through: Cell::new(!is_buffered),
+        }
+    }
+}
+
 impl File {
     pub fn new(
         descriptor: c_int,
@@ -55,37 +81,33 @@ impl File {
         is_buffered: bool,
         owns_descriptor: bool,
     ) -> File {
-        let class = match (is_buffered, mode.is_readable(), mode.is_writable()) {
-            (false, ..) => BuiltinClass::FileIo,
-            (_, true, true) => BuiltinClass::BufferedRandom,
-            (_, true, _) => BuiltinClass::BufferedReader,
-            _ => BuiltinClass::BufferedWriter,
-        };
-        File::with_stream(class, Stream::new(descriptor), name, mode, owns_descriptor)
+        let object = FileObject::new(Stream::new(descriptor), name, mode, is_buffered);
+        File::register(FileObject { owns_descriptor, ..object })
     }
 
     /// A file that gives these bytes.
     pub fn in_memory(bytes: Vec<u8>) -> File {
-        let (class, mode) =
-            (BuiltinClass::BufferedReader, Mode { letter: b'r', is_updating: false });
-        File::with_stream(class, Stream::from_bytes(bytes), Value::NONE, mode, false)
+        let mode = Mode { letter: b'r', is_updating: false };
+        File::register(FileObject::new(Stream::from_bytes(bytes), Value::NONE, mode, true))
     }
 
-    fn with_stream(
-        class: BuiltinClass,
-        stream: Stream,
-        name: Value,
-        mode: Mode,
-        owns: bool,
-    ) -> File {
-        let file = Gc::allocate(FileObject {
-            header: header(class),
-            stream: ManuallyDrop::new(UnsafeCell::new(stream)),
-            name,
-            mode,
-            owns_descriptor: owns,
-            writes_through: Cell::new(class == BuiltinClass::FileIo),
-        });
+    /// A file over any binary stream. With no mode of its own it is hidden, and takes the stream's.
+    pub fn over(stream: Value, mode: Option<Mode>) -> Outcome<File> {
+        let (foreign, is_hidden) = (Foreign(stream), mode.is_none());
+        let (offered, name) =
+            (foreign.mode()?, protocol::find_attribute(stream, literal!("name"))?);
+        let mode = mode.unwrap_or(offered);
+        if mode.is_readable() && !offered.is_readable() {
+            return Err(unsupported("File or stream is not readable."));
+        } else if mode.is_writable() && !offered.is_writable() {
+            return Err(unsupported("File or stream is not writable."));
+        }
+        let object = FileObject::new(Stream::new(-1), name.into(), mode, true);
+        Ok(File::register(FileObject { foreign: Some(foreign), is_hidden, ..object }))
+    }
+
+    fn register(object: FileObject) -> File {
+        let file = Gc::allocate(object);
         super::register(file);
         file
     }
@@ -114,12 +136,23 @@ impl File {
             .ok_or_else(|| raised!(ValueError, "I/O operation on closed file"))
     }
 
+    pub fn number(self) -> Outcome<usize> {
+        let own = self.descriptor()? as usize;
+        self.foreign.map_or(Ok(own), |foreign| foreign.number(literal!("fileno"), &[]))
+    }
+
     pub fn is_terminal(self) -> Outcome<bool> {
+        if let Some(foreign) = self.foreign {
+            return foreign.says(literal!("isatty"));
+        }
         // SAFETY: it takes no pointers.
         Ok(unsafe { libc::isatty(self.descriptor()?) } == 1)
     }
 
     pub fn is_seekable(self) -> Outcome<bool> {
+        if let Some(foreign) = self.foreign {
+            return foreign.says(literal!("seekable"));
+        }
         // SAFETY: it takes no pointers.
         Ok(unsafe { libc::lseek(self.descriptor()?, 0, libc::SEEK_CUR) } >= 0)
     }
@@ -132,6 +165,12 @@ impl File {
 
     #[inline(never)]
     fn write_slowly(self, mut bytes: &[u8]) -> Outcome<()> {
+        if let Some(foreign) = self.foreign {
+            if !self.stream().available().is_empty() && self.is_seekable()? {
+                self.seek(0, libc::SEEK_CUR)?;
+            }
+            return foreign.write(bytes);
+        }
         while !bytes.is_empty() {
             bytes = &bytes[retry(None, || self.stream().write(bytes))?..];
         }
@@ -139,7 +178,10 @@ impl File {
     }
 
     pub fn flush(self) -> Outcome<()> {
-        retry(None, || self.stream().flush())
+        match self.foreign {
+            Some(foreign) if !self.is_closed() => foreign.perform(literal!("flush")),
+            _ => retry(None, || self.stream().flush()),
+        }
     }
 
     /// Reads until `measure` can tell how many of the bytes in hand are wanted, and takes those;
@@ -159,7 +201,7 @@ impl File {
             }
             seen = available.len();
             if !self.read_more(step)? {
-                return Ok(self.stream().consume(seen));
+                return Ok(self.stream().consume(self.stream().available().len()));
             }
         }
     }
@@ -167,6 +209,11 @@ impl File {
     /// Gives `false` at the end.
     #[inline(never)]
     pub fn read_more(self, step: usize) -> Outcome<bool> {
+        if let Some(foreign) = self.foreign {
+            let bytes = foreign.read()?;
+            self.stream().receive(bytes);
+            return Ok(!bytes.is_empty());
+        }
         super::flush_all();
         let most = if self.is_buffered() { usize::MAX } else { step };
         retry(None, || self.stream().read_more(most))
@@ -174,10 +221,22 @@ impl File {
 
     pub fn position(self) -> Outcome<usize> {
         self.descriptor()?;
-        retry(None, || self.stream().position())
+        match self.foreign {
+            Some(foreign) => {
+                let position = foreign.number(literal!("tell"), &[])?;
+                Ok(position.saturating_sub(self.stream().available().len()))
+            }
+            None => retry(None, || self.stream().position()),
+        }
     }
 
     pub fn seek(self, offset: i64, whence: c_int) -> Outcome<usize> {
+        if let Some(foreign) = self.foreign {
+            let offset = self.stream().offset_for_source(offset, whence);
+            let position = foreign.number(literal!("seek"), &[offset.into(), whence.into()])?;
+            self.stream().discard_input();
+            return Ok(position);
+        }
         super::flush_all();
         retry(None, || self.stream().seek(offset, whence))
     }
@@ -189,13 +248,19 @@ impl File {
         }
         let position = self.seek(0, libc::SEEK_CUR)? as i64;
         let size = size.and_then(Value::unless_none).map_or(Ok(position), offset)?;
+        if let Some(foreign) = self.foreign {
+            return foreign.number(literal!("truncate"), &[size.into()]).map(|_| size);
+        }
         // SAFETY: it takes no pointers.
         retry(None, || checked(unsafe { libc::ftruncate(descriptor, size) })).map(|_| size)
     }
 
     /// It ends up closed even if the last flush raises.
     pub fn close(self) -> Outcome<()> {
-        let flushed = self.flush();
+        let flushed = match self.foreign {
+            Some(foreign) if !self.is_closed() => foreign.perform(literal!("close")),
+            _ => self.flush(),
+        };
         super::unregister(self);
         let closed = self.stream().close(self.owns_descriptor);
         flushed?;
@@ -247,6 +312,12 @@ pub fn write_lines(lines: Value, mut write: impl FnMut(Value) -> Outcome<usize>)
     Ok(())
 }
 
+/// Calls the `close` of a subclass, and otherwise `close_builtin`.
+pub fn close_as_defined(file: Value, close_builtin: impl FnOnce() -> Outcome<()>) -> Outcome<()> {
+    let own = crate::numbers::call_override(file, literal!("close"), &[])?;
+    if own.is_some() { Ok(()) } else { close_builtin() }
+}
+
 /// Exports the members that need only the [`File`], which `$handle` gives by its method `file`.
 macro_rules! common_members {
     ($class:literal: $handle:ty) => {
@@ -260,7 +331,7 @@ macro_rules! common_members {
             }
 
             fn fileno(this: $handle, arguments) {
-                arguments.none().and_then(|()| this.file().descriptor())
+                arguments.none().and_then(|()| this.file().number())
             }
 
             fn flush(this: $handle, arguments) {
@@ -310,13 +381,13 @@ macro_rules! common_members {
                 $crate::io::file::write_lines(lines, |line| this.write_value(line))
             }
 
-            fn __enter__(this: $handle, arguments) {
+            fn __enter__(this: Value, arguments) {
                 arguments.none()?;
-                this.check_open($crate::io::file::CLOSED).map(|()| this)
+                this.to::<$handle>().check_open($crate::io::file::CLOSED).map(|()| this)
             }
 
-            fn __exit__(this: $handle, _) {
-                this.close()
+            fn __exit__(this: Value, _) {
+                $crate::io::file::close_as_defined(this, || this.to::<$handle>().close())
             }
         }
     };

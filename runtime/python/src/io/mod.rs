@@ -6,13 +6,18 @@
 mod binary;
 pub mod console;
 mod file;
+mod foreign;
+mod memory;
+mod newline;
 mod open;
+pub mod path;
 mod stream;
 mod text;
 
 use std::io::ErrorKind;
 
 use self::file::File;
+pub use self::stream::checked;
 use crate::exceptions::raise_os_error;
 use crate::model::class::Class;
 use crate::prelude::*;
@@ -21,7 +26,10 @@ use crate::state::Global;
 pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
     use BuiltinClass::{BufferedRandom, BufferedReader, BufferedWriter, FileIo, TextIoWrapper};
     match class {
-        FileIo | BufferedReader | BufferedWriter | BufferedRandom => Some(&binary::SLOTS),
+        FileIo => Some(&binary::RAW_SLOTS),
+        BufferedReader => Some(&binary::READER_SLOTS),
+        BufferedWriter => Some(&binary::WRITER_SLOTS),
+        BufferedRandom => Some(&binary::RANDOM_SLOTS),
         TextIoWrapper => Some(&text::SLOTS),
         _ => None,
     }
@@ -89,6 +97,17 @@ pub fn write_error(text: &str) {
     }
 }
 
+/// Makes a call that may need a new descriptor. Files that the program has dropped may hold them all.
+pub fn with_descriptor<T>(mut call: impl FnMut() -> std::io::Result<T>) -> std::io::Result<T> {
+    match call() {
+        Err(error) if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE)) => {
+            heap::collect();
+            call()
+        }
+        result => result,
+    }
+}
+
 /// Repeats a system call that a signal interrupts, unless the signal raises.
 fn retry<T>(path: Option<Value>, mut call: impl FnMut() -> std::io::Result<T>) -> Outcome<T> {
     loop {
@@ -110,23 +129,26 @@ fn raise_unless_interrupted(error: &std::io::Error, path: Option<Value>) -> Outc
     }
 }
 
-/// Raises `io.UnsupportedOperation`, which has two bases and so is not a builtin class.
+/// `io.UnsupportedOperation` has two bases, and so is not a builtin class.
+fn unsupported_class() -> Outcome {
+    static CLASS: Root<Value> = Root::new();
+    if CLASS.get().is_none() {
+        let bases = [BuiltinClass::OSError, BuiltinClass::ValueError];
+        let (bases, name) =
+            (bases.map(|base| Class::builtin(base).into()), literal!("UnsupportedOperation"));
+        CLASS.set(crate::containers::record::new_class(literal!("io"), name, &bases, Dict::new())?);
+    }
+    Ok(CLASS.get().into())
+}
+
 #[cold]
 fn unsupported(message: &str) -> Raised {
-    static CLASS: Root<Value> = Root::new();
-    let raise = || {
-        if CLASS.get().is_none() {
-            let bases = [BuiltinClass::OSError, BuiltinClass::ValueError];
-            let bases = bases.map(|base| Class::builtin(base).into());
-            let name = literal!("UnsupportedOperation");
-            CLASS.set(crate::containers::record::new_class(
-                literal!("io"),
-                name,
-                &bases,
-                Dict::new(),
-            )?);
-        }
-        protocol::call(CLASS.get().into(), &[message.into()])
-    };
-    raise().map_or_else(|raised| raised, crate::exceptions::make_pending)
+    let exception = unsupported_class().and_then(|class| protocol::call(class, &[message.into()]));
+    exception.map_or_else(|raised| raised, crate::exceptions::make_pending)
+}
+
+natives! { "_io":
+    fn UnsupportedOperation(_) {
+        unsupported_class()
+    }
 }

@@ -1,51 +1,75 @@
 //! The builtin `open`.
 
-use std::ffi::{CString, c_int};
+use std::ffi::c_int;
 
 use super::file::{File, Mode};
 use super::stream::checked;
 use super::text::{Format, TextFile};
-use super::{flush_all, retry};
+use super::{flush_all, path, retry, with_descriptor};
 use crate::exceptions::raise_os_error;
 use crate::numbers::Int;
 use crate::prelude::*;
-use crate::text::codecs::{self, Codec, Handler};
-use crate::text::{Bytes, str_argument};
+use crate::text::str_argument;
 
 natives! { "builtins":
     fn open(arguments) {
-        let ([target], [mode, buffering, encoding, errors, newline, closefd, opener]) = arguments
-            .bind(&["file", "mode", "buffering", "encoding", "errors", "newline", "closefd", "opener"])?;
-        let spelling = mode.map_or(Ok(literal!("r")), |mode| str_argument(mode, "open", "argument 'mode'"))?;
-        let buffering = buffering.map_or(Ok(-1), protocol::to_isize)?;
-        let owns_descriptor = closefd.map_or(Ok(true), protocol::truth)?;
-        let name = if target.cast::<Int>().is_some() { target } else { path_of(target)? };
-        let (mode, is_binary) = parse_mode(spelling)?;
-        let for_text = [encoding, errors, newline];
-        let format = Format::DEFAULT.with("open", for_text)?;
-        let given = for_text.iter().position(|given| given.and_then(Value::unless_none).is_some());
-        if let (true, Some(index)) = (is_binary, given) {
-            let which = ["an encoding", "an errors", "a newline"][index];
-            return raise!(ValueError, "binary mode doesn't take {which} argument");
-        } else if buffering == 0 && !is_binary {
-            return raise!(ValueError, "can't have unbuffered text I/O");
-        }
-
-        let descriptor = match name.cast::<Int>() {
-            Some(number) => as_descriptor(number)?,
-            None if !owns_descriptor => {
-                return raise!(ValueError, "Cannot use closefd=False with file name");
-            }
-            None => open_path(name, mode, opener.and_then(Value::unless_none))?,
-        };
-        let file = File::new(descriptor, name, mode, buffering != 0, owns_descriptor);
-        prepare(file, descriptor)?;
-        if is_binary {
-            return Ok(Value::from(file));
-        }
-        let is_line_buffered = buffering == 1 || buffering < 0 && file.is_terminal()?;
-        Ok(TextFile::new(file, spelling, format, is_line_buffered).into())
+        open(arguments)
     }
+}
+
+fn open(arguments: Arguments<'_>) -> Outcome {
+    let ([target], [mode, buffering, encoding, errors, newline, closefd, opener]) = arguments
+        .bind(&[
+            "file",
+            "mode",
+            "buffering",
+            "encoding",
+            "errors",
+            "newline",
+            "closefd",
+            "opener",
+        ])?;
+    let spelling =
+        mode.map_or(Ok(literal!("r")), |mode| str_argument(mode, "open", "argument 'mode'"))?;
+    let buffering = buffering.map_or(Ok(-1), protocol::to_isize)?;
+    let owns_descriptor = closefd.map_or(Ok(true), protocol::truth)?;
+    let name = if target.cast::<Int>().is_some() { target } else { path::of(target)? };
+    let (mode, is_binary) = parse_mode(spelling)?;
+    let for_text = [encoding, errors, newline];
+    let format = Format::DEFAULT.with("open", for_text)?;
+    let given = for_text.iter().position(|given| given.and_then(Value::unless_none).is_some());
+    if let (true, Some(index)) = (is_binary, given) {
+        let which = ["an encoding", "an errors", "a newline"][index];
+        return raise!(ValueError, "binary mode doesn't take {which} argument");
+    } else if buffering == 0 && !is_binary {
+        return raise!(ValueError, "can't have unbuffered text I/O");
+    }
+
+    let descriptor = match name.cast::<Int>() {
+        Some(number) => as_descriptor(number)?,
+        None if !owns_descriptor => {
+            return raise!(ValueError, "Cannot use closefd=False with file name");
+        }
+        None => open_path(name, mode, opener.and_then(Value::unless_none))?,
+    };
+    let file = File::new(descriptor, name, mode, buffering != 0, owns_descriptor);
+    prepare(file, descriptor)?;
+    if is_binary {
+        return Ok(Value::from(file));
+    }
+    let is_line_buffered = buffering == 1 || buffering < 0 && file.is_terminal()?;
+    Ok(TextFile::new(file, Some(spelling), format, is_line_buffered)?.into())
+}
+
+/// `io.FileIO(...)`.
+pub fn open_raw(arguments: Arguments<'_>) -> Outcome {
+    let ([target], [mode, closefd, opener]) =
+        arguments.bind(&["file", "mode", "closefd", "opener"])?;
+    let mode =
+        mode.map_or(Ok(literal!("r")), |mode| str_argument(mode, "FileIO", "argument 'mode'"))?;
+    let mode = Str::new(&(mode.to_utf8().replace('b', "") + "b")).into();
+    let (none, closefd) = (Value::NONE, closefd.unwrap_or(Value::TRUE));
+    open(Arguments::new(&[target, mode, 0.into(), none, none, none, closefd, opener.into()], None))
 }
 
 /// Also gives whether it is binary.
@@ -70,24 +94,6 @@ fn parse_mode(spelling: Str) -> Outcome<(Mode, bool)> {
     }
 }
 
-/// `os.fspath`.
-fn path_of(target: Value) -> Outcome {
-    let is_path = |value: Value| value.cast::<Str>().is_some() || value.cast::<Bytes>().is_some();
-    if is_path(target) {
-        return Ok(target);
-    }
-    let class = target.type_name();
-    match protocol::call_special(target, literal!("__fspath__"), &[])? {
-        Some(path) if is_path(path) => Ok(path),
-        Some(other) => raise!(
-            TypeError,
-            "expected {class}.__fspath__() to return str or bytes, not {}",
-            other.type_name()
-        ),
-        None => raise!(TypeError, "expected str, bytes or os.PathLike object, not {class}"),
-    }
-}
-
 fn as_descriptor(number: Int) -> Outcome<c_int> {
     match number.fit() {
         Some(descriptor @ 0..) => Ok(descriptor),
@@ -109,26 +115,14 @@ fn open_path(name: Value, mode: Mode, opener: Option<Value>) -> Outcome<c_int> {
         _ => 0,
     };
     let flags = access | creation | libc::O_CLOEXEC;
-    let bytes = match name.cast::<Str>() {
-        Some(text) => codecs::encode(text, Codec::Utf8, Handler::SurrogateEscape)?,
-        None => name.to::<Bytes>().as_slice().into(),
-    };
-    let Ok(path) = CString::new(bytes) else { return raise!(ValueError, "embedded null byte") };
+    let path = path::encode(name)?;
     flush_all();
     if let Some(opener) = opener {
         return as_descriptor(Int::index(protocol::call(opener, &[name, flags.into()])?)?);
     }
     // SAFETY: the path ends in a zero.
     let open = || checked(unsafe { libc::open(path.as_ptr(), flags, 0o666) });
-    let descriptor = retry(Some(name), || match open() {
-        // Files that the program has dropped may hold the descriptors.
-        Err(error) if matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE)) => {
-            heap::collect();
-            open()
-        }
-        result => result,
-    });
-    Ok(descriptor? as c_int)
+    Ok(retry(Some(name), || with_descriptor(open))? as c_int)
 }
 
 /// Refuses a directory, and moves to the end for appending.

@@ -147,13 +147,28 @@ impl Stream {
 
     pub fn seek(&mut self, offset: i64, whence: c_int) -> io::Result<usize> {
         self.flush()?;
-        let lead = if whence == libc::SEEK_CUR { self.available().len() as i64 } else { 0 };
+        let offset = self.offset_for_source(offset, whence);
         // SAFETY: it takes no pointers.
-        let position = unsafe { libc::lseek(self.raw(), offset.saturating_sub(lead), whence) };
-        let position = checked(position)?;
+        let position = checked(unsafe { libc::lseek(self.raw(), offset, whence) })?;
+        self.discard_input();
+        Ok(position)
+    }
+
+    /// Allows for the source being ahead of the program by the input in hand.
+    pub fn offset_for_source(&self, offset: i64, whence: c_int) -> i64 {
+        let lead = if whence == libc::SEEK_CUR { self.available().len() as i64 } else { 0 };
+        offset.saturating_sub(lead)
+    }
+
+    pub fn discard_input(&mut self) {
         self.ahead.clear();
         self.consumed = 0;
-        Ok(position)
+    }
+
+    /// Adds input that came from elsewhere than the descriptor.
+    pub fn receive(&mut self, bytes: &[u8]) {
+        self.ahead.drain(..std::mem::take(&mut self.consumed));
+        self.ahead.extend_from_slice(bytes);
     }
 
     /// Lets go of the buffers and the descriptor. What is still pending is lost.

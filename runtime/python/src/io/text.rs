@@ -6,9 +6,8 @@
 
 use std::cell::Cell;
 
-use memchr::{memchr, memchr2, memmem};
-
 use super::file::{self, CLOSED, File, common_members};
+use super::newline::Newline;
 use super::unsupported;
 use crate::prelude::*;
 use crate::text::codecs::{self, Codec, Handler, Order};
@@ -18,7 +17,7 @@ use crate::text::str_argument;
 pub struct TextObject {
     header: Header,
     file: File,
-    mode: Str,
+    mode: Option<Str>,
     format: Field<Format>,
     pub is_line_buffered: Cell<bool>,
     /// Whether a byte-order mark belongs here, if the encoding has one.
@@ -41,16 +40,6 @@ pub struct Format {
     is_plain: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Newline {
-    /// Any of the three endings ends a line, and is read as `\n`.
-    Translated,
-    /// The same, but it is read as it is.
-    Universal,
-    /// Only this ends a line, and `\n` is written as it.
-    Only(&'static [u8]),
-}
-
 impl Format {
     pub const DEFAULT: Format = Format {
         encoding: literal!("UTF-8"),
@@ -63,7 +52,7 @@ impl Format {
 
     /// That of a standard stream.
     pub fn standard(errors: Str) -> Format {
-        let (handler, newline) = (Handler::named(errors), Newline::Only(b"\n"));
+        let (handler, newline) = (Handler::named(errors), Newline::PLAIN);
         Format { encoding: literal!("utf-8"), errors, handler, newline, ..Format::DEFAULT }
     }
 
@@ -82,20 +71,14 @@ impl Format {
         }
         self.errors = text(1, "errors")?.unwrap_or(self.errors);
         self.handler = Handler::named(self.errors);
-        self.newline = match text(2, "newline")? {
-            None if given[2].is_none() => self.newline,
-            None => Newline::Translated,
-            Some(ending) => match ending.as_ascii() {
-                Some("") => Newline::Universal,
-                Some("\n") => Newline::Only(b"\n"),
-                Some("\r") => Newline::Only(b"\r"),
-                Some("\r\n") => Newline::Only(b"\r\n"),
-                _ => return raise!(ValueError, "illegal newline value: {ending}"),
-            },
-        };
-        self.is_plain = !self.is_wide()
-            && self.codec != Codec::Utf8Signed
-            && !matches!(self.newline, Newline::Only([b'\r', ..]));
+        if given[2].is_some() {
+            let name = text(2, "newline")?;
+            let illegal =
+                || raised!(ValueError, "illegal newline value: {}", name.unwrap_or(Str::EMPTY));
+            self.newline = Newline::named(name).ok_or_else(illegal)?;
+        }
+        self.is_plain =
+            !self.is_wide() && self.codec != Codec::Utf8Signed && !self.newline.changes_output();
         Ok(self)
     }
 
@@ -111,24 +94,6 @@ impl Format {
             Codec::Utf32(Order::Marked) => Codec::Utf32(Order::Little),
             codec => codec,
         }
-    }
-}
-
-impl Newline {
-    /// The length of the first line, if it is complete. It does not end in the first `seen` bytes.
-    #[inline(always)]
-    fn line_length(self, bytes: &[u8], seen: usize) -> Option<usize> {
-        let start = seen.saturating_sub(1);
-        let rest = &bytes[start..];
-        let length = match self {
-            Newline::Only(&[ending]) => memchr(ending, rest)? + 1,
-            Newline::Only(ending) => memmem::find(rest, ending)? + ending.len(),
-            _ => match memchr2(b'\n', b'\r', rest)? {
-                at if rest[at] == b'\r' && *rest.get(at + 1)? == b'\n' => at + 2,
-                at => at + 1,
-            },
-        };
-        Some(start + length)
     }
 }
 
@@ -163,7 +128,7 @@ impl Reader {
         let bytes = self.source.take(usize::MAX, |bytes, _| {
             self.length_of(bytes, limit.filter(|limit| *limit <= bytes.len())?)
         })?;
-        self.decode(bytes, memchr(b'\r', bytes).is_some())
+        self.decode(bytes, true)
     }
 
     #[inline(always)]
@@ -178,36 +143,56 @@ impl Reader {
 
     #[inline(always)]
     fn decode(&self, bytes: &[u8], has_returns: bool) -> Outcome<Str> {
-        if has_returns && self.newline == Newline::Translated {
-            return codecs::decode(&translate_returns(bytes), self.codec, self.handler);
-        }
-        codecs::decode(bytes, self.codec, self.handler)
+        let text = codecs::decode(bytes, self.codec, self.handler)?;
+        Ok(if has_returns { self.newline.for_input(text) } else { text })
     }
-}
-
-fn translate_returns(mut bytes: &[u8]) -> Vec<u8> {
-    let mut translated = Vec::with_capacity(bytes.len());
-    while let Some(at) = memchr(b'\r', bytes) {
-        translated.extend_from_slice(&bytes[..at]);
-        translated.push(b'\n');
-        bytes = bytes[at..].strip_prefix(b"\r\n").unwrap_or(&bytes[at + 1..]);
-    }
-    translated.extend_from_slice(bytes);
-    translated
 }
 
 impl TextFile {
-    pub fn new(file: File, mode: Str, format: Format, is_line_buffered: bool) -> TextFile {
+    pub fn new(
+        file: File,
+        mode: Option<Str>,
+        format: Format,
+        is_line_buffered: bool,
+    ) -> Outcome<TextFile> {
         let is_marked = format.codec != format.unmarked();
-        Gc::allocate(TextObject {
+        let is_at_start = !is_marked || !file.is_seekable()? || file.position()? == 0;
+        Ok(Gc::allocate(TextObject {
             header: TextObject::HEADER,
             file,
             mode,
             format: Field::new(format),
             is_line_buffered: Cell::new(is_line_buffered),
-            is_at_start: Cell::new(!is_marked || file.stream().position().unwrap_or(0) == 0),
+            is_at_start: Cell::new(is_at_start),
             transcoded: Field::new(None),
-        })
+        }))
+    }
+
+    /// `io.TextIOWrapper(...)`, which makes this file anew.
+    fn wrap(self, arguments: Arguments<'_>) -> Outcome<()> {
+        let ([buffer], [encoding, errors, newline, by_line, through]) = arguments.bind(&[
+            "buffer",
+            "encoding",
+            "errors",
+            "newline",
+            "line_buffering",
+            "write_through",
+        ])?;
+        let format = Format::DEFAULT.with("TextIOWrapper", [encoding, errors, newline])?;
+        let [by_line, through] =
+            [by_line, through].map(|flag| flag.map_or(Ok(false), protocol::truth));
+        let file = buffer.exact().map_or_else(|| File::over(buffer, None), Ok)?;
+        file.writes_through.set(through? || file.writes_through.get());
+        let made = TextFile::new(file, None, format, by_line?)?;
+        // SAFETY: no reference to either is held, and the other is not used again.
+        unsafe { self.raw().copy_from_nonoverlapping(made.raw(), 1) };
+        heap::write_barrier_range(self.raw(), 1);
+        Ok(())
+    }
+
+    /// What the program gave or would expect as the binary file.
+    fn buffer(self) -> Value {
+        self.file.foreign.filter(|_| self.file.is_hidden).map_or(self.file.into(), |it| it.0)
     }
 
     #[inline(always)]
@@ -247,17 +232,7 @@ impl TextFile {
             return Err(unsupported("not writable"));
         }
         let format = self.format.get();
-        let text = match format.newline {
-            Newline::Only(ending @ [b'\r', ..]) => {
-                let mut out = crate::text::StrBuilder::new();
-                text.units().iter().for_each(|code| match code {
-                    0x0a => out.tail().extend_from_slice(ending),
-                    _ => out.push_code_point(code),
-                });
-                out.finish()
-            }
-            _ => text,
-        };
+        let text = format.newline.for_output(text);
         let codec = if self.is_at_start.get() { format.codec } else { format.unmarked() };
         let bytes = codecs::encode(text, codec, format.handler)?;
         self.is_at_start.set(false);
@@ -351,13 +326,17 @@ impl TextFile {
 }
 
 pub const SLOTS: Slots = Slots {
+    subclassable: true,
+    new: Some(|_| {
+        Ok(TextFile::new(File::in_memory(Vec::new()), None, Format::DEFAULT, false)?.into())
+    }),
+    init: Some(|this, arguments| this.to::<TextFile>().wrap(arguments)),
     repr: Some(|this| {
-        let text: TextFile = this.to();
-        let (name, mode) = (protocol::repr(text.file.name)?, text.mode);
-        let encoding = text.format.get().encoding;
-        Ok(Str::new(&format!(
-            "<_io.TextIOWrapper name={name} mode='{mode}' encoding='{encoding}'>"
-        )))
+        let (text, class) = (this.to::<TextFile>(), this.type_name());
+        let name = text.file.name.unless_none().map(protocol::repr).transpose()?;
+        let name = name.map(|name| format!(" name={name}")).unwrap_or_default();
+        let mode = text.mode.map(|mode| format!(" mode='{mode}'")).unwrap_or_default();
+        Ok(Str::new(&format!("<{class}{name}{mode} encoding='{}'>", text.format.get().encoding)))
     }),
     iterate: Some(|this| this.to::<TextFile>().check_open(CLOSED).map(|()| this)),
     next: Some(|this| {
@@ -371,7 +350,12 @@ common_members!("_io.TextIOWrapper": TextFile);
 
 natives! { "_io.TextIOWrapper":
     fn buffer(this: TextFile, _) {
-        Ok(this.file)
+        Ok(this.buffer())
+    }
+
+    fn detach(this: TextFile, arguments) {
+        arguments.none()?;
+        this.file.flush().map(|()| this.buffer())
     }
 
     fn encoding(this: TextFile, _) {
@@ -387,7 +371,7 @@ natives! { "_io.TextIOWrapper":
     }
 
     fn mode(this: TextFile, _) {
-        Ok(this.mode)
+        this.mode.ok_or_else(|| raised!(AttributeError, "'_io.TextIOWrapper' object has no attribute 'mode'"))
     }
 
     fn read(this: TextFile, arguments) {

@@ -1,9 +1,27 @@
-//! The native parts of the library modules for collections and iteration.
+//! The native parts of library modules.
 
+mod bisect;
+mod csv;
 mod deque;
 mod functools;
+mod heapq;
+mod itertools;
 mod lru_cache;
+mod mappings;
 mod operator;
+mod os;
 mod runtime;
 mod signal;
 mod weakref;
+
+use crate::prelude::*;
+
+/// Whether the value is a number, or can be converted to one.
+fn is_number(value: Value) -> bool {
+    use BuiltinClass::{Bool, Complex, Float, Int};
+    let conversions = [literal!("__index__"), literal!("__int__"), literal!("__float__")];
+    match value.payload().builtin_class() {
+        Some(class) => matches!(class, Int | Bool | Float | Complex),
+        None => conversions.into_iter().any(|name| value.class().lookup(name).is_some()),
+    }
+}

@@ -121,7 +121,8 @@ impl ByteArray {
         Ok(())
     }
 
-    fn extend(self, bytes: &[u8]) -> Outcome<()> {
+    #[inline]
+    pub fn extend(self, bytes: &[u8]) -> Outcome<()> {
         // Growing leaves the old bytes where they are, so these may be the array's own.
         let old = self.length;
         self.set_length(old + bytes.len())?;

@@ -106,10 +106,11 @@ impl Bytes {
     }
 }
 
-/// The contents of `bytes` or a `bytearray`. They stay readable if that changes.
+/// The contents of `bytes`, a `bytearray`, an array or a view. They stay readable if that changes.
 #[inline]
 pub fn bytes_like<'a>(value: Value) -> Option<&'a [u8]> {
-    value.cast().map(Bytes::as_slice).or_else(|| value.cast().map(ByteArray::as_slice))
+    let own = value.cast().map(Bytes::as_slice).or_else(|| value.cast().map(ByteArray::as_slice));
+    own.or_else(|| crate::buffers::bytes(value))
 }
 
 #[inline]

@@ -22,14 +22,18 @@ impl Dict {
         } else if sequence::exact_items(source).is_some() {
             return Ok(false);
         }
-        let Some(keys) = protocol::find_attribute(source, literal!("keys"))? else {
+        // The `keys` of a builtin class is linked only if the program names it.
+        let is_builtin =
+            source.cast::<Dict>().is_some() || source.is_instance(BuiltinClass::MappingProxy);
+        let keys = protocol::find_attribute(source, literal!("keys"))?;
+        if keys.is_none() && !is_builtin {
             return Ok(false);
-        };
+        }
         let keys = match source.cast::<Dict>() {
             Some(_) if is_inherited(source, literal!("keys")) => {
                 views::iterate(source.to(), Part::Key)
             }
-            _ => protocol::call(keys, &[])?,
+            _ => keys.map_or(Ok(source), |keys| protocol::call(keys, &[]))?,
         };
         for key in List::collect(keys)?.iter() {
             self.set(key, protocol::get_item(source, key)?)?;
@@ -88,7 +92,8 @@ pub fn plain_dict(value: Value) -> Option<Dict> {
     value.exact().or_else(|| value.cast().filter(|_| is_inherited(value, literal!("__iter__"))))
 }
 
-fn is_inherited(value: Value, name: Str) -> bool {
+/// Whether the value's class has the member of `dict` itself.
+pub fn is_inherited(value: Value, name: Str) -> bool {
     value.class().lookup(name) == Class::builtin(BuiltinClass::Dict).lookup(name)
 }
 

@@ -143,6 +143,31 @@ impl Dict {
         Some((key, value))
     }
 
+    pub fn pop_first(self) -> Option<(Value, Value)> {
+        let Entry { key, value, .. } = self.remove_at(self.entry_from(0)?.0);
+        Some((key, value))
+    }
+
+    /// Makes `key` the newest entry, or else the oldest. Gives `false` if it is missing.
+    pub fn move_to_end(self, key: Value, is_newest: bool) -> Outcome<bool> {
+        let Some(position) = self.find(key, hash(key)?)? else { return Ok(false) };
+        if !is_newest {
+            self.prepend(self.remove_at(position));
+        } else if position + 1 < self.entries.len() {
+            self.append(self.remove_at(position));
+        }
+        Ok(true)
+    }
+
+    /// Adds 1 to the value of `key` with one search, if that is a small integer.
+    #[inline]
+    pub fn try_increment(self, key: Value) -> Outcome<bool> {
+        let Some(position) = self.find(key, hash(key)?)? else { return Ok(false) };
+        let entry = self.entry(position);
+        let value = entry.value.as_small_int().and_then(|count| Value::small_int(count + 1));
+        Ok(value.map(|value| self.store(Some(position), Entry { value, ..entry })).is_some())
+    }
+
     pub fn clear(self) {
         self.entries.take();
         self.index.set(None);
@@ -314,6 +339,20 @@ impl Dict {
         self.length.set(self.len() + 1);
     }
 
+    /// The same for the other end, where it takes the place of a hole.
+    fn prepend(self, entry: Entry) {
+        if self.first.get() == 0 {
+            self.rebuild_after(self.len() / 2 + 1, self.len() * 2 + 2);
+        }
+        let position = self.first.get() - 1;
+        if let Some(index) = self.index.get() {
+            index.insert(entry.hash, position);
+        }
+        self.entries.set(position, entry);
+        self.first.set(position);
+        self.length.set(self.len() + 1);
+    }
+
     fn remove_at(self, position: usize) -> Entry {
         let entry = self.entry(position);
         if let Some(index) = self.index.get() {
@@ -329,25 +368,31 @@ impl Dict {
 
     /// Closes the holes and makes room for at least `wanted` entries. Capacities are CPython's,
     /// two thirds of a power of two, since a loop that replaces keys can tell when holes close.
-    #[inline(never)]
     fn rebuild(self, wanted: usize) {
+        self.rebuild_after(0, wanted);
+    }
+
+    /// The same, but leaves `holes` at the front.
+    #[inline(never)]
+    fn rebuild_after(self, holes: usize, wanted: usize) {
         let size = (wanted * 3).div_ceil(2).next_power_of_two().max(8);
         let entries = Buffer::with_capacity(size * 2 / 3);
         let index = (entries.capacity() > MOST_SCANNED).then(|| Index::new(size));
+        (0..holes).for_each(|_| entries.push(Entry::HOLE));
         let live = self.entries.as_slice().iter().filter(|entry| entry.is_live());
         // SAFETY: the storage has room, and the barrier follows.
         unsafe {
-            let start: *mut Entry = entries.as_ptr();
-            live.enumerate().for_each(|(position, entry)| start.add(position).write(*entry));
-            entries.set_len(self.len());
+            let start: *mut Entry = entries.as_ptr().add(holes);
+            live.enumerate().for_each(|(offset, entry)| start.add(offset).write(*entry));
+            entries.set_len(holes + self.len());
             heap::write_barrier_range(start, self.len());
         }
         if let Some(index) = index {
-            let hashes = entries.as_slice().iter().map(|entry| entry.hash);
-            hashes.enumerate().for_each(|(position, hash)| index.insert(hash, position));
+            let placed = entries.as_slice().iter().enumerate().skip(holes);
+            placed.for_each(|(position, entry)| index.insert(entry.hash, position));
         }
         self.entries.replace(entries);
         self.index.set(index);
-        self.first.set(0);
+        self.first.set(holes);
     }
 }

@@ -12,7 +12,7 @@ fn all_elements(iterable: Value, mut visit: impl FnMut(Element) -> Outcome<bool>
     let mut of_set = iterable.cast().map(Set::elements);
     let mut of_dict = iterable.exact().map(Dict::hashed_entries);
     let is_hashed = of_set.is_some() || of_dict.is_some();
-    let mut cursor = Cursor::new(if is_hashed { Tuple::empty().into() } else { iterable })?;
+    let mut cursor = if is_hashed { Cursor::spent() } else { Cursor::new(iterable)? };
     loop {
         let element = match (&mut of_set, &mut of_dict) {
             (Some(elements), _) => elements.next(),

@@ -1,0 +1,189 @@
+"""Streams. The concrete classes are the runtime's; the abstract ones are for programs' own."""
+
+from _io import *
+from abc import ABCMeta
+from builtins import open
+from typing import Any
+
+# What the runtime calls on a stream that it wraps.
+__keep__ = (
+    "readable",
+    "writable",
+    "seekable",
+    "isatty",
+    "read1",
+    "readinto",
+    "seek",
+    "tell",
+    "truncate",
+    "name",
+)
+
+DEFAULT_BUFFER_SIZE = 128 * 1024
+SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
+
+
+def open_code(path: str) -> Any:
+    return open(path, "rb")
+
+
+def text_encoding(encoding: str | None, stacklevel: int = 2, /) -> str:
+    return "locale" if encoding is None else encoding
+
+
+def _refusing(name: str) -> Any:
+    def refuse(self: IOBase, *args: Any) -> None:
+        raise UnsupportedOperation(name)
+
+    return refuse
+
+
+class IOBase(metaclass=ABCMeta):
+    _is_closed = False
+
+    fileno = _refusing("fileno")
+    seek = _refusing("seek")
+    truncate = _refusing("truncate")
+
+    def __enter__(self) -> Any:
+        self._checkClosed()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Any:
+        self._checkClosed()
+        return self
+
+    def __next__(self) -> Any:
+        if line := self.readline():
+            return line
+        raise StopIteration
+
+    def _checkClosed(self) -> None:
+        if self.closed:
+            raise ValueError("I/O operation on closed file.")
+
+    @property
+    def closed(self) -> bool:
+        return self._is_closed
+
+    def close(self) -> None:
+        if not self._is_closed:
+            try:
+                self.flush()
+            finally:
+                self._is_closed = True
+
+    def flush(self) -> None:
+        if self._is_closed:
+            raise ValueError("I/O operation on closed file.")
+
+    def isatty(self) -> bool:
+        self._checkClosed()
+        return False
+
+    def readable(self) -> bool:
+        return False
+
+    def seekable(self) -> bool:
+        return False
+
+    def writable(self) -> bool:
+        return False
+
+    def tell(self) -> int:
+        return self.seek(0, SEEK_CUR)
+
+    def readline(self, size: int | None = -1, /) -> Any:
+        line = bytearray()
+        while len(line) != size and not line.endswith(b"\n") and (byte := self.read(1)):
+            line += byte
+        return bytes(line)
+
+    def readlines(self, hint: int | None = -1, /) -> list[Any]:
+        lines, total = [], 0
+        for line in self:
+            lines.append(line)
+            total += len(line)
+            if hint is not None and 0 < hint < total:
+                break
+        return lines
+
+    def writelines(self, lines: Any, /) -> None:
+        self._checkClosed()
+        for line in lines:
+            self.write(line)
+
+
+IOBase.register(FileIO)
+IOBase.register(BufferedReader)
+IOBase.register(BufferedWriter)
+IOBase.register(BufferedRandom)
+IOBase.register(BytesIO)
+IOBase.register(TextIOWrapper)
+IOBase.register(StringIO)
+
+
+class RawIOBase(IOBase):
+    def read(self, size: int = -1, /) -> bytes | None:
+        if size < 0:
+            return self.readall()
+        room = bytearray(size)
+        count = self.readinto(room)
+        return None if count is None else bytes(room[:count])
+
+    def readall(self) -> bytes | None:
+        chunks = []
+        while chunk := self.read(DEFAULT_BUFFER_SIZE):
+            chunks.append(chunk)
+        return b"".join(chunks) if chunks else chunk
+
+    def readinto(self, buffer: Any, /) -> int | None:
+        raise NotImplementedError
+
+    def write(self, data: Any, /) -> int | None:
+        raise NotImplementedError
+
+
+RawIOBase.register(FileIO)
+
+
+def _fill(buffer: Any, read: Any) -> int:
+    room = memoryview(buffer).cast("B")
+    data = read(len(room))
+    room[: len(data)] = data
+    return len(data)
+
+
+class BufferedIOBase(IOBase):
+    detach = _refusing("detach")
+    read = _refusing("read")
+    read1 = _refusing("read1")
+    write = _refusing("write")
+
+    def readinto(self, buffer: Any, /) -> int:
+        return _fill(buffer, self.read)
+
+    def readinto1(self, buffer: Any, /) -> int:
+        return _fill(buffer, self.read1)
+
+
+BufferedIOBase.register(BufferedReader)
+BufferedIOBase.register(BufferedWriter)
+BufferedIOBase.register(BufferedRandom)
+BufferedIOBase.register(BytesIO)
+
+
+class TextIOBase(IOBase):
+    encoding = errors = newlines = None
+
+    detach = _refusing("detach")
+    read = _refusing("read")
+    readline = _refusing("readline")
+    write = _refusing("write")
+
+
+TextIOBase.register(TextIOWrapper)
+TextIOBase.register(StringIO)

@@ -1,0 +1,59 @@
+"""The tuples with named items that `os` gives."""
+
+from typing import Any
+
+
+class _Result(tuple[Any, ...]):
+    __module__ = "os"
+    __match_args__: tuple[str, ...] = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self.__match_args__:
+            return self[self.__match_args__.index(name)]
+        raise AttributeError(f"'os.{type(self).__name__}' object has no attribute {name!r}")
+
+    def __repr__(self) -> str:
+        items = ", ".join([f"{name}={item!r}" for name, item in zip(self.__match_args__, self)])
+        return f"{self.__module__}.{type(self).__name__}({items})"
+
+
+class stat_result(_Result):
+    __module__ = "os"
+    __match_args__ = tuple(
+        "st_" + name for name in "mode ino dev nlink uid gid size atime mtime ctime".split()
+    )
+
+    @staticmethod
+    def _from_system(fields: tuple[int, ...]) -> stat_result:
+        times = fields[7:10]
+        result = stat_result(fields[:7] + tuple([time // 10**9 for time in times]))
+        result.st_mode, result.st_size = fields[0], fields[6]
+        result.st_atime, result.st_mtime, result.st_ctime = [
+            time // 10**9 + time % 10**9 * 1e-9 for time in times
+        ]
+        result.st_atime_ns, result.st_mtime_ns, result.st_ctime_ns = times
+        result.st_blksize, result.st_blocks, result.st_rdev = fields[10:]
+        return result
+
+
+class statvfs_result(_Result):
+    __module__ = "os"
+    __match_args__ = tuple(
+        "f_" + name
+        for name in "bsize frsize blocks bfree bavail files ffree favail flag namemax".split()
+    )
+
+
+class terminal_size(_Result):
+    __module__ = "os"
+    __match_args__ = ("columns", "lines")
+
+
+class uname_result(_Result):
+    __module__ = "posix"
+    __match_args__ = ("sysname", "nodename", "release", "version", "machine")
+
+
+class times_result(_Result):
+    __module__ = "posix"
+    __match_args__ = ("user", "system", "children_user", "children_system", "elapsed")

@@ -1,0 +1,3 @@
+"""Another name for `os.path`."""
+
+from os.path import *

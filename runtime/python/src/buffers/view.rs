@@ -1,0 +1,353 @@
+//! `memoryview`, in one dimension.
+//!
+//! A view does not stop its `bytearray` or array from being resized. Instead every access checks
+//! that the memory is still there.
+
+use std::cell::Cell;
+
+use super::Array;
+use super::format::{Format, Packed};
+use crate::containers::slice::{Span, Subscript};
+use crate::containers::{items, iterators, sequence};
+use crate::exceptions::catch_only;
+use crate::prelude::*;
+use crate::text::{ByteArray, Bytes};
+
+/// Evenly spaced items in the memory of a `bytes` or a `bytearray`.
+#[derive(Clone, Copy)]
+pub struct Window {
+    storage: Value,
+    /// Its start and step are in bytes.
+    span: Span,
+    format: Format,
+    pub is_read_only: bool,
+}
+
+impl Window {
+    /// Gives nothing if the value has no such memory, and an error if it is a released view.
+    pub fn of(value: Value) -> Option<Outcome<Window>> {
+        let whole = |storage: Value, bytes: &[u8], format: Format| {
+            let span =
+                Span { start: 0, step: format.size.into(), length: bytes.len() / format.size() };
+            let is_read_only = storage.exact::<Bytes>().is_some();
+            Some(Ok(Window { storage, span, format, is_read_only }))
+        };
+        let payload = value.payload();
+        match payload.builtin_class()? {
+            BuiltinClass::Bytes => whole(payload, payload.to::<Bytes>().as_slice(), Format::BYTE),
+            BuiltinClass::ByteArray => {
+                whole(payload, payload.to::<ByteArray>().as_slice(), Format::BYTE)
+            }
+            BuiltinClass::Array => {
+                let array: Array = payload.to();
+                whole(array.data.into(), array.data.as_slice(), array.format)
+            }
+            BuiltinClass::MemoryView => Some(payload.to::<View>().window()),
+            _ => None,
+        }
+    }
+
+    pub fn is_contiguous(self) -> bool {
+        self.span.step == self.format.size.into() || self.span.length <= 1
+    }
+
+    fn size(self) -> usize {
+        self.span.length * self.format.size()
+    }
+
+    /// Callers write to it only if the window is not read-only.
+    #[inline]
+    fn part<'a>(self, start: usize, size: usize) -> Outcome<&'a mut [u8]> {
+        let all = match self.storage.exact::<ByteArray>() {
+            Some(array) => array.as_mut_slice(),
+            None => {
+                let bytes = self.storage.to::<Bytes>();
+                // SAFETY: it is that many bytes, in the heap or in writable data.
+                unsafe { std::slice::from_raw_parts_mut(bytes.data.cast_mut(), bytes.length) }
+            }
+        };
+        all.get_mut(start..start + size).ok_or_else(released)
+    }
+
+    /// That of a contiguous window.
+    pub fn memory<'a>(self) -> Outcome<&'a mut [u8]> {
+        self.part(self.span.start, self.size())
+    }
+
+    #[inline]
+    fn cell<'a>(self, index: usize) -> Outcome<&'a mut [u8]> {
+        self.part(self.span.position(index), self.format.size())
+    }
+
+    pub fn contents<'a>(self) -> Outcome<&'a [u8]> {
+        if self.is_contiguous() {
+            return Ok(self.memory()?);
+        }
+        let mut bytes = Vec::with_capacity(self.size());
+        for index in 0..self.span.length {
+            bytes.extend_from_slice(self.cell(index)?);
+        }
+        Ok(Bytes::new(&bytes).as_slice())
+    }
+
+    fn to_list(self) -> Outcome<List> {
+        let items = self.contents()?.chunks(self.format.size());
+        Ok(List::from_buffer(items.map(|bytes| self.format.read(bytes)).collect()))
+    }
+
+    fn select(self, Span { start, step, length }: Span) -> Window {
+        let start = if length == 0 { self.span.start } else { self.span.position(start) };
+        Window { span: Span { start, step: step.saturating_mul(self.span.step), length }, ..self }
+    }
+
+    fn position(self, index: crate::containers::slice::Index) -> Outcome<usize> {
+        let position = index.position(self.span.length);
+        position.ok_or_else(|| raised!(IndexError, "index out of bounds on dimension 1"))
+    }
+
+    fn pack(self, item: Value) -> Outcome<Packed> {
+        let letter = char::from(self.format.letter);
+        match self.format.pack(item) {
+            Ok(Ok(packed)) => Ok(packed),
+            Ok(Err(_)) => raise!(ValueError, "memoryview: invalid value for format '{letter}'"),
+            Err(raised) => {
+                catch_only(raised, BuiltinClass::TypeError)?;
+                raise!(TypeError, "memoryview: invalid type for format '{letter}'")
+            }
+        }
+    }
+
+    fn assign(self, source: Value) -> Outcome<()> {
+        let Some(source) = Window::of(source).transpose()? else {
+            return crate::text::bytes_argument(source).map(drop);
+        };
+        if (source.format, source.span.length) != (self.format, self.span.length) {
+            return raise!(
+                ValueError,
+                "memoryview assignment: lvalue and rvalue have different structures"
+            );
+        }
+        let bytes = source.contents()?;
+        let bytes =
+            if source.storage == self.storage { Bytes::new(bytes).as_slice() } else { bytes };
+        if self.is_contiguous() {
+            self.memory()?.copy_from_slice(bytes);
+            return Ok(());
+        }
+        let mut items = bytes.chunks(self.format.size()).enumerate();
+        items.try_for_each(|(at, item)| self.cell(at).map(|cell| cell.copy_from_slice(item)))
+    }
+}
+
+/// For a view that was released, or whose memory has shrunk away.
+#[cold]
+fn released() -> Raised {
+    raised!(ValueError, "operation forbidden on released memoryview object")
+}
+
+#[repr(C)]
+struct ViewObject {
+    header: Header,
+    /// What the program made the first view of.
+    source: Value,
+    window: Cell<Option<Window>>,
+}
+
+type View = Gc<ViewObject>;
+
+heap::layout!(ViewObject, MemoryView);
+
+impl View {
+    fn make(source: Value, window: Window) -> Value {
+        let window = Cell::new(Some(window));
+        Gc::allocate(ViewObject { header: ViewObject::HEADER, source, window }).into()
+    }
+
+    #[inline]
+    fn window(self) -> Outcome<Window> {
+        self.window.get().ok_or_else(released)
+    }
+}
+
+/// `memoryview(source)`.
+pub fn new(source: Value) -> Outcome {
+    let offered =
+        crate::numbers::call_override(source, literal!("__buffer__"), &[FULL_READ_ONLY.into()])?;
+    let Some(window) = Window::of(offered.unwrap_or(source)).transpose()? else {
+        let class = source.type_name();
+        return raise!(TypeError, "memoryview: a bytes-like object is required, not '{class}'");
+    };
+    Ok(View::make(source.exact::<View>().map_or(source, |view| view.source), window))
+}
+
+/// `inspect.BufferFlags.FULL_RO`.
+const FULL_READ_ONLY: i32 = 0x11c;
+
+pub const SLOTS: Slots = Slots {
+    new: Some(|arguments| arguments.bind(&["object"]).and_then(|([source], [])| new(source))),
+    repr: Some(|this| {
+        let state = if this.to::<View>().window.get().is_some() { "" } else { "released " };
+        Ok(Str::new(&format!("<{state}memory at {:#x}>", this.bits())))
+    }),
+    hash: Some(|this| {
+        let window = this.to::<View>().window()?;
+        if !window.is_read_only {
+            return raise!(ValueError, "cannot hash writable memoryview object");
+        }
+        protocol::hash(this.to::<View>().source)?;
+        Ok(Bytes::new(window.contents()?).hash().into())
+    }),
+    compare: Some(|operator, left, right| {
+        let Some(other) = Window::of(right) else { return Ok(Value::not_implemented()) };
+        let other = other.map_err(|raised| catch_only(raised, BuiltinClass::ValueError));
+        items::equality(operator, right, |_: Value| match (left.to::<View>().window.get(), other) {
+            (Some(own), Ok(other)) if [own.format, other.format] == [Format::BYTE; 2] => {
+                Ok(own.contents()? == other.contents()?)
+            }
+            (Some(own), Ok(other)) => {
+                protocol::equal(own.to_list()?.into(), other.to_list()?.into())
+            }
+            _ => Ok(left == right),
+        })
+    }),
+    length: Some(|this| Ok(this.to::<View>().window()?.span.length)),
+    get_item: Some(|this, key| {
+        let (view, window) = (this.to::<View>(), this.to::<View>().window()?);
+        Ok(match subscript(key)? {
+            Subscript::Index(index) => window.format.read(window.cell(window.position(index)?)?),
+            Subscript::Slice(bounds) => {
+                View::make(view.source, window.select(bounds.span(window.span.length)))
+            }
+        })
+    }),
+    set_item: Some(set_item),
+    delete_item: Some(|_, _| raise!(TypeError, "cannot delete memory")),
+    iterate: Some(|this| this.to::<View>().window().map(|_| iterators::by_index(this))),
+    ..Slots::NONE
+};
+
+fn subscript(key: Value) -> Outcome<Subscript> {
+    Subscript::try_of(key)?.ok_or_else(|| raised!(TypeError, "memoryview: invalid slice key"))
+}
+
+fn set_item(this: Value, key: Value, item: Value) -> Outcome<()> {
+    let window = this.to::<View>().window()?;
+    if window.is_read_only {
+        return raise!(TypeError, "cannot modify read-only memory");
+    }
+    match subscript(key)? {
+        Subscript::Slice(bounds) => window.select(bounds.span(window.span.length)).assign(item),
+        Subscript::Index(index) => {
+            let (position, packed) = (window.position(index)?, window.pack(item)?);
+            window.format.write(window.cell(position)?, packed);
+            Ok(())
+        }
+    }
+}
+
+fn cast(window: Window, name: Str, shape: Option<Value>) -> Outcome<Window> {
+    let name = name.as_ascii().unwrap_or_default();
+    let Some(format) = Format::named(name.strip_prefix('@').unwrap_or(name), b"cbB?hHiIlLqQnNPfd")
+    else {
+        return raise!(
+            ValueError,
+            "memoryview: destination format must be a native single character format prefixed \
+             with an optional '@'"
+        );
+    };
+    let (length, shape) =
+        (window.size() / format.size(), shape.map(sequence::all_items).transpose()?);
+    if !window.is_contiguous() {
+        raise!(TypeError, "memoryview: casts are restricted to C-contiguous views")
+    } else if format.size > 1 && window.format.size > 1 {
+        raise!(TypeError, "memoryview: cannot cast between two non-byte formats")
+    } else if length * format.size() != window.size() {
+        raise!(TypeError, "memoryview: length is not a multiple of itemsize")
+    } else if shape.is_some_and(|shape| shape.len() != 1) {
+        raise!(NotImplementedError, "memoryview: only one dimension is supported")
+    } else if shape.is_some_and(|shape| shape[0] != length.into()) {
+        raise!(TypeError, "memoryview: product(shape) * itemsize != buffer size")
+    } else {
+        let span = Span { start: window.span.start, step: format.size.into(), length };
+        Ok(Window { span, format, ..window })
+    }
+}
+
+macro_rules! getters {
+    ($($name:ident: |$window:pat_param| $value:expr,)*) => {
+        natives! { "memoryview": $(
+            fn $name(this: View, _) {
+                this.window().map(|$window| $value)
+            }
+        )* }
+    };
+}
+
+getters! {
+    c_contiguous: |window| window.is_contiguous(),
+    contiguous: |window| window.is_contiguous(),
+    f_contiguous: |window| window.is_contiguous(),
+    format: |window| window.format.name(),
+    itemsize: |window| window.format.size(),
+    nbytes: |window| window.size(),
+    ndim: |_| 1,
+    readonly: |window| window.is_read_only,
+    shape: |window| Tuple::new(&[window.span.length.into()]),
+    strides: |window| Tuple::new(&[window.span.step.into()]),
+    suboffsets: |_| Tuple::empty(),
+}
+
+natives! { "memoryview":
+    fn cast(this: View, arguments) {
+        let ([name], [shape]) = arguments.bind(&["format", "shape"])?;
+        let name = crate::text::str_argument(name, "cast", "argument 'format'")?;
+        Ok(View::make(this.source, cast(this.window()?, name, shape)?))
+    }
+
+    fn count(this: View, arguments) {
+        sequence::count(this.window()?.to_list()?, arguments.one()?)
+    }
+
+    fn hex(this: View, arguments) {
+        let bytes = Bytes::new(this.window()?.contents()?);
+        protocol::call_with(protocol::get_attribute(bytes.into(), literal!("hex"))?, arguments)
+    }
+
+    fn index(this: View, arguments) {
+        let items = this.window()?.to_list()?;
+        let (wanted, range) = sequence::index_arguments(arguments, items.len())?;
+        let found = sequence::find(items, wanted, range.start, range.end)?;
+        found.ok_or_else(|| raised!(ValueError, "memoryview.index(x): x not found"))
+    }
+
+    fn obj(this: View, _) {
+        this.window().map(|_| this.source)
+    }
+
+    fn release(this: View, arguments) {
+        arguments.none().map(|()| this.window.set(None))
+    }
+
+    fn tobytes(this: View, arguments) {
+        let ([], [_]) = arguments.bind(&["order"])?;
+        Ok(Bytes::new(this.window()?.contents()?))
+    }
+
+    fn tolist(this: View, arguments) {
+        arguments.none().and_then(|()| this.window()?.to_list())
+    }
+
+    fn toreadonly(this: View, arguments) {
+        arguments.none()?;
+        Ok(View::make(this.source, Window { is_read_only: true, ..this.window()? }))
+    }
+
+    fn __enter__(this: View, arguments) {
+        arguments.none().and_then(|()| this.window()).map(|_| this)
+    }
+
+    fn __exit__(this: View, _) {
+        this.window.set(None);
+        Ok(())
+    }
+}

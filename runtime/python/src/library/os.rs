@@ -1,0 +1,421 @@
+//! `_os`: the system calls beneath the `os` module, with C's names and order of arguments.
+//!
+//! Each first flushes what the program has written, since the call may look at it or wait.
+
+use std::ffi::{CStr, CString, c_char, c_int};
+use std::io;
+use std::mem::zeroed;
+
+use crate::containers::sequence::{Sequence, all_items};
+use crate::exceptions::{self, raise_with};
+use crate::io::{checked, flush_all, path, with_descriptor};
+use crate::numbers::Int;
+use crate::prelude::*;
+use crate::text::{Bytes, bytes_argument};
+
+/// Repeats an interrupted call. An error names `files`.
+fn system<T>(files: &[Option<Value>], mut call: impl FnMut() -> io::Result<T>) -> Outcome<T> {
+    flush_all();
+    loop {
+        match with_descriptor(&mut call) {
+            Ok(result) => return crate::signals::check().map(|()| result),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => crate::signals::check()?,
+            Err(error) => return Err(failure(&error, files)),
+        }
+    }
+}
+
+#[cold]
+fn failure(error: &io::Error, files: &[Option<Value>]) -> Raised {
+    let mut files = files.iter().flatten().copied();
+    match (files.next(), files.next(), error.raw_os_error()) {
+        (Some(first), Some(second), Some(number)) => {
+            let arguments = [number.into(), describe(number), first, Value::NONE, second];
+            raise_with(BuiltinClass::OSError, &arguments)
+        }
+        (first, ..) => exceptions::raise_os_error(error, first),
+    }
+}
+
+fn describe(number: c_int) -> Value {
+    // SAFETY: it gives a string for any number.
+    Value::from(&*unsafe { CStr::from_ptr(libc::strerror(number)) }.to_string_lossy())
+}
+
+/// A Python value as an argument of a system call.
+trait Argument: Sized {
+    type Raw;
+
+    fn read(value: Value) -> Outcome<Self>;
+    fn raw(&self) -> Self::Raw;
+
+    fn file_name(&self) -> Option<Value> {
+        None
+    }
+}
+
+macro_rules! integer_arguments {
+    ($($type:ty)*) => {$(
+        impl Argument for $type {
+            type Raw = $type;
+
+            fn read(value: Value) -> Outcome<$type> {
+                let number = Int::index(value)?.fit();
+                number.ok_or_else(|| raised!(OverflowError, "Python int too large to convert to C int"))
+            }
+
+            fn raw(&self) -> $type {
+                *self
+            }
+        }
+    )*};
+}
+
+integer_arguments!(i32 u32 i64 usize);
+
+struct Path(Value, CString);
+
+impl Argument for Path {
+    type Raw = *const c_char;
+
+    fn read(value: Value) -> Outcome<Path> {
+        let name = path::of(value)?;
+        Ok(Path(name, path::encode(name)?))
+    }
+
+    fn raw(&self) -> *const c_char {
+        self.1.as_ptr()
+    }
+
+    fn file_name(&self) -> Option<Value> {
+        Some(self.0)
+    }
+}
+
+impl Path {
+    /// Gives a result of the same class as the path.
+    fn answer(&self, bytes: &[u8]) -> Outcome {
+        if self.0.cast::<Str>().is_some() {
+            path::decode(bytes)
+        } else {
+            Ok(Bytes::new(bytes).into())
+        }
+    }
+}
+
+/// The directory that a path starts from; `None` is the current one.
+struct Start(c_int);
+
+impl Argument for Start {
+    type Raw = c_int;
+
+    fn read(value: Value) -> Outcome<Start> {
+        value.unless_none().map_or(Ok(libc::AT_FDCWD), c_int::read).map(Start)
+    }
+
+    fn raw(&self) -> c_int {
+        self.0
+    }
+}
+
+/// Exports functions whose arguments are read as the given types. A body gives an `io::Result`.
+macro_rules! system_calls {
+    ($(fn $name:ident($($parameter:ident: $type:ty),*) $body:block)*) => {
+        natives! { "_os": $(
+            fn $name(arguments) {
+                let ([$($parameter),*], []) = arguments.unpack()?;
+                $(let $parameter = <$type>::read($parameter)?;)*
+                // SAFETY: every pointer is to a string that ends in a zero, or to room of the size
+                // that the call expects; zeros are a valid value of each C structure.
+                #[allow(unused_unsafe)]
+                system(&[$($parameter.file_name()),*], || unsafe { $body })
+            }
+        )* }
+    };
+}
+
+/// The same for those that pass their arguments on as they are, and give a number.
+macro_rules! plain_calls {
+    ($($name:ident($($parameter:ident: $type:ty),*);)*) => {
+        system_calls! { $(
+            fn $name($($parameter: $type),*) { checked(libc::$name($($parameter.raw()),*)) }
+        )* }
+    };
+}
+
+plain_calls! {
+    chdir(path: Path);
+    close(descriptor: i32);
+    dup2(old: i32, new: i32);
+    faccessat(start: Start, path: Path, mode: i32, flags: i32);
+    fchdir(descriptor: i32);
+    fchmod(descriptor: i32, mode: u32);
+    fchmodat(start: Start, path: Path, mode: u32, flags: i32);
+    fchownat(start: Start, path: Path, user: u32, group: u32, flags: i32);
+    fcntl(descriptor: i32, command: i32, argument: i32);
+    fsync(descriptor: i32);
+    ftruncate(descriptor: i32, length: i64);
+    getegid();
+    geteuid();
+    getgid();
+    getpgid(process: i32);
+    getpid();
+    getppid();
+    getuid();
+    isatty(descriptor: i32);
+    kill(process: i32, signal: i32);
+    linkat(old_start: Start, old: Path, new_start: Start, new: Path, flags: i32);
+    lseek(descriptor: i32, offset: i64, whence: i32);
+    mkdirat(start: Start, path: Path, mode: u32);
+    mkfifoat(start: Start, path: Path, mode: u32);
+    openat(start: Start, path: Path, flags: i32, mode: u32);
+    renameat(old_start: Start, old: Path, new_start: Start, new: Path);
+    setenv(name: Path, value: Path, overwrite: i32);
+    setsid();
+    symlinkat(target: Path, start: Start, path: Path);
+    system(command: Path);
+    truncate(path: Path, length: i64);
+    umask(mask: u32);
+    unlinkat(start: Start, path: Path, flags: i32);
+    unsetenv(name: Path);
+}
+
+macro_rules! tuple {
+    ($($item:expr),* $(,)?) => { Tuple::new(&[$(Value::from($item)),*]) };
+}
+
+fn describe_status(status: &libc::stat) -> Tuple {
+    let nanoseconds =
+        |seconds: i64, rest: i64| i128::from(seconds) * 1_000_000_000 + i128::from(rest);
+    tuple![
+        status.st_mode,
+        status.st_ino,
+        status.st_dev,
+        status.st_nlink,
+        status.st_uid,
+        status.st_gid,
+        status.st_size,
+        nanoseconds(status.st_atime, status.st_atime_nsec),
+        nanoseconds(status.st_mtime, status.st_mtime_nsec),
+        nanoseconds(status.st_ctime, status.st_ctime_nsec),
+        status.st_blksize,
+        status.st_blocks,
+        status.st_rdev,
+    ]
+}
+
+system_calls! {
+    fn fstat(descriptor: i32) {
+        let mut status = zeroed();
+        checked(libc::fstat(descriptor, &mut status)).map(|_| describe_status(&status))
+    }
+
+    fn fstatat(start: Start, path: Path, flags: i32) {
+        let mut status = zeroed();
+        checked(libc::fstatat(start.0, path.raw(), &mut status, flags)).map(|_| describe_status(&status))
+    }
+
+    fn statvfs(path: Path) {
+        let mut it: libc::statvfs = zeroed();
+        checked(libc::statvfs(path.raw(), &mut it))?;
+        Ok(tuple![
+            it.f_bsize, it.f_frsize, it.f_blocks, it.f_bfree, it.f_bavail, it.f_files, it.f_ffree,
+            it.f_favail, it.f_flag, it.f_namemax,
+        ])
+    }
+
+    fn utimensat(start: Start, path: Path, accessed: Time, modified: Time, flags: i32) {
+        checked(libc::utimensat(start.0, path.raw(), [accessed.0, modified.0].as_ptr(), flags))
+    }
+
+    fn pipe() {
+        let mut ends = [0; 2];
+        checked(libc::pipe2(ends.as_mut_ptr(), libc::O_CLOEXEC)).map(|_| tuple![ends[0], ends[1]])
+    }
+
+    fn read(descriptor: i32, most: usize) {
+        let mut bytes = Vec::<u8>::new();
+        bytes.try_reserve_exact(most)?;
+        let count = checked(libc::read(descriptor, bytes.as_mut_ptr().cast(), most))?;
+        bytes.set_len(count);
+        Ok(Bytes::new(&bytes))
+    }
+
+    fn write(descriptor: i32, data: Data) {
+        checked(libc::write(descriptor, data.0.as_ptr().cast(), data.0.len()))
+    }
+
+    fn getrandom(most: usize) {
+        let mut bytes = vec![0; most.min(1 << 24)];
+        let count = checked(libc::getrandom(bytes.as_mut_ptr().cast(), bytes.len(), 0))?;
+        Ok(Bytes::new(&bytes[..count]))
+    }
+
+    fn waitpid(process: i32, options: i32) {
+        let mut status = 0;
+        checked(libc::waitpid(process, &mut status, options)).map(|ended| tuple![ended, status])
+    }
+
+    fn execve(path: Path, arguments: Strings, environment: Strings) {
+        let (arguments, environment) = (arguments.raw(), environment.raw());
+        checked(libc::execve(path.raw(), arguments.as_ptr(), environment.as_ptr()))
+    }
+
+    fn terminal_size(descriptor: i32) {
+        let mut size: libc::winsize = zeroed();
+        checked(libc::ioctl(descriptor, libc::TIOCGWINSZ, &mut size))?;
+        Ok(tuple![u32::from(size.ws_col), u32::from(size.ws_row)])
+    }
+
+    fn getcwd() {
+        Ok(Bytes::new(std::env::current_dir()?.as_os_str().as_encoded_bytes()))
+    }
+
+    fn uname() {
+        let mut it: libc::utsname = zeroed();
+        checked(libc::uname(&mut it))?;
+        let fields = [it.sysname, it.nodename, it.release, it.version, it.machine];
+        let text = |field: &[c_char]| Value::from(&*CStr::from_ptr(field.as_ptr()).to_string_lossy());
+        Ok(Tuple::new(&fields.map(|field| text(&field))))
+    }
+
+    fn times() {
+        let mut it: libc::tms = zeroed();
+        let elapsed = libc::times(&mut it);
+        let ticks = [it.tms_utime, it.tms_stime, it.tms_cutime, it.tms_cstime, elapsed];
+        let rate = libc::sysconf(libc::_SC_CLK_TCK) as f64;
+        Ok(Tuple::new(&ticks.map(|ticks| (ticks as f64 / rate).into())))
+    }
+
+    fn cpu_count() {
+        checked(libc::sysconf(libc::_SC_NPROCESSORS_ONLN))
+    }
+
+    fn fork() {
+        checked(libc::fork())
+    }
+
+    fn exit(status: i32) {
+        let never: fn(c_int) -> io::Result<()> = |status| libc::_exit(status);
+        never(status)
+    }
+}
+
+struct Data(&'static [u8]);
+
+impl Argument for Data {
+    type Raw = ();
+
+    fn read(value: Value) -> Outcome<Data> {
+        bytes_argument(value).map(Data)
+    }
+
+    fn raw(&self) {}
+}
+
+/// In nanoseconds; `None` is now.
+struct Time(libc::timespec);
+
+impl Argument for Time {
+    type Raw = ();
+
+    fn read(value: Value) -> Outcome<Time> {
+        let time = value.unless_none().map(i64::read).transpose()?;
+        let parts =
+            time.map(|time| (time.div_euclid(1_000_000_000), time.rem_euclid(1_000_000_000)));
+        let (tv_sec, tv_nsec) = parts.unwrap_or((0, libc::UTIME_NOW));
+        Ok(Time(libc::timespec { tv_sec, tv_nsec }))
+    }
+
+    fn raw(&self) {}
+}
+
+struct Strings(Vec<CString>);
+
+impl Argument for Strings {
+    type Raw = Vec<*const c_char>;
+
+    fn read(value: Value) -> Outcome<Strings> {
+        let items = Tuple::new(all_items(value)?);
+        items.iter().map(|item| path::encode(path::of(item)?)).collect::<Outcome<_>>().map(Strings)
+    }
+
+    fn raw(&self) -> Vec<*const c_char> {
+        self.0.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
+    }
+}
+
+/// The name, kind and inode of each entry but `.` and `..`.
+fn read_directory(start: c_int, path: &CStr) -> io::Result<Vec<(CString, u8, u64)>> {
+    let flags = libc::O_RDONLY | libc::O_DIRECTORY | libc::O_CLOEXEC;
+    let mut entries = Vec::new();
+    // SAFETY: an entry is valid until the next is read, and the directory owns its descriptor.
+    unsafe {
+        let directory =
+            libc::fdopendir(checked(libc::openat(start, path.as_ptr(), flags))? as c_int);
+        if directory.is_null() {
+            return Err(io::Error::last_os_error());
+        }
+        *libc::__errno_location() = 0;
+        while let Some(entry) = std::ptr::NonNull::new(libc::readdir(directory)) {
+            let entry = entry.as_ptr();
+            let name = CStr::from_ptr((&raw const (*entry).d_name).cast());
+            if name != c"." && name != c".." {
+                entries.push((name.to_owned(), (*entry).d_type, (*entry).d_ino));
+            }
+            *libc::__errno_location() = 0;
+        }
+        let error = io::Error::last_os_error();
+        libc::closedir(directory);
+        if error.raw_os_error() == Some(0) { Ok(entries) } else { Err(error) }
+    }
+}
+
+natives! { "_os":
+    fn entries(arguments) {
+        let ([start, path], []) = arguments.unpack()?;
+        let (start, path, list) = (Start::read(start)?, Path::read(path)?, List::new());
+        for (name, kind, inode) in system(&[Some(path.0)], || read_directory(start.0, &path.1))? {
+            list.push(tuple![path.answer(name.as_bytes())?, kind, inode].into());
+        }
+        Ok(list)
+    }
+
+    fn readlinkat(arguments) {
+        let ([start, path], []) = arguments.unpack()?;
+        let (start, path) = (Start::read(start)?, Path::read(path)?);
+        let mut target = vec![0; libc::PATH_MAX as usize];
+        let (room, size) = (target.as_mut_ptr().cast(), target.len());
+        // SAFETY: there is that much room.
+        let read = || checked(unsafe { libc::readlinkat(start.0, path.raw(), room, size) });
+        let length = system(&[Some(path.0)], read)?;
+        path.answer(&target[..length])
+    }
+
+    fn environment(arguments) {
+        arguments.none()?;
+        let variables = Dict::new();
+        for (name, value) in std::env::vars_os() {
+            let name = path::decode(name.as_encoded_bytes())?;
+            variables.get_or_insert(name, path::decode(value.as_encoded_bytes())?)?;
+        }
+        Ok(variables)
+    }
+
+    fn fspath(arguments) {
+        let ([target], []) = arguments.bind(&["path"])?;
+        path::of(target)
+    }
+
+    fn strerror(arguments) {
+        c_int::read(arguments.one()?).map(describe)
+    }
+
+    fn O_DIRECTORY(_) {
+        Ok(libc::O_DIRECTORY)
+    }
+
+    fn O_NOFOLLOW(_) {
+        Ok(libc::O_NOFOLLOW)
+    }
+}
