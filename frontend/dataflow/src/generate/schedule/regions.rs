@@ -130,7 +130,7 @@ pub fn place(circuit: &Circuit) -> (Regions, Vec<Task>) {
         match placer.uses[wire] {
             Some(_) if is_clocked(gate) || is_free(gate) => {}
             Some(region) if gate.op == Op::Merge => merges.extend(placer.place_merge(wire, region)),
-            Some(region) => placer.add(region, Action::Compute(wire), cost(gate)),
+            Some(region) => placer.add(region, Action::Compute(wire), cost(circuit, gate)),
             None if gate.op == Op::Delay => placer.add(Regions::ROOT, Action::Compute(wire), 0),
             None => {}
         }
@@ -277,10 +277,12 @@ fn is_min_or_max(circuit: &Circuit, merge: &Gate) -> bool {
 }
 
 /// Roughly in instructions.
-fn cost(gate: &Gate) -> u32 {
+fn cost(circuit: &Circuit, gate: &Gate) -> u32 {
     use BinaryOp::{FloatDiv, SignedDiv, SignedRem};
     match (gate.op, gate.kind) {
         (_, Kind::Event) => 0,
+        // The tests around it may be all that keeps its offset in range.
+        (Op::Read, _) if circuit[gate.operands[1]].as_int().is_none() => u32::MAX,
         (Op::Math(_) | Op::Fill | Op::Write, _) => 40,
         (
             Op::Scalar(
