@@ -252,4 +252,11 @@ builtin_classes! {
     WeakReference "weakref.ReferenceType" Object,
 
     // Text.
+    RePattern "re.Pattern" Object,
+    ReMatch "re.Match" Object,
+    ReScanner "_re.Scanner" Object,
+    Random "_random.Random" Object,
+    Hash "_hashlib.HASH" Object,
+    Struct "_struct.Struct" Object,
+    Unpacker "_struct.unpack_iterator" Object,
 }

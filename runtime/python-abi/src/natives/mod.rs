@@ -6,6 +6,7 @@
 mod builtins;
 mod callables;
 mod containers;
+mod formats;
 mod library;
 mod model;
 mod numbers;
@@ -15,7 +16,7 @@ use crate::classes::BuiltinClass;
 
 /// The modules, in groups that follow the runtime's own.
 pub fn modules() -> impl Iterator<Item = &'static NativeModule> {
-    [builtins::MODULES, callables::MODULES, library::MODULES, numbers::MODULES]
+    [builtins::MODULES, callables::MODULES, formats::MODULES, library::MODULES, numbers::MODULES]
         .into_iter()
         .flatten()
 }
@@ -27,6 +28,7 @@ pub fn classes() -> impl Iterator<Item = &'static NativeClass> {
         numbers::CLASSES,
         text::CLASSES,
         containers::CLASSES,
+        formats::CLASSES,
         library::CLASSES,
     ]
     .into_iter()

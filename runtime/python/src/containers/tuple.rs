@@ -51,6 +51,12 @@ impl Tuple {
         tuple
     }
 
+    /// `item` may allocate, and raise.
+    #[inline(always)]
+    pub fn build(length: usize, mut item: impl FnMut(usize) -> Outcome) -> Outcome<Tuple> {
+        Ok(Tuple::try_from_fn(length, |index| item(index).map(Some))?.unwrap_or_else(Tuple::empty))
+    }
+
     /// Stops, and gives nothing, as soon as `item` does.
     #[inline(always)]
     pub fn try_from_fn(

@@ -65,6 +65,13 @@ pub fn raise_with(class: BuiltinClass, arguments: &[Value]) -> Raised {
     }
 }
 
+/// The same for any exception class.
+#[cold]
+pub fn raise_instance_of(class: Value, arguments: &[Value]) -> Raised {
+    let exception = protocol::call(class, arguments);
+    exception.map_or(Raised, |exception| raise_exception(Exception::known(exception)))
+}
+
 /// Raises the `StopIteration` that carries an iterator's result.
 pub fn raise_stop(result: Value) -> Raised {
     let class = Class::builtin(BuiltinClass::StopIteration);

@@ -1,17 +1,27 @@
 //! The native parts of library modules.
 
+mod binascii;
 mod bisect;
+mod cmath;
+mod codecs;
 mod csv;
 mod deque;
+mod error;
 mod functools;
+mod hashlib;
 mod heapq;
 mod itertools;
+mod json;
 mod lru_cache;
 mod mappings;
 mod operator;
 mod os;
+mod packing;
+mod random;
+mod re;
 mod runtime;
 mod signal;
+mod unicodedata;
 mod weakref;
 
 use crate::prelude::*;

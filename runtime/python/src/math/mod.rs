@@ -8,13 +8,13 @@ use std::f64::consts;
 
 use crate::numbers::float::admit;
 use crate::numbers::float_text::{compose, decompose};
-use crate::numbers::{Int, call_override, division_by_zero, to_f64};
+use crate::numbers::{Complex, Int, call_override, division_by_zero, to_f64};
 use crate::prelude::*;
 
 // What Rust's `f64` lacks, or computes less exactly than the C library that CPython calls.
 unsafe extern "C" {
     safe fn acosh(x: f64) -> f64;
-    safe fn asinh(x: f64) -> f64;
+    pub safe fn asinh(x: f64) -> f64;
     safe fn atanh(x: f64) -> f64;
     /// Under the name `cbrt`, Rust's own would be linked.
     safe fn cbrtf64(x: f64) -> f64;
@@ -126,6 +126,25 @@ fn to_whole(value: Value, method: Str, round: fn(f64) -> f64) -> Outcome {
         (None, Some(int)) => Ok(int.into()),
         (None, None) => Int::from_f64(round(to_f64(value)?)).map(Value::from),
     }
+}
+
+/// `isclose`, of the numbers that `convert` makes.
+#[inline(always)]
+pub fn is_close(arguments: Arguments<'_>, convert: fn(Value) -> Outcome<Complex>) -> Outcome<bool> {
+    let ([a, b], [relative, absolute]) = arguments.bind(&["a", "b", "*", "rel_tol", "abs_tol"])?;
+    let (a, b) = (convert(a)?, convert(b)?);
+    let (relative, absolute) =
+        (relative.map_or(Ok(1e-9), to_f64)?, absolute.map_or(Ok(0.0), to_f64)?);
+    if relative < 0.0 || absolute < 0.0 {
+        return raise!(ValueError, "tolerances must be non-negative");
+    }
+    let size = |x: f64, y: f64| if y == 0.0 { x.abs() } else { x.hypot(y) };
+    let tolerance =
+        absolute.max(relative * size(a.real, a.imaginary).max(size(b.real, b.imaginary)));
+    Ok(a == b
+        || (a.is_finite()
+            && b.is_finite()
+            && size(a.real - b.real, a.imaginary - b.imaginary) <= tolerance))
 }
 
 /// Steps through the floats in order, stopping at `target`.
@@ -242,16 +261,7 @@ natives! { "math":
         }
     }
 
-    fn isclose(arguments) {
-        let ([a, b], [relative, absolute]) = arguments.bind(&["a", "b", "*", "rel_tol", "abs_tol"])?;
-        let (a, b) = (to_f64(a)?, to_f64(b)?);
-        let (relative, absolute) = (relative.map_or(Ok(1e-9), to_f64)?, absolute.map_or(Ok(0.0), to_f64)?);
-        if relative < 0.0 || absolute < 0.0 {
-            return raise!(ValueError, "tolerances must be non-negative");
-        }
-        let tolerance = absolute.max(relative * a.abs().max(b.abs()));
-        Ok(a == b || (a.is_finite() && b.is_finite() && (a - b).abs() <= tolerance))
-    }
+    fn isclose(arguments) { is_close(arguments, |value| to_f64(value).map(Complex::from)) }
 
     fn nextafter(arguments) {
         let ([x, target], [steps]) = arguments.bind(&["x", "y", "/", "*", "steps"])?;

@@ -82,7 +82,7 @@ impl Complex {
         Complex { real, imaginary }
     }
 
-    fn map(self, change: impl Fn(f64) -> f64) -> Complex {
+    pub fn map(self, change: impl Fn(f64) -> f64) -> Complex {
         Complex::new(change(self.real), change(self.imaginary))
     }
 
@@ -90,11 +90,11 @@ impl Complex {
         Complex::new(self.real, -self.imaginary)
     }
 
-    fn is_infinite(self) -> bool {
+    pub fn is_infinite(self) -> bool {
         self.real.is_infinite() || self.imaginary.is_infinite()
     }
 
-    fn is_finite(self) -> bool {
+    pub fn is_finite(self) -> bool {
         self.real.is_finite() && self.imaginary.is_finite()
     }
 

@@ -4,6 +4,7 @@ use std::slice;
 
 use davit_python_abi::objects::Bytes as BytesObject;
 
+use super::hexadecimal::{from_hex, grouped_hexadecimal};
 use super::sequence;
 use super::str::EVERY_BYTE;
 use super::str_class::write_quoted;
@@ -113,6 +114,11 @@ pub fn bytes_like<'a>(value: Value) -> Option<&'a [u8]> {
     own.or_else(|| crate::buffers::bytes(value))
 }
 
+/// The same for what can be changed. It must not be held while Python code runs.
+pub fn writable_bytes<'a>(value: Value) -> Option<&'a mut [u8]> {
+    value.cast().map(ByteArray::as_mut_slice)
+}
+
 #[inline]
 pub fn bytes_argument<'a>(value: Value) -> Outcome<&'a [u8]> {
     bytes_like(value).ok_or_else(|| {
@@ -181,7 +187,10 @@ bytes_methods! {
         let (codec, handler) = codecs::from_arguments("decode", encoding, errors)?;
         codecs::decode(this.units.as_bytes(), codec, handler)
     },
-    hex => to_hex,
+    hex => |this: Text, arguments: Arguments<'_>| {
+        let ([], [separator, group]) = arguments.bind(&["sep", "bytes_per_sep"])?;
+        grouped_hexadecimal(this.units.as_bytes(), separator, group)
+    },
     translate => translate,
 }
 
@@ -195,53 +204,6 @@ natives! { "bytes":
 natives! { "bytearray":
     fn fromhex(class: Value, arguments) { construct_as(class, from_hex(Kind::ByteArray, arguments.one()?)?) }
     fn maketrans(arguments) { make_table(arguments) }
-}
-
-fn to_hex(this: Text, arguments: Arguments<'_>) -> Outcome<Str> {
-    let ([], [separator, group]) = arguments.bind(&["sep", "bytes_per_sep"])?;
-    let group = group.map_or(Ok(1), protocol::to_isize)?;
-    let separator = separator.map(|separator| match separator.cast::<Text>() {
-        _ if protocol::length(separator)? != 1 => raise!(ValueError, "sep must be length 1."),
-        Some(text) if text.units.at(0) < 0x80 => Ok(text.units.at(0) as u8),
-        Some(_) => raise!(ValueError, "sep must be ASCII."),
-        None => raise!(TypeError, "sep must be str or bytes."),
-    });
-    let separator = separator.transpose()?.filter(|_| group != 0);
-    let (bytes, mut out) = (this.units.as_bytes(), StrBuilder::new());
-    let size = if separator.is_some() { group.unsigned_abs() } else { usize::MAX };
-    // A positive size counts its groups from the end.
-    let (head, rest) = bytes.split_at(if group > 0 { bytes.len() % size } else { 0 });
-    let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
-    for (index, chunk) in head.chunks(size).chain(rest.chunks(size)).enumerate() {
-        out.tail().extend(separator.filter(|_| index != 0));
-        out.tail().extend(chunk.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
-    }
-    Ok(out.finish())
-}
-
-fn from_hex(kind: Kind, source: Value) -> Outcome {
-    let Some(Text { units, .. }) = source.cast::<Text>() else {
-        let name = source.type_name();
-        return raise!(TypeError, "fromhex() argument must be str or bytes-like, not {name}");
-    };
-    let digit = |at| match units.byte(at).map(|byte| char::from(byte).to_digit(16)) {
-        Some(Some(digit)) => Ok(digit as u8),
-        Some(None) => {
-            raise!(ValueError, "non-hexadecimal number found in fromhex() arg at position {at}")
-        }
-        None => {
-            raise!(ValueError, "fromhex() arg must contain an even number of hexadecimal digits")
-        }
-    };
-    let (mut out, mut at) = (StrBuilder::new(), 0);
-    while let Some(byte) = units.byte(at) {
-        if !Text::trim_bytes(&[byte]).is_empty() {
-            out.tail().push(digit(at)? << 4 | digit(at + 1)?);
-            at += 1;
-        }
-        at += 1;
-    }
-    Ok(kind.make(out.units()))
 }
 
 fn make_table(arguments: Arguments<'_>) -> Outcome<Bytes> {

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::str_class::write_numeric_escape;
 use super::unicode::{MAX_CODE_POINT, is_surrogate};
-use super::{Bytes, StrBuilder, Units, str_argument};
+use super::{Bytes, StrBuilder, Units, bytes_like, escapes, str_argument};
 use crate::exceptions::raise_with;
+use crate::model::class::Class;
 use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,9 @@ pub enum Codec {
     Windows1252,
     Utf16(Order),
     Utf32(Order),
+    Escapes {
+        is_raw: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +42,7 @@ pub enum Handler {
     XmlCharacterReference,
     SurrogateEscape,
     SurrogatePass,
-    /// An error only if it is needed.
+    /// One that the program may have registered. It is looked up only if it is needed.
     Unknown(Str),
 }
 
@@ -54,10 +58,17 @@ const WINDOWS_1252: [u16; 32] = [
 impl Codec {
     /// Raises `LookupError`.
     pub fn named(name: Str) -> Outcome<Codec> {
+        Codec::find(name).ok_or_else(|| raised!(LookupError, "unknown encoding: {name}"))
+    }
+
+    pub fn find(name: Str) -> Option<Codec> {
+        if name.is("utf-8") {
+            return Some(Codec::Utf8);
+        }
         let mut key = StrBuilder::new();
         let letters = name.units().as_bytes().iter().filter(|byte| !b"-_ ".contains(byte));
         key.tail().extend(letters.map(u8::to_ascii_lowercase));
-        Ok(match &key.tail()[..] {
+        Some(match &key.tail()[..] {
             b"utf8" | b"utf" | b"u8" | b"cp65001" => Codec::Utf8,
             b"utf8sig" => Codec::Utf8Signed,
             b"ascii" | b"usascii" | b"us" | b"646" | b"ansix3.41968" => Codec::Ascii,
@@ -69,8 +80,23 @@ impl Codec {
             b"utf32" | b"u32" => Codec::Utf32(Order::Marked),
             b"utf32le" => Codec::Utf32(Order::Little),
             b"utf32be" => Codec::Utf32(Order::Big),
-            _ => return raise!(LookupError, "unknown encoding: {name}"),
+            b"unicodeescape" => Codec::Escapes { is_raw: false },
+            b"rawunicodeescape" => Codec::Escapes { is_raw: true },
+            _ => return None,
         })
+    }
+
+    /// As `codecs.lookup` gives it.
+    pub fn usual_name(self) -> &'static str {
+        match self {
+            Codec::Utf8Signed => "utf-8-sig",
+            Codec::Latin1 => "iso8859-1",
+            Codec::Windows1252 => "cp1252",
+            Codec::Escapes { is_raw } => {
+                ["unicode-escape", "raw-unicode-escape"][usize::from(is_raw)]
+            }
+            _ => self.name(),
+        }
     }
 
     /// As an error gives it.
@@ -80,6 +106,7 @@ impl Codec {
             Codec::Ascii => "ascii",
             Codec::Latin1 => "latin-1",
             Codec::Windows1252 => "charmap",
+            Codec::Escapes { is_raw } => ["unicodeescape", "rawunicodeescape"][usize::from(is_raw)],
             Codec::Utf16(order) => ["utf-16", "utf-16-le", "utf-16-be"][order as usize],
             Codec::Utf32(order) => ["utf-32", "utf-32-le", "utf-32-be"][order as usize],
         }
@@ -208,27 +235,57 @@ pub fn from_arguments(
 }
 
 /// What could not be encoded or decoded.
-struct Fault {
-    range: Range<usize>,
-    reason: &'static str,
+pub(super) struct Fault {
+    pub range: Range<usize>,
+    pub reason: &'static str,
 }
 
+/// The functions that the program has registered as handlers, by name.
+pub fn error_handlers() -> Dict {
+    static HANDLERS: Root<Dict> = Root::new();
+    HANDLERS.get_or_init(Dict::new)
+}
+
+/// Raises, unless the program's own handler gives a replacement and where to go on.
 #[cold]
-fn refuse(
-    class: BuiltinClass,
+fn consult(
     codec: Codec,
     handler: Handler,
     subject: Value,
     fault: Fault,
-) -> Raised {
-    if let Handler::Unknown(name) = handler {
-        return raised!(LookupError, "unknown error handler name '{name}'");
+) -> Outcome<(Value, usize)> {
+    let (is_encoding, Fault { range, reason }) = (subject.exact::<Str>().is_some(), fault);
+    let class = if is_encoding {
+        BuiltinClass::UnicodeEncodeError
+    } else {
+        BuiltinClass::UnicodeDecodeError
+    };
+    let details =
+        [codec.name().into(), subject, range.start.into(), range.end.into(), reason.into()];
+    let Handler::Unknown(name) = handler else { return Err(raise_with(class, &details)) };
+    let Some(function) = error_handlers().get_name(name) else {
+        return raise!(LookupError, "unknown error handler name '{name}'");
+    };
+    let answer =
+        protocol::call(function, &[protocol::call(Class::builtin(class).into(), &details)?])?;
+    let fits =
+        |text: Value| text.cast::<Str>().is_some() || (is_encoding && bytes_like(text).is_some());
+    match answer.cast().map(Tuple::as_slice) {
+        Some(&[text, position]) if fits(text) => {
+            let (position, length) =
+                (protocol::to_isize(position)?, protocol::length(subject)? as isize);
+            match if position < 0 { position + length } else { position } {
+                position if (0..=length).contains(&position) => Ok((text, position as usize)),
+                position => {
+                    raise!(IndexError, "position {position} from error handler out of bounds")
+                }
+            }
+        }
+        _ if is_encoding => {
+            raise!(TypeError, "encoding error handler must return (str/bytes, int) tuple")
+        }
+        _ => raise!(TypeError, "decoding error handler must return (str, int) tuple"),
     }
-    let Fault { range, reason } = fault;
-    raise_with(
-        class,
-        &[codec.name().into(), subject, range.start.into(), range.end.into(), reason.into()],
-    )
 }
 
 #[inline]
@@ -236,6 +293,7 @@ pub fn encode<'a>(string: Str, codec: Codec, handler: Handler) -> Outcome<Cow<'a
     match (string.units(), codec) {
         (Units::Ascii(bytes), Codec::Utf8 | Codec::Ascii | Codec::Latin1 | Codec::Windows1252)
         | (Units::Latin1(bytes), Codec::Latin1) => Ok(bytes.into()),
+        (units, Codec::Escapes { is_raw }) => Ok(escapes::encode(units, is_raw).into()),
         _ => transcode(string, codec, handler).map(Cow::from),
     }
 }
@@ -272,13 +330,16 @@ fn transcode(string: Str, codec: Codec, handler: Handler) -> Outcome<Vec<u8>> {
                 let stop = units
                     .skip_until(end + 1, |code| codec.unit_size() > 1 || codec.can_encode(code));
                 let fault = Fault { range: end..stop, reason: codec.limitation() };
-                return Err(refuse(
-                    BuiltinClass::UnicodeEncodeError,
-                    codec,
-                    handler,
-                    string.into(),
-                    fault,
-                ));
+                let text;
+                (text, start) = consult(codec, handler, string.into(), fault)?;
+                match text.cast::<Str>() {
+                    Some(text) => {
+                        let mark = encode(Str::EMPTY, codec, handler)?.len();
+                        out.extend(&encode(text, codec, Handler::Strict)?[mark..]);
+                    }
+                    None => out.extend(bytes_like(text).unwrap_or_default()),
+                }
+                continue;
             }
         }
         substitute.into_iter().for_each(|byte| codec.put(&mut out, byte.into()));
@@ -295,6 +356,7 @@ pub fn decode_utf8(bytes: &[u8], handler: Handler) -> Outcome<Str> {
 pub fn decode(bytes: &[u8], codec: Codec, handler: Handler) -> Outcome<Str> {
     match codec {
         Codec::Latin1 => Ok(Str::from_units(Units::Latin1(bytes))),
+        Codec::Escapes { .. } => decode_from(bytes, 0, codec, handler),
         _ if codec.unit_size() == 1 && bytes.is_ascii() => Ok(Str::from_units(Units::Ascii(bytes))),
         Codec::Utf8Signed => decode_from(
             bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
@@ -344,14 +406,9 @@ fn decode_from(bytes: &[u8], mut start: usize, codec: Codec, handler: Handler) -
                 );
             }
             _ => {
-                let subject = Bytes::new(bytes).into();
-                return Err(refuse(
-                    BuiltinClass::UnicodeDecodeError,
-                    codec,
-                    handler,
-                    subject,
-                    fault,
-                ));
+                let text;
+                (text, start) = consult(codec, handler, Bytes::new(bytes).into(), fault)?;
+                out.push(text.to());
             }
         }
     }
@@ -374,7 +431,9 @@ fn surrogate_at(bytes: &[u8], at: usize, codec: Codec) -> Option<(u32, usize)> {
 
 /// Decodes from `at` to the end or the first fault.
 fn decode_valid(out: &mut StrBuilder, bytes: &[u8], mut at: usize, codec: Codec) -> Option<Fault> {
-    if codec == Codec::Utf8 {
+    if let Codec::Escapes { is_raw } = codec {
+        return escapes::decode(out, bytes, at, is_raw);
+    } else if codec == Codec::Utf8 {
         let error = str::from_utf8(&bytes[at..]).map(|text| out.push_str(text)).err()?;
         out.push_str(str::from_utf8(&bytes[at..at + error.valid_up_to()]).ok()?);
         at += error.valid_up_to();

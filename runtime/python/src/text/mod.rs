@@ -5,7 +5,9 @@ mod bytearray;
 mod bytes;
 mod case;
 pub mod codecs;
+mod escapes;
 pub mod format;
+mod hexadecimal;
 mod methods;
 mod percent;
 mod sequence;
@@ -20,9 +22,12 @@ mod view;
 
 pub use self::builder::StrBuilder;
 pub use self::bytearray::ByteArray;
-pub use self::bytes::{Bytes, bytes_argument, bytes_like};
+pub use self::bytes::{Bytes, bytes_argument, bytes_like, writable_bytes};
+pub use self::hexadecimal::{decode_hex_pairs, grouped_hexadecimal, hexadecimal};
+pub use self::specification::Scanner;
 pub use self::str::{Str, str_argument};
-pub use self::units::Units;
+pub use self::str_class::ascii;
+pub use self::units::{Unit, Units, copy_bytes};
 pub use self::view::{Kind, Text};
 use crate::prelude::*;
 

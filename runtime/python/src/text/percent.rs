@@ -4,7 +4,7 @@ use davit_python_abi::operators::Conversion;
 
 use super::format::{code_point, convert, write_float, write_int};
 use super::specification::{Align, Scanner, Specification};
-use super::{Bytes, Kind, StrBuilder, Text, Units, bytes_like};
+use super::{Bytes, StrBuilder, Text, Units, bytes_like};
 use crate::numbers::{Int, float, to_f64};
 use crate::prelude::*;
 
@@ -75,7 +75,7 @@ impl Formatter<'_> {
             self.scanner.position += 1;
         }
         self.values = &[];
-        let kind = if self.template.is_str() { Kind::Str } else { Kind::Bytes };
+        let kind = self.template.kind.frozen();
         let key = kind.make(self.template.units.slice(start..self.scanner.position - 1));
         protocol::get_item(self.operand, key)
     }

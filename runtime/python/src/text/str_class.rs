@@ -88,7 +88,7 @@ pub(super) fn write_numeric_escape(out: &mut Vec<u8>, code: u32) {
     out.extend((0..digits).rev().map(|at| b"0123456789abcdef"[(code >> (4 * at) & 15) as usize]));
 }
 
-pub(super) fn ascii(value: Value) -> Outcome<Str> {
+pub fn ascii(value: Value) -> Outcome<Str> {
     let mut out = StrBuilder::new();
     write_escaped(&mut out, protocol::repr(value)?.units(), |code| code >= 0x80);
     Ok(out.finish())

@@ -3,13 +3,41 @@
 use davit_python_abi::operators::Conversion;
 
 use super::specification::{Scanner, TOO_MANY_DIGITS, show_code_point};
-use super::{StrBuilder, Units, format};
+use super::{StrBuilder, Units, format, str_argument};
 use crate::exceptions::raise_with;
 use crate::prelude::*;
 
 natives! { "str":
     fn format(this: Str, arguments) { render(this, Source::Arguments(arguments)) }
     fn format_map(this: Str, arguments) { render(this, Source::Mapping(arguments.one()?)) }
+}
+
+natives! { "_string":
+    /// What `string.Formatter.parse` gives.
+    fn parse_format(arguments) {
+        let units = str_argument(arguments.one()?, "parse", "argument")?.units();
+        let (mut scanner, pieces) = (Scanner { units, position: 0 }, List::new());
+        while scanner.position < units.len() {
+            let (literal, field) = read_piece(&mut scanner)?;
+            let parts = field.map_or([None; 3], |field| {
+                let [name, rest] = [field.name, field.specification].map(Str::from_units);
+                [Some(name), Some(rest), field.conversion.map(Str::character)]
+            });
+            pieces.push(Tuple::joined(&[Str::from_units(literal).into()], &parts.map(Value::from)).into());
+        }
+        Ok(pieces)
+    }
+
+    /// The key of the argument, and for each step whether it is an attribute and its key.
+    fn split_field_name(arguments) {
+        let name = str_argument(arguments.one()?, "get_field", "argument")?.units();
+        let ((first, mut scanner), steps) = (split_name(name), List::new());
+        while scanner.position < name.len() {
+            let (is_attribute, key) = read_step(&mut scanner)?;
+            steps.push(Tuple::new(&[is_attribute.into(), key]).into());
+        }
+        Ok(Tuple::new(&[as_key(first)?, steps.into()]))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -51,20 +79,12 @@ impl Template<'_> {
             return raise!(ValueError, "Max string recursion exceeded");
         }
         let mut scanner = Scanner { units, position: 0 };
-        loop {
-            let end = units.skip_until(scanner.position, |code| matches!(code, 0x7b | 0x7d));
-            out.push_units(units.slice(scanner.position..end));
-            scanner.position = end;
-            let Some(brace) = scanner.take(b"{}") else { return Ok(()) };
-            if scanner.take(&[brace]).is_some() {
-                out.tail().push(brace);
-            } else if brace == b'}' || scanner.peek().is_none() {
-                let brace = char::from(brace);
-                return raise!(ValueError, "Single '{brace}' encountered in format string");
-            } else {
-                self.write_field(out, read_field(&mut scanner)?, depth)?;
-            }
+        while scanner.position < units.len() {
+            let (literal, field) = read_piece(&mut scanner)?;
+            out.push_units(literal);
+            field.map_or(Ok(()), |field| self.write_field(out, field, depth))?;
         }
+        Ok(())
     }
 
     fn write_field(&mut self, out: &mut StrBuilder, field: Field<'_>, depth: u32) -> Outcome<()> {
@@ -93,32 +113,12 @@ impl Template<'_> {
 
     /// Follows a name such as `0.points[3]`.
     fn look_up(&mut self, name: Units<'_>) -> Outcome {
-        let is_accessor = |code| code == '.'.into() || code == '['.into();
-        let mut scanner = Scanner { units: name, position: name.skip_until(0, is_accessor) };
-        let mut value = self.argument(name.slice(..scanner.position))?;
+        let (first, mut scanner) = split_name(name);
+        let mut value = self.argument(first)?;
         while scanner.position < name.len() {
-            let Some(accessor) = scanner.take(b".[") else {
-                return raise!(
-                    ValueError,
-                    "Only '.' or '[' may follow ']' in format field specifier"
-                );
-            };
-            let end = match accessor {
-                b'.' => name.skip_until(scanner.position, is_accessor),
-                _ => name.skip_until(scanner.position, |code| code == ']'.into()),
-            };
-            let key = name.slice(scanner.position..end);
-            if key.is_empty() {
-                return raise!(ValueError, "Empty attribute in format string");
-            }
-            scanner.position = end + usize::from(accessor == b'[');
-            value = match accessor {
-                b'.' => protocol::get_attribute(value, Str::from_units(key))?,
-                _ => {
-                    let key =
-                        as_number(key)?.map_or_else(|| Str::from_units(key).into(), Value::from);
-                    protocol::get_item(value, key)?
-                }
+            value = match read_step(&mut scanner)? {
+                (true, key) => protocol::get_attribute(value, key.to())?,
+                (false, key) => protocol::get_item(value, key)?,
             };
         }
         Ok(value)
@@ -170,6 +170,54 @@ impl Template<'_> {
 fn as_number(units: Units<'_>) -> Outcome<Option<usize>> {
     let mut scanner = Scanner { units, position: 0 };
     Ok(scanner.number(TOO_MANY_DIGITS)?.filter(|_| scanner.position == units.len()))
+}
+
+fn as_key(units: Units<'_>) -> Outcome {
+    Ok(as_number(units)?.map_or_else(|| Str::from_units(units).into(), Value::from))
+}
+
+fn starts_step(code: u32) -> bool {
+    code == '.'.into() || code == '['.into()
+}
+
+/// The argument that a field's name starts with, and the steps after it.
+#[inline]
+fn split_name(units: Units<'_>) -> (Units<'_>, Scanner<'_>) {
+    let position = units.skip_until(0, starts_step);
+    (units.slice(..position), Scanner { units, position })
+}
+
+/// Reads `.name` or `[key]`, and says whether it was the first.
+fn read_step(scanner: &mut Scanner<'_>) -> Outcome<(bool, Value)> {
+    let Some(is_attribute) = scanner.take(b".[").map(|mark| mark == b'.') else {
+        return raise!(ValueError, "Only '.' or '[' may follow ']' in format field specifier");
+    };
+    let is_end = |code| if is_attribute { starts_step(code) } else { code == ']'.into() };
+    let end = scanner.units.skip_until(scanner.position, is_end);
+    let key = scanner.units.slice(scanner.position..end);
+    if key.is_empty() {
+        return raise!(ValueError, "Empty attribute in format string");
+    }
+    scanner.position = end + usize::from(!is_attribute);
+    Ok((is_attribute, if is_attribute { Str::from_units(key).into() } else { as_key(key)? }))
+}
+
+/// Reads literal text, up to a doubled brace or a field, and that field.
+#[inline]
+fn read_piece<'a>(scanner: &mut Scanner<'a>) -> Outcome<(Units<'a>, Option<Field<'a>>)> {
+    let (units, start) = (scanner.units, scanner.position);
+    let end = units.skip_until(start, |code| code == '{'.into() || code == '}'.into());
+    scanner.position = end;
+    match scanner.take(b"{}") {
+        None => Ok((units.slice(start..), None)),
+        Some(brace) if scanner.take(&[brace]).is_some() => Ok((units.slice(start..=end), None)),
+        Some(b'{') if scanner.peek().is_some() => {
+            Ok((units.slice(start..end), Some(read_field(scanner)?)))
+        }
+        Some(brace) => {
+            raise!(ValueError, "Single '{}' encountered in format string", char::from(brace))
+        }
+    }
 }
 
 /// Reads from after the opening brace to after the closing one.

@@ -44,6 +44,11 @@ impl Cast for Text {
 }
 
 impl Kind {
+    /// `Bytes` in place of `ByteArray`.
+    pub fn frozen(self) -> Kind {
+        if self == Kind::Str { self } else { Kind::Bytes }
+    }
+
     #[inline(always)]
     pub fn make(self, units: Units<'_>) -> Value {
         match self {

@@ -1,10 +1,11 @@
-"""Write classes.rs and cases.rs from the running interpreter, which must be CPython 3.14."""
+"""Write the tables from the running interpreter, which must be CPython 3.14."""
 
 import sys
 import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
+from itertools import groupby
 from pathlib import Path
 
 CODE_POINTS = range(sys.maxunicode + 1)
@@ -72,6 +73,31 @@ def print_mapping(name: str, convert: Callable[[str], str], default: Callable[[s
     print_table(f"{name}_EXPANSIONS", "Expansion", expansions)
 
 
+def print_property(name: str, look_up: Callable[[str], object]) -> None:
+    """Each run is its first code point above a byte that indexes the names."""
+    names = [str(look_up(chr(sys.maxunicode)))]
+    runs = []
+    for value, codes in groupby(CODE_POINTS, lambda code: str(look_up(chr(code)))):
+        names += [] if value in names else [value]
+        runs.append(hex(next(codes) << 8 | names.index(value)))
+    print_table(f"{name}_NAMES", "&str", (f'"{value}"' for value in names))
+    print_table(f"{name}_RUNS", "u32", runs)
+
+
+def print_numbers() -> None:
+    """Each run is its first and last code points and the first's value, which counts up."""
+    runs: list[tuple[int, int, float]] = []
+    for code in CODE_POINTS:
+        if (value := unicodedata.numeric(chr(code), None)) is None:
+            continue
+        if runs and runs[-1][1] == code - 1 and runs[-1][2] + (code - runs[-1][0]) == value:
+            runs[-1] = (runs[-1][0], code, runs[-1][2])
+        else:
+            runs.append((code, code, value))
+    rows = (f"({first:#x},{last:#x},{value})" for first, last, value in runs)
+    print_table("NUMBER_RUNS", "(u32, u32, f64)", rows)
+
+
 ORIGIN = f"of Unicode {unicodedata.unidata_version}, as written by `generate.py`."
 FOLDER = Path(__file__).parent
 
@@ -86,3 +112,15 @@ with (FOLDER / "cases.rs").open("w") as file, redirect_stdout(file):
     print_mapping("UPPER", str.upper, str)
     print_mapping("TITLE", str.title, str.upper)
     print_mapping("FOLD", str.casefold, str.lower)
+
+with (FOLDER / "categories.rs").open("w") as file, redirect_stdout(file):
+    print("//! The general categories", ORIGIN)
+    print_property("CATEGORY", unicodedata.category)
+
+with (FOLDER / "properties.rs").open("w") as file, redirect_stdout(file):
+    print("//! The other properties", ORIGIN)
+    print(f'\npub const VERSION: &str = "{unicodedata.unidata_version}";')
+    print_property("DIRECTION", unicodedata.bidirectional)
+    print_property("WIDTH", unicodedata.east_asian_width)
+    print_property("MIRRORED", unicodedata.mirrored)
+    print_numbers()

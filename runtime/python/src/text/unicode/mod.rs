@@ -2,7 +2,9 @@
 //! library's follow the version of Rust, and lack title case, folding and digits.
 
 mod cases;
+pub mod categories;
 mod classes;
+pub mod properties;
 
 pub const ALPHA: u16 = 1 << 0;
 pub const DECIMAL: u16 = 1 << 1;

@@ -1,0 +1,389 @@
+"""Encodings by name, and encoding or decoding piece by piece."""
+
+import _codecs
+import binascii
+import builtins
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+BOM_UTF8 = b"\xef\xbb\xbf"
+BOM_UTF16_LE = b"\xff\xfe"
+BOM_UTF16_BE = b"\xfe\xff"
+BOM_UTF32_LE = b"\xff\xfe\0\0"
+BOM_UTF32_BE = b"\0\0\xfe\xff"
+BOM = BOM_UTF16_LE
+BOM_LE = BOM_UTF16_LE
+BOM_BE = BOM_UTF16_BE
+BOM_UTF16 = BOM_UTF16_LE
+BOM_UTF32 = BOM_UTF32_LE
+
+# For each encoding that starts with a mark, the encodings of what may follow one.
+_MARKED = {
+    "utf-8-sig": ("utf-8",),
+    "utf-16": ("utf-16-le", "utf-16-be"),
+    "utf-32": ("utf-32-le", "utf-32-be"),
+}
+_ROT_13 = str.maketrans(
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz",
+    "NOPQRSTUVWXYZABCDEFGHIJKLMnopqrstuvwxyzabcdefghijklm",
+)
+_searches: list[Any] = []
+
+
+class CodecInfo(tuple):
+    def __new__(
+        cls,
+        encode: Any,
+        decode: Any,
+        streamreader: Any = None,
+        streamwriter: Any = None,
+        incrementalencoder: Any = None,
+        incrementaldecoder: Any = None,
+        name: str | None = None,
+    ) -> CodecInfo:
+        self = super().__new__(cls, (encode, decode, streamreader, streamwriter))
+        self.encode, self.decode, self.streamreader, self.streamwriter = self
+        self.incrementalencoder, self.incrementaldecoder = incrementalencoder, incrementaldecoder
+        self.name = name
+        return self
+
+
+class Codec:
+    def encode(self, input: Any, errors: str = "strict") -> tuple[Any, int]:
+        raise NotImplementedError
+
+    def decode(self, input: Any, errors: str = "strict") -> tuple[Any, int]:
+        raise NotImplementedError
+
+
+class IncrementalEncoder:
+    def __init__(self, errors: str = "strict") -> None:
+        self.errors = errors
+
+    def encode(self, input: Any, final: bool = False) -> Any:
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        pass
+
+    def getstate(self) -> Any:
+        return 0
+
+    def setstate(self, state: Any) -> None:
+        pass
+
+
+class IncrementalDecoder:
+    def __init__(self, errors: str = "strict") -> None:
+        self.errors = errors
+
+    def decode(self, input: Any, final: bool = False) -> Any:
+        raise NotImplementedError
+
+    def reset(self) -> None:
+        self.setstate((b"", 0))
+
+    def getstate(self) -> tuple[bytes, int]:
+        return b"", 0
+
+    def setstate(self, state: tuple[bytes, int]) -> None:
+        pass
+
+
+class BufferedIncrementalDecoder(IncrementalDecoder):
+    buffer = b""
+
+    def _buffer_decode(self, input: bytes, errors: str, final: bool) -> tuple[Any, int]:
+        raise NotImplementedError
+
+    def decode(self, input: Any, final: bool = False) -> Any:
+        data = self.buffer + input
+        text, used = self._buffer_decode(data, self.errors, final)
+        self.buffer = data[used:]
+        return text
+
+    def getstate(self) -> tuple[bytes, int]:
+        return self.buffer, 0
+
+    def setstate(self, state: tuple[bytes, int]) -> None:
+        self.buffer = state[0]
+
+
+class _Encoder(IncrementalEncoder):
+    def __init__(self, encoding: str, errors: str) -> None:
+        self.errors, self._first, self._next = errors, encoding, encoding
+
+    def encode(self, input: Any, final: bool = False) -> Any:
+        encoding, self._next = self._next, _MARKED.get(self._first, (self._first,))[0]
+        return encode(input, encoding, self.errors)
+
+    def reset(self) -> None:
+        self._next = self._first
+
+
+class _Decoder(BufferedIncrementalDecoder):
+    def __init__(self, encoding: str, errors: str) -> None:
+        self.errors, self._first, self._next = errors, encoding, encoding
+
+    def _buffer_decode(self, input: bytes, errors: str, final: bool) -> tuple[Any, int]:
+        start = 0
+        if choices := _MARKED.get(self._next):
+            marks = {"\ufeff".encode(choice): choice for choice in choices}
+            if not final and any(mark.startswith(input) and mark != input for mark in marks):
+                return "", 0
+            found = next((mark for mark in marks if input.startswith(mark)), b"")
+            self._next, start = marks.get(found, choices[0]), len(found)
+        end = len(input) - (0 if final else _unfinished(input[start:], self._next))
+        return decode(input[start:end], self._next, errors), end
+
+    def reset(self) -> None:
+        self.buffer, self._next = b"", self._first
+
+
+def _unfinished(data: bytes, encoding: str) -> int:
+    """How many bytes at the end are the start of a character."""
+    if encoding == "utf-8":
+        for count, byte in enumerate(data[:-4:-1], 1):
+            if byte >> 6 != 2:
+                return count if (0xC2, 0xE0, 0xF0)[count - 1] <= byte <= 0xF4 else 0
+    elif encoding.startswith("utf-16"):
+        odd = len(data) % 2
+        high = len(data) - odd - (1 if encoding == "utf-16-le" else 2)
+        return odd + (2 if high >= 0 and data[high] >> 2 == 0x36 else 0)
+    return len(data) % 4 if encoding.startswith("utf-32") else 0
+
+
+class _Stream(Codec):
+    def __init__(self, stream: Any, errors: str = "strict") -> None:
+        self.stream, self.errors = stream, errors
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def __enter__(self) -> Any:
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        self.stream.close()
+
+
+class StreamWriter(_Stream):
+    def write(self, object: Any) -> None:
+        self.stream.write(self.encode(object, self.errors)[0])
+
+    def writelines(self, list: Iterable[str]) -> None:
+        self.write("".join(list))
+
+    def reset(self) -> None:
+        pass
+
+
+class StreamReader(_Stream):
+    _undecoded = b""
+    _text = ""
+
+    def _decode_more(self, size: int) -> bool:
+        chunk = self.stream.read() if size < 0 else self.stream.read(size)
+        data = self._undecoded + chunk
+        text, used = self.decode(data, self.errors)
+        self._text, self._undecoded = self._text + text, data[used:]
+        return bool(chunk)
+
+    def read(self, size: int = -1, chars: int = -1, firstline: bool = False) -> str:
+        wanted = size if chars < 0 else chars
+        while not 0 <= wanted <= len(self._text) and self._decode_more(size):
+            pass
+        text = self._text if wanted < 0 else self._text[:wanted]
+        self._text = self._text[len(text) :]
+        return text
+
+    def readline(self, size: int | None = None, keepends: bool = True) -> str:
+        while len(self._text.splitlines()) < 2 and self._decode_more(max(72, len(self._text))):
+            pass
+        line = self.read(len("".join(self._text.splitlines(True)[:1])[:size]))
+        return line if keepends else "".join(line.splitlines())
+
+    def readlines(self, sizehint: int | None = None, keepends: bool = True) -> list[str]:
+        return self.read().splitlines(keepends)
+
+    def reset(self) -> None:
+        self._undecoded, self._text = b"", ""
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        if line := self.readline():
+            return line
+        raise StopIteration
+
+
+class _Writer(StreamWriter):
+    def __init__(self, stream: Any, encoder: _Encoder) -> None:
+        self.stream, self.errors, self._encoder = stream, encoder.errors, encoder
+
+    def encode(self, input: Any, errors: str = "strict") -> tuple[Any, int]:
+        return self._encoder.encode(input), len(input)
+
+
+class _Reader(StreamReader):
+    def __init__(self, stream: Any, decoder: _Decoder) -> None:
+        self.stream, self.errors, self._decoder = stream, decoder.errors, decoder
+
+    def decode(self, input: Any, errors: str = "strict") -> tuple[Any, int]:
+        return self._decoder.decode(input), len(input)
+
+
+def _to_base64(data: bytes) -> bytes:
+    return b"".join([binascii.b2a_base64(data[at : at + 57]) for at in range(0, len(data), 57)])
+
+
+def _transform(encoding: str) -> tuple[str, Any, Any] | None:
+    """The name and the two directions of a codec that is not between text and bytes."""
+    name = encoding.lower().replace("-", "").replace("_", "").removesuffix("codec")
+    if name == "rot13":
+        return "rot-13", lambda text: text.translate(_ROT_13), lambda text: text.translate(_ROT_13)
+    if name == "base64":
+        return name, _to_base64, binascii.a2b_base64
+    return (name, binascii.hexlify, binascii.unhexlify) if name == "hex" else None
+
+
+def _search(encoding: str) -> Any:
+    for search in _searches:
+        if found := search(encoding.lower().replace(" ", "_").replace("-", "_")):
+            return found
+    raise LookupError(f"unknown encoding: {encoding}")
+
+
+def encode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
+    if _codecs.usual_name(encoding):
+        return str.encode(obj, encoding, errors)
+    transform = _transform(encoding)
+    return transform[1](obj) if transform else _search(encoding)[0](obj, errors)[0]
+
+
+def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
+    if name := _codecs.usual_name(encoding):
+        return str(obj.encode() if isinstance(obj, str) and "escape" in name else obj, name, errors)
+    transform = _transform(encoding)
+    return transform[2](obj) if transform else _search(encoding)[1](obj, errors)[0]
+
+
+def lookup(encoding: str) -> CodecInfo:
+    name = _codecs.usual_name(encoding) or (_transform(encoding) or [None])[0]
+    if name is None:
+        return _search(encoding)
+    return CodecInfo(
+        lambda input, errors="strict": (encode(input, name, errors), len(input)),
+        lambda input, errors="strict": (decode(input, name, errors), len(input)),
+        lambda stream, errors="strict": _Reader(stream, _Decoder(name, errors)),
+        lambda stream, errors="strict": _Writer(stream, _Encoder(name, errors)),
+        lambda errors="strict": _Encoder(name, errors),
+        lambda errors="strict": _Decoder(name, errors),
+        name,
+    )
+
+
+def register(search_function: Any) -> None:
+    if not callable(search_function):
+        raise TypeError("argument must be callable")
+    _searches.append(search_function)
+
+
+def unregister(search_function: Any) -> None:
+    _searches[:] = [search for search in _searches if search is not search_function]
+
+
+def getencoder(encoding: str) -> Any:
+    return lookup(encoding).encode
+
+
+def getdecoder(encoding: str) -> Any:
+    return lookup(encoding).decode
+
+
+def getincrementalencoder(encoding: str) -> Any:
+    return lookup(encoding).incrementalencoder
+
+
+def getincrementaldecoder(encoding: str) -> Any:
+    return lookup(encoding).incrementaldecoder
+
+
+def getreader(encoding: str) -> Any:
+    return lookup(encoding).streamreader
+
+
+def getwriter(encoding: str) -> Any:
+    return lookup(encoding).streamwriter
+
+
+def _convert_all(pieces: Iterable[Any], convert: Any, empty: Any) -> Iterator[Any]:
+    yield from filter(None, map(convert, pieces))
+    yield from filter(None, [convert(empty, True)])
+
+
+def iterencode(iterator: Iterable[str], encoding: str, errors: str = "strict") -> Iterator[bytes]:
+    return _convert_all(iterator, getincrementalencoder(encoding)(errors).encode, "")
+
+
+def iterdecode(iterator: Iterable[bytes], encoding: str, errors: str = "strict") -> Iterator[str]:
+    return _convert_all(iterator, getincrementaldecoder(encoding)(errors).decode, b"")
+
+
+def open(
+    filename: Any,
+    mode: str = "r",
+    encoding: str | None = None,
+    errors: str = "strict",
+    buffering: int = -1,
+) -> Any:
+    if encoding is None:
+        return builtins.open(filename, mode, buffering)
+    return builtins.open(filename, mode.replace("b", ""), buffering, encoding, errors, newline="")
+
+
+def register_error(errors: str, handler: Any, /) -> None:
+    if not callable(handler):
+        raise TypeError("handler must be callable")
+    _codecs.error_handlers[errors] = handler
+
+
+def lookup_error(name: str, /) -> Any:
+    builtin = {
+        "strict": strict_errors,
+        "ignore": ignore_errors,
+        "replace": replace_errors,
+        "backslashreplace": backslashreplace_errors,
+        "xmlcharrefreplace": xmlcharrefreplace_errors,
+    }
+    if handler := builtin.get(name) or _codecs.error_handlers.get(name):
+        return handler
+    raise LookupError(f"unknown error handler name {name!r}")
+
+
+def strict_errors(error: Any) -> tuple[str, int]:
+    raise error
+
+
+def ignore_errors(error: Any) -> tuple[str, int]:
+    return "", error.end
+
+
+def replace_errors(error: Any) -> tuple[str, int]:
+    is_decoding = isinstance(error, UnicodeDecodeError)
+    return "\ufffd" if is_decoding else "?" * (error.end - error.start), error.end
+
+
+def backslashreplace_errors(error: Any) -> tuple[str, int]:
+    part = error.object[error.start : error.end]
+    if isinstance(part, str):
+        return part.encode("ascii", "backslashreplace").decode(), error.end
+    return "".join([f"\\x{byte:02x}" for byte in part]), error.end
+
+
+def xmlcharrefreplace_errors(error: Any) -> tuple[str, int]:
+    return "".join([f"&#{ord(char)};" for char in error.object[error.start : error.end]]), error.end

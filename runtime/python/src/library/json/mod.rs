@@ -1,0 +1,4 @@
+//! The native part of `json`.
+
+mod decode;
+mod encode;
