@@ -142,10 +142,12 @@ def subn(pattern: Any, repl: Any, string: Any, count: int = 0, flags: int = 0) -
 class Scanner:
     def __init__(self, lexicon: list[tuple[Any, Any]], flags: int = 0) -> None:
         self.lexicon = lexicon
+        self.match: Any = None
         self._rules = [(compile(phrase, flags), action) for phrase, action in lexicon]
 
     def scan(self, string: Any) -> tuple[list[Any], Any]:
-        tokens, position = [], 0
+        tokens: list[Any] = []
+        position = 0
         while True:
             attempts = ((rule.match(string, position), action) for rule, action in self._rules)
             self.match, action = next((pair for pair in attempts if pair[0]), (None, None))
