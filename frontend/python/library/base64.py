@@ -1,10 +1,7 @@
 """Binary data as text, in bases 16, 32, 64 and 85."""
 
 import binascii
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
 _BASE_32 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _BASE_32_HEX = b"0123456789ABCDEFGHIJKLMNOPQRSTUV"

@@ -16,10 +16,7 @@ from _hashlib import (
     shake_128,
     shake_256,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
 _CONSTRUCTORS = {
     "md5": md5,

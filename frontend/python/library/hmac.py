@@ -1,10 +1,7 @@
 """Keyed hashes that authenticate messages."""
 
 import hashlib
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
 
 class HMAC:

@@ -4,11 +4,8 @@ import _hashlib
 import _random
 import math
 import os
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
+from collections.abc import Sequence
+from typing import Any
 
 _LOG_4 = 1.3862943611198906
 
@@ -197,6 +194,20 @@ class Random(_random.Random):
         )
 
 
+def _below_by_bits(source: Random, limit: int) -> int:
+    while (drawn := source.getrandbits(limit.bit_length())) >= limit:
+        pass
+    return drawn
+
+
+def _below_by_floats(source: Random, limit: int) -> int:
+    if limit >= 2**53:
+        return math.floor(source.random() * limit)
+    while (drawn := math.floor(source.random() * 2**53)) >= 2**53 - 2**53 % limit:
+        pass
+    return drawn % limit
+
+
 class SystemRandom(Random):
     def random(self) -> float:
         return self.getrandbits(53) / 2**53
@@ -214,20 +225,6 @@ class SystemRandom(Random):
 
     def setstate(self, state: tuple[Any, ...]) -> None:
         self.getstate()
-
-
-def _below_by_bits(source: Random, limit: int) -> int:
-    while (drawn := source.getrandbits(limit.bit_length())) >= limit:
-        pass
-    return drawn
-
-
-def _below_by_floats(source: Random, limit: int) -> int:
-    if limit >= 2**53:
-        return math.floor(source.random() * limit)
-    while (drawn := math.floor(source.random() * 2**53)) >= 2**53 - 2**53 % limit:
-        pass
-    return drawn % limit
 
 
 def _old_hash(text: str) -> int:

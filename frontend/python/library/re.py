@@ -1,12 +1,10 @@
 """Regular expressions."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import _re
 from _re import Match, Pattern, escape, purge
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
 
 _FLAG_NAMES = {
     256: "ASCII",

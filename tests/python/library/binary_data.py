@@ -23,7 +23,7 @@ struct.pack_into(">H", buffer, -3, 258)
 print(buffer, struct.unpack_from("<H", buffer, offset=3), list(struct.iter_unpack("2B", buffer)), struct.pack("d", float("nan")))
 for action, *arguments in [
     (struct.pack, "b", 128), (struct.pack, "<I", -1), (struct.pack, "h", 1.0), (struct.pack, "f", "a"), (struct.pack, "<f", 1e300),
-    (struct.pack, "e", 65520), (struct.pack, "s", "a"), (struct.pack, "c", b""), (struct.pack, "2b", 1), (struct.pack, "z"),
+    (struct.pack, "e", 65520.0), (struct.pack, "s", "a"), (struct.pack, "c", b""), (struct.pack, "2b", 1), (struct.pack, "z"),
     (struct.pack, "3"), (struct.unpack, "h", b"a"), (struct.unpack_from, "h", b"ab", 1), (struct.unpack_from, "h", b"ab", -5),
     (struct.pack_into, "h", b"ab", 0, 1), (struct.pack_into, "h", buffer, 5, 1), (struct.iter_unpack, "h", b"a"), (struct.Struct, 1),
 ]:

@@ -1,13 +1,10 @@
 """JSON."""
 
 import _json
+from typing import Any
 
 from .decoder import JSONDecodeError, JSONDecoder
 from .encoder import JSONEncoder, refuse
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 def dumps(

@@ -1,10 +1,7 @@
 """Reading JSON."""
 
 import _json
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
 
 class JSONDecodeError(ValueError):

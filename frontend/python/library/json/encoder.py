@@ -1,11 +1,8 @@
 """Writing JSON."""
 
 import _json
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+from collections.abc import Iterator
+from typing import Any
 
 
 def refuse(value: Any) -> Any:

@@ -387,7 +387,7 @@ library_classes! {
         }),
         repr: Some(|this| {
             let format = protocol::repr(this.to::<Struct>().layout.get().format.into())?;
-            Ok(Str::new(&format!("{}({format})", this.type_name())))
+            Ok(Str::new(&format!("{}({format})", this.class().qualified_name())))
         }),
         ..Slots::NONE
     };
