@@ -20,15 +20,15 @@ pub fn optimize(module: &mut Module, options: &Options) -> Report {
     for phase in PIPELINE {
         match *phase {
             Phase::Module(passes) => run_on_module(module, passes, options, &mut report),
-            Phase::CalleesFirst(passes) | Phase::Functions(passes)
-                if !passes.iter().any(|pass| pass.is_enabled(options)) => {}
-            Phase::CalleesFirst(passes) => {
-                run_on_functions(module, call_graph_levels(module), passes, options, &mut report);
+            Phase::CalleesFirst(steps) | Phase::Functions(steps)
+                if !passes_in(steps).any(|pass| pass.is_enabled(options)) => {}
+            Phase::CalleesFirst(steps) => {
+                run_on_functions(module, call_graph_levels(module), steps, options, &mut report);
             }
-            Phase::Functions(passes) => {
+            Phase::Functions(steps) => {
                 let (late, others) =
                     module.functions.indices().partition(|&id| is_late(module, id));
-                run_on_functions(module, vec![late, others], passes, options, &mut report);
+                run_on_functions(module, vec![late, others], steps, options, &mut report);
             }
         }
     }
@@ -47,8 +47,8 @@ pub fn stages() -> Vec<Stage> {
     for phase in PIPELINE {
         match phase {
             Phase::Module(passes) => passes.iter().for_each(|pass| add(pass.stage)),
-            Phase::CalleesFirst(passes) | Phase::Functions(passes) => {
-                passes.iter().for_each(|pass| add(pass.stage));
+            Phase::CalleesFirst(steps) | Phase::Functions(steps) => {
+                passes_in(steps).for_each(|pass| add(pass.stage));
             }
         }
     }
@@ -58,9 +58,16 @@ pub fn stages() -> Vec<Stage> {
 pub enum Phase {
     Module(&'static [ModulePass]),
     /// All the passes on each function, after those that it calls, as far as recursion allows.
-    CalleesFirst(&'static [FunctionPass]),
+    CalleesFirst(&'static [Step]),
     /// All the passes on each function. Only the bodies of `Inlining::Late` functions are in sight.
-    Functions(&'static [FunctionPass]),
+    Functions(&'static [Step]),
+}
+
+/// Passes that always run, and those that follow if any of them has made a change.
+pub struct Step(pub &'static [FunctionPass], pub &'static [FunctionPass]);
+
+fn passes_in(steps: &[Step]) -> impl Iterator<Item = &FunctionPass> {
+    steps.iter().flat_map(|Step(first, then)| first.iter().chain(*then))
 }
 
 pub type ModulePass = Pass<fn(&mut Module)>;
@@ -133,7 +140,7 @@ fn run_on_module(
 fn run_on_functions(
     module: &mut Module,
     groups: Vec<Vec<FuncId>>,
-    passes: &[FunctionPass],
+    steps: &[Step],
     options: &Options,
     report: &mut Report,
 ) {
@@ -147,7 +154,7 @@ fn run_on_functions(
         jobs.par_iter_mut().with_max_len(1).for_each(|(function, body, report)| {
             let (function, call_counts) = (*function, &call_counts);
             let context = Context { module, function, call_counts, options, stage: "", report };
-            run_on_body(body, passes, context);
+            run_on_body(body, steps, context);
         });
         for (function, body, told) in jobs {
             module.functions[function].body = Some(body);
@@ -156,32 +163,37 @@ fn run_on_functions(
     }
 }
 
-fn run_on_body(body: &mut Body, passes: &[FunctionPass], mut context: Context) {
-    let Context { module, function: id, options, .. } = context;
-    // The passes that have found nothing to do in the body as it now is.
-    let mut idle = Vec::new();
-    for pass in passes.iter().filter(|pass| pass.is_enabled(options)) {
-        let (stage, function) = (pass.stage.name, &module.functions[id]);
-        if idle.contains(&stage) {
-            continue;
-        }
-        context.stage = stage;
-        let start = std::time::Instant::now();
-        if (pass.run)(body, &mut context) {
-            edit::order_blocks(body);
-            idle.clear();
-        } else {
-            idle.push(stage);
-        }
-        context.report.add_time(options, stage, start.elapsed());
-        context.report.dump(options, stage, || text::print_function(module, function, Some(body)));
-        if cfg!(debug_assertions)
-            && idle.is_empty()
-            && let Err(fault) = verify::verify_body(module, Symbol::Function(id), function, body)
-        {
-            panic!("{stage} left faulty IR\n{}", fault.explain_in(module, Some(body)));
+fn run_on_body(body: &mut Body, steps: &[Step], mut context: Context) {
+    let options = context.options;
+    let mut run_all = |passes: &[FunctionPass]| {
+        let enabled = passes.iter().filter(|pass| pass.is_enabled(options));
+        enabled.filter(|pass| run_pass(body, pass, &mut context)).count() > 0
+    };
+    for Step(first, then) in steps {
+        if run_all(first) {
+            run_all(then);
         }
     }
+}
+
+fn run_pass(body: &mut Body, pass: &FunctionPass, context: &mut Context) -> bool {
+    let Context { module, function: id, options, .. } = *context;
+    let (stage, function) = (pass.stage.name, &module.functions[id]);
+    context.stage = stage;
+    let start = std::time::Instant::now();
+    let changed = (pass.run)(body, context);
+    if changed {
+        edit::order_blocks(body);
+    }
+    context.report.add_time(options, stage, start.elapsed());
+    context.report.dump(options, stage, || text::print_function(module, function, Some(body)));
+    if cfg!(debug_assertions)
+        && changed
+        && let Err(fault) = verify::verify_body(module, Symbol::Function(id), function, body)
+    {
+        panic!("{stage} left faulty IR\n{}", fault.explain_in(module, Some(body)));
+    }
+    changed
 }
 
 /// One item for each call.

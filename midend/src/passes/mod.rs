@@ -24,7 +24,7 @@ mod thread;
 mod unused;
 
 pub use evaluate::arithmetic;
-use manager::{Context, FunctionPass, ModulePass, Pass, Phase};
+use manager::{Context, FunctionPass, ModulePass, Pass, Phase, Step};
 pub use manager::{optimize, stages};
 pub use options::{Level, Options, Remark, Report, Stage};
 
@@ -48,27 +48,30 @@ mod table {
     const PEEL: FunctionPass = Pass::new("peel", peel::run, "peel a loop's first iteration to hoist loads and guards");
     const INLINE_LATE: FunctionPass = Pass::new("inline-late", inline::run_late, "expand allocators and write barriers");
     const SELECT: FunctionPass = Pass::new("select", select::run, "turn small diamonds into selects");
-    const HOIST: FunctionPass = Pass::new("hoist", hoist::run, "move invariant arithmetic out of loops");
     const SINK: FunctionPass = Pass::new("sink", sink::run, "move what only cold blocks use into them");
+    const HOIST: FunctionPass = Pass::new("hoist", hoist::run, "move invariant arithmetic out of loops");
 
+    /// In each step, the second list runs only if a pass in the first has changed the function.
     pub const PIPELINE: &[Phase] = &[
         Phase::Module(&[UNUSED, EFFECTS]),
         Phase::CalleesFirst(&[
             // Folding first makes indirect calls direct, and drops calls that cannot run.
-            SIMPLIFY, NUMBERING, INLINE, SIMPLIFY, CONSTANTS,
+            Step(&[SIMPLIFY, NUMBERING, INLINE, CONSTANTS], &[SIMPLIFY]),
             // Once returns are threaded past the tests of their results, guards dominate their repeats.
-            THREAD, SIMPLIFY, LOADS, RANGES, DEAD_CODE, SIMPLIFY, THREAD,
+            Step(&[THREAD], &[SIMPLIFY]),
+            Step(&[LOADS, RANGES, DEAD_CODE], &[SIMPLIFY]),
             // With the checks gone, fewer uses make an object escape and fewer exits see a store.
-            SCALARS, STORES, LOADS, DEAD_CODE, SIMPLIFY,
+            Step(&[THREAD, SCALARS, STORES], &[LOADS, DEAD_CODE, SIMPLIFY]),
         ]),
-        Phase::Module(&[UNUSED, EFFECTS]),
+        Phase::Module(&[UNUSED]),
         Phase::Functions(&[
             // With no cold path joining the hot one, a loop's objects and stores get a second chance.
-            ISOLATE, SIMPLIFY, LOADS, RANGES, DEAD_CODE, SCALARS, STORES, LOADS, DEAD_CODE,
+            Step(&[ISOLATE], &[SIMPLIFY, LOADS, RANGES, DEAD_CODE, SCALARS, STORES, LOADS, DEAD_CODE]),
             // Peeling makes a loop's invariants repeats, which the passes after it remove.
-            PEEL, LOADS, RANGES, DEAD_CODE, SIMPLIFY,
+            Step(&[PEEL], &[LOADS, RANGES, DEAD_CODE, SIMPLIFY]),
             // Late bodies do more than their declared effects say, so no memory pass may follow.
-            INLINE_LATE, SIMPLIFY, SELECT, NUMBERING, DEAD_CODE, SINK, HOIST, SIMPLIFY,
+            Step(&[INLINE_LATE, SELECT], &[SIMPLIFY, NUMBERING, DEAD_CODE]),
+            Step(&[SINK, HOIST], &[SIMPLIFY]),
         ]),
         Phase::Module(&[UNUSED]),
     ];
