@@ -100,7 +100,10 @@ macro_rules! for_each_routine {
             BinaryDeclined binary_declined(
                 operator: Word, in_place: Word, left: Value, right: Value
             ) -> Outcome, Any;
-            /// The same for `compare`.
+            /// Raises the `TypeError` for operands that have both declined.
+            Unsupported unsupported_operands(operator: Word, in_place: Word, left: Value, right: Value)
+                -> Outcome, Any;
+            /// As `binary_declined`, for `compare`.
             CompareDeclined compare_declined(operator: Word, left: Value, right: Value)
                 -> Outcome, Any;
             Unary unary(operator: Word, operand: Value) -> Outcome, Any;

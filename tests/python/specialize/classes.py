@@ -88,3 +88,62 @@ def bound():
 accounts()
 payloads()
 bound()
+
+
+class Leaf:
+    __match_args__ = ("value",)
+
+    def __init__(self, value):
+        self.value = value
+
+    def __rmul__(self, factor):
+        print("scaling")
+        return Leaf(factor * self.value) if factor else NotImplemented
+
+
+class Branch(Leaf):
+    __match_args__ = ("value", "other")
+
+    def __init__(self, value, other):
+        super().__init__(value)
+        self.other = other
+
+
+def describe(node):
+    match node:
+        case Branch(Leaf(first), other=[second, *_]):
+            return f"branch {first} {second}"
+        case Leaf(value):
+            return f"leaf {type(value).__name__}"
+        case int(number) | [number, _]:
+            return f"number {number}"
+        case str() if node.isdigit() or node.isspace() or "a" <= node < "c" or node in "xyz":
+            return "character"
+    return "other"
+
+
+def patterns():
+    nodes = [Branch(Leaf(1), [2]), Branch(3, 4), 2 * Leaf(2.5), 7, True, (8, 9), 1.5, None]
+    print([describe(node) for node in nodes + ["7", "\x1f", "b", "bb", "٣", "yz", "", "é"]])
+    del nodes[1].value
+    setattr(Branch, "__match" + "_args__", ("other", "value"))
+    print([describe(node) for node in nodes[:3]])
+    try:
+        0 * Leaf(1)
+    except TypeError as error:
+        print(error)
+
+
+def byte_arrays():
+    data = bytearray(2)
+    for value in 7, 255, 256, -1, 9:
+        try:
+            data.append(value)
+            data[-1] = data[0] = value
+        except ValueError as error:
+            print(error)
+    print(data, len(data), data[-2], sum(byte for byte in data))
+
+
+patterns()
+byte_arrays()

@@ -39,11 +39,17 @@ impl Solver<'_> {
                     self.plan.add(Test::Class(class), Action::Assumed(self.value_of(class, name)));
                     ty
                 }
+                // Its metaclass may have put anything there.
+                Found::Other(_) if self.classes[class].metaclass.is_some() => self.give_up(),
                 Found::Other(ty) => self.through_descriptors(&ty, None),
                 Found::Nothing if self.waits_for(&[Type::default()]) => Type::default(),
                 _ => self.give_up(),
             },
             Atom::NONE => Type::default(),
+            Atom::COMPLEX if matches!(&self.program.text(name)[..], "real" | "imag") => {
+                self.plan.open = true;
+                Atom::FLOAT.into()
+            }
             _ => {
                 let class = object.builtin_class();
                 self.plan.open = true;
@@ -226,7 +232,9 @@ impl Solver<'_> {
                                 call,
                             )
                         }
-                        Some((_, None)) if atom != Atom::BOOL && !text.ends_with("__") => {
+                        Some((_, None))
+                            if atom.is_data() && atom != Atom::BOOL && !text.ends_with("__") =>
+                        {
                             self.plan.open |= atom != Atom::NONE;
                             Type::default()
                         }

@@ -96,7 +96,10 @@ impl Solver<'_> {
                     self.plan.add(Test::BuiltinType(class), Action::Builtin);
                     self.call_builtin_type(class, call)
                 }
-                _ if atom.builtin_class().is_some() => Type::default(),
+                Atom::Cached(code) => {
+                    self.indirectly(|solver| solver.call(&Atom::Function(code).into(), call))
+                }
+                _ if atom.is_data() => Type::default(),
                 _ => self.call_unknown(call),
             })
             .collect()
@@ -145,23 +148,46 @@ impl Solver<'_> {
 
     /// `callee(*arguments, **keywords)`.
     pub fn call_unpacked(&mut self, callee: &Type, arguments: &Type, keywords: &Type) -> Type {
-        let argument = self.elements(arguments).or(&self.item_at(keywords, None));
-        let argument = argument.filter(|atom| atom != Atom::Unbound);
-        (callee.atoms())
-            .map(|atom| {
-                let Atom::Function(code) = atom else {
-                    self.escape(&atom.into());
-                    return match atom {
-                        Atom::Class(class) => self.instantiate(class),
-                        _ => self.call_unknown(&Call::by_runtime([argument.clone()])),
-                    };
-                };
-                let parameters = &self.program.codes[code].parameters;
-                let count = parameters.positional as usize + usize::from(parameters.has_star);
-                let call = Call::by_runtime(vec![argument.clone(); count]);
-                self.indirectly(|solver| solver.call(&atom.into(), &call))
-            })
-            .collect()
+        let any = self.elements(arguments).or(&self.item_at(keywords, None));
+        let any = any.filter(|atom| atom != Atom::Unbound);
+        let has_keywords =
+            !self.item_at(keywords, None).filter(|atom| atom != Atom::Unbound).is_empty();
+        let is_fixed = |atom| matches!(atom, Atom::Tuple(..)) && !has_keywords;
+        let mut result = Type::default();
+        for atom in arguments.atoms() {
+            if let (Atom::Tuple(site, count), true) = (atom, is_fixed(atom)) {
+                let items: Vec<_> =
+                    (0..count).map(|index| self.read(Place::Item(site, index))).collect();
+                result.join(&self.call_back(callee, items));
+            }
+        }
+        if arguments.atoms().all(is_fixed) {
+            return result;
+        }
+        for atom in callee.atoms() {
+            let (code, supplied) = match atom {
+                Atom::Function(code) | Atom::Cached(code) => (Some(code), 0),
+                Atom::BoundMethod(code, _) => (Some(code), 1),
+                Atom::Class(class) => match self.find_special(class, "__init__") {
+                    Found::Function(method) => (method.code, 1),
+                    _ => (None, 0),
+                },
+                Atom::BuiltinType(class) if matches!(class.name(), "zip" | "itertools.product") => {
+                    let items = self.elements(&any);
+                    let row = self.container(Atom::Sequence, &items);
+                    result.join(&self.container(Atom::Iterable, &row));
+                    continue;
+                }
+                _ => (None, 0),
+            };
+            let parameters = code.map(|code| &self.program.codes[code].parameters);
+            let count =
+                parameters.map_or(2, |it| it.positional as usize + usize::from(it.has_star));
+            result.join(
+                &self.call_back(&atom.into(), vec![any.clone(); count.saturating_sub(supplied)]),
+            );
+        }
+        result
     }
 
     fn construct(&mut self, class: ClassId, call: &Call) -> Type {
@@ -344,7 +370,9 @@ impl Solver<'_> {
             |atom| matches!(atom, Atom::List(_) | Atom::Sequence(_) | Atom::Tuple(..));
         match ty.only() {
             Some(atom @ Atom::Instance(_)) if is_receiver => Shape::Exactly(atom),
-            Some(atom @ (Atom::Function(_) | Atom::Class(_) | Atom::STR)) => Shape::Exactly(atom),
+            Some(atom @ (Atom::Function(_) | Atom::Cached(_) | Atom::Class(_) | Atom::STR)) => {
+                Shape::Exactly(atom)
+            }
             _ if depth > 0 && !ty.is_empty() && ty.atoms().all(is_container) => {
                 let elements = self.elements(ty);
                 Shape::Containing(Box::new(self.shape(&elements, false, depth - 1)))
@@ -377,7 +405,7 @@ impl Solver<'_> {
     /// Notes that a value went where it is not followed.
     pub fn escape(&mut self, ty: &Type) {
         self.escapes.extend(ty.atoms().filter_map(|atom| match atom {
-            Atom::Function(code) => Some((code, None)),
+            Atom::Function(code) | Atom::Cached(code) => Some((code, None)),
             Atom::BoundMethod(code, class) => Some((code, Some(class))),
             _ => None,
         }));

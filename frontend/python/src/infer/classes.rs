@@ -10,6 +10,26 @@ use super::types::Site;
 use super::{Action, Assumption, Atom, Test, Type};
 use crate::hir::{Class, ClassId, Name, Operation, Program};
 
+/// The special methods that the runtime calls by itself, and may call often.
+const HOT_SPECIAL_METHODS: &[&str] = &[
+    "__eq__",
+    "__lt__",
+    "__gt__",
+    "__hash__",
+    "__bool__",
+    "__len__",
+    "__next__",
+    "__enter__",
+    "__exit__",
+    "__str__",
+    "__call__",
+    "__getattr__",
+    "__get__",
+    "__set__",
+    "__add__",
+    "__radd__",
+];
+
 pub struct ClassFacts {
     /// What its body binds.
     names: Vec<Name>,
@@ -103,6 +123,13 @@ impl Solver<'_> {
         is_plain &=
             builtin != BuiltinClass::Type && !builtin.is_subclass_of(BuiltinClass::BaseException);
         (self.classes[class].base, self.classes[class].metaclass) = (builtin, metaclass);
+        // `ABCMeta` is known to leave what the body binds alone.
+        let is_harmless = metaclass
+            .is_none_or(|it| self.program.symbol(self.program.classes[it].body) == "abc.ABCMeta");
+        is_plain &= is_harmless
+            || !["__prepare__", "__new__", "__init__"]
+                .iter()
+                .any(|hook| self.metaclass_defines(class, hook));
         let hooks = ["__getattribute__", "__setattr__", "__class__"];
         let mut hooks = hooks.iter().filter_map(|name| self.program.find_str(name));
         let facts = &mut self.classes[class];
@@ -139,8 +166,14 @@ impl Solver<'_> {
             let owners = facts.order.iter().filter(|_| facts.is_instantiated);
             let names: Vec<_> =
                 owners.flat_map(|&owner| self.classes[owner].names.clone()).collect();
+            // Any method of the user's may be found by a computed name.
+            let is_reflected_on = self.program.is_reflective
+                && self.program.codes[self.program.classes[class].body].module.index() == 0;
             for name in names {
-                if self.program.text(name).starts_with("__") {
+                let text = self.program.text(name);
+                if HOT_SPECIAL_METHODS.contains(&&text[..])
+                    || is_reflected_on && !text.starts_with("__")
+                {
                     for atom in self.class_attribute(class, name, None).0.atoms() {
                         if let Atom::Function(code) = atom {
                             self.escapes.insert((code, Some(class)));

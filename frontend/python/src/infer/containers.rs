@@ -55,12 +55,26 @@ impl Solver<'_> {
                 self.call_special_indirectly(operands[0], "__contains__", &[operands[1]]);
                 Atom::BOOL.into()
             }
-            Routine::Length => {
-                self.expect_builtins(operands[0]);
-                Type::int(Width::Small)
-            }
+            Routine::Length => self.length(operands[0]),
             _ => return None,
         })
+    }
+
+    pub fn length(&mut self, sized: &Type) -> Type {
+        let builtins = self.payloads(sized, &["__len__"]);
+        self.expect_sequences(&builtins);
+        self.call_special_indirectly(sized, "__len__", &[]);
+        Type::int(Width::Small)
+    }
+
+    /// An unknown sequence is most likely a list or a tuple.
+    fn expect_sequences(&mut self, ty: &Type) {
+        self.expect_builtins(ty);
+        for class in
+            [BuiltinClass::List, BuiltinClass::Tuple].into_iter().filter(|_| ty.is_unknown())
+        {
+            self.plan.add(Test::Builtin(class), Action::Builtin);
+        }
     }
 
     /// Plans the builtin behaviour for each exact class in `ty`.
@@ -114,6 +128,7 @@ impl Solver<'_> {
                 | Atom::Set(site)
                 | Atom::Dict(site)
                 | Atom::Sequence(site)
+                | Atom::Collection(_, site)
                 | Atom::Iterable(site)
                 | Atom::Cell(site) => self.read(Place::Item(site, 0)),
                 Atom::Tuple(site, count) => {
@@ -121,7 +136,7 @@ impl Solver<'_> {
                 }
                 Atom::Generator(context) => self.read(Place::Yielded(context)),
                 Atom::STR => atom.into(),
-                Atom::BYTES | Atom::RANGE => Type::int(Width::Small),
+                Atom::BYTES | Atom::BYTE_ARRAY | Atom::RANGE => Type::int(Width::Small),
                 Atom::Instance(class) => match self.payload(class) {
                     Some(payload) if !self.defines(class, "__iter__") => {
                         self.elements(&payload.into())
@@ -145,7 +160,12 @@ impl Solver<'_> {
     pub fn add_elements(&mut self, container: &Type, elements: &Type) {
         for atom in container.atoms() {
             match atom {
-                Atom::List(site) | Atom::Set(site) | Atom::Cell(site) => {
+                // An array converts what it is given.
+                Atom::Collection(class, _) if class.name() == "array.array" => {}
+                Atom::List(site)
+                | Atom::Set(site)
+                | Atom::Cell(site)
+                | Atom::Collection(_, site) => {
                     self.write(Place::Item(site, 0), elements);
                 }
                 Atom::Unknown => self.escape(elements),
@@ -226,7 +246,7 @@ impl Solver<'_> {
     /// Plans for each kind of container, and gives what the special method may.
     fn subscript(&mut self, container: &Type, method: &str, operands: &[&Type]) -> Type {
         let is_instance = |atom| matches!(atom, Atom::Instance(_));
-        self.expect_builtins(&container.filter(|atom| !is_instance(atom)));
+        self.expect_sequences(&container.filter(|atom| !is_instance(atom)));
         let has_sequence = container.atoms().any(|atom| !matches!(atom, Atom::Dict(_)));
         self.plan.open |= has_sequence && operands[0].is_unknown();
         (container.atoms())
@@ -241,12 +261,16 @@ impl Solver<'_> {
         (sequence.atoms())
             .map(|atom| match atom {
                 // Sharing the original's site keeps sets of sites small.
-                Atom::List(_) | Atom::Sequence(_) | Atom::STR | Atom::BYTES | Atom::RANGE => {
-                    atom.into()
-                }
+                Atom::List(_)
+                | Atom::Sequence(_)
+                | Atom::Collection(..)
+                | Atom::BYTE_ARRAY
+                | Atom::STR
+                | Atom::BYTES
+                | Atom::RANGE => atom.into(),
                 Atom::Tuple(..) => self.collect(Atom::Sequence, &atom.into()),
-                Atom::Unknown | Atom::Instance(_) | Atom::Iterable(_) => Atom::Unknown.into(),
-                _ => Type::default(),
+                _ if atom.is_data() => Type::default(),
+                _ => Atom::Unknown.into(),
             })
             .collect()
     }
@@ -265,7 +289,7 @@ impl Solver<'_> {
 
     pub fn unpack(&mut self, iterable: &Type, count: u32, star: Option<u32>) -> Type {
         let iterable = &self.payloads(iterable, &["__iter__"]);
-        self.expect_builtins(iterable);
+        self.expect_sequences(iterable);
         let site = self.new_site();
         let items: Vec<_> = (0..count)
             .map(|index| match star {
@@ -317,8 +341,9 @@ impl Solver<'_> {
                 self.update_dict(&own, right);
                 own
             }
-            (Atom::Iterable(_) | Atom::Class(_) | Atom::BuiltinType(_), _) => Atom::Unknown.into(),
-            _ => Type::default(),
+            (Atom::Collection(..) | Atom::BYTE_ARRAY | Atom::COMPLEX, _) => own,
+            _ if left.is_data() => Type::default(),
+            _ => Atom::Unknown.into(),
         }
     }
 }

@@ -11,7 +11,9 @@ mod attributes;
 mod calls;
 mod classes;
 mod containers;
+mod instances;
 mod layouts;
+mod library;
 mod natives;
 pub mod numbers;
 mod operators;
@@ -27,7 +29,7 @@ use davit_python_abi::classes::BuiltinClass;
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
-pub use plan::{Action, Assumption, Case, Invocation, Plan, Source, Test};
+pub use plan::{Action, Answer, Assumption, Case, Invocation, Plan, Source, Test};
 pub use types::{Atom, Rep, Type, Width};
 
 use crate::hir::{ClassId, CodeId, GlobalId, Name, Program};

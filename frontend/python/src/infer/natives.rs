@@ -3,11 +3,10 @@
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::natives::Hint;
 use davit_python_abi::operators::Binary;
-use davit_python_abi::program::AssumptionKind;
 
 use super::calls::Call;
-use super::solver::{Place, Solver};
-use super::{Action, Assumption, Atom, Test, Type, Width, numbers};
+use super::solver::Solver;
+use super::{Action, Atom, Test, Type, Width, numbers};
 use crate::hir::{ConstId, Constant, Native};
 
 impl Solver<'_> {
@@ -24,12 +23,24 @@ impl Solver<'_> {
         if native.path() == ("builtins", "isinstance") && count == 2 && call.keywords.is_empty() {
             self.plan_isinstance(Test::Native(native), &first, &call.positional(1));
         }
+        if native.path() == ("builtins", "len") && count == 1 && call.keywords.is_empty() {
+            let outer = std::mem::take(&mut self.plan);
+            self.length(&first);
+            let inner = std::mem::replace(&mut self.plan, outer);
+            self.plan.indirect.extend(inner.callees());
+            self.plan.add(Test::Native(native), Action::Length(Box::new(inner)));
+        }
         self.plan.add(Test::Native(native), Action::Native(native));
+        if let Some(result) = self.library_function(native, call) {
+            return result;
+        }
         let numbers = first.filter(|atom| atom.is_number() || atom == Atom::Unknown);
         match native.path() {
             ("builtins", "abs") => {
                 let own = self.call_special_indirectly(&first, "__abs__", &[]);
-                arithmetic(&numbers).or(&own)
+                let size =
+                    if first.has(Atom::COMPLEX) { Atom::FLOAT.into() } else { Type::default() };
+                arithmetic(&numbers).or(&own).or(&size)
             }
             ("builtins", "round") if count == 1 && call.keywords.is_empty() => {
                 Type::int(first.width)
@@ -93,11 +104,14 @@ impl Solver<'_> {
         };
         match (class, function) {
             (Int, _) => super::Type::int(first.width),
-            (Float | Bool | Str | Bytes | Range | Slice, _) => Atom::Builtin(class).into(),
+            (Float | Bool | Complex | Str | Bytes | ByteArray | Range | Slice, _) => {
+                Atom::Builtin(class).into()
+            }
             (List, _) => self.collect(Atom::List, &first),
             (Set, _) => self.collect(Atom::Set, &first),
             (Tuple, _) => self.collect(Atom::Sequence, &first),
-            (FrozenSet | Reversed, _) => self.collect(Atom::Iterable, &first),
+            (FrozenSet, _) => self.collection(class, &first),
+            (Reversed, _) => self.collect(Atom::Iterable, &first),
             (Dict, _) => {
                 let values: super::Type = call.keywords.iter().map(|(.., ty)| ty.clone()).collect();
                 let keys = if values.is_empty() { values.clone() } else { Atom::STR.into() };
@@ -115,8 +129,7 @@ impl Solver<'_> {
             }
             (Map | Filter, _) => {
                 let items = self.elements_of_each(call, 1);
-                let inner = Call::by_runtime(items.clone());
-                let results = self.indirectly(|solver| solver.call(&first, &inner));
+                let results = self.call_back(&first, items.clone());
                 let kept = items.into_iter().collect();
                 self.container(Atom::Iterable, if class == Map { &results } else { &kept })
             }
@@ -127,7 +140,14 @@ impl Solver<'_> {
             (StaticMethod, Some(code)) => Atom::StaticMethod(code).into(),
             (ClassMethod, Some(code)) => Atom::ClassMethod(code).into(),
             (Property | StaticMethod | ClassMethod, _) if first.is_empty() => first,
-            _ => self.call_unknown(call),
+            (Type, _) if call.positional.len() == 1 => (first.atoms())
+                .map(|atom| match atom {
+                    Atom::Instance(class) => Atom::Class(class).into(),
+                    _ => atom.builtin_class().map_or(Atom::Unknown, Atom::BuiltinType).into(),
+                })
+                .collect(),
+            (Type | Super | Property | StaticMethod | ClassMethod, _) => self.call_unknown(call),
+            _ => self.library_class(class, call),
         }
     }
 
@@ -135,9 +155,13 @@ impl Solver<'_> {
     pub fn native_method(&mut self, native: Native, receiver: &Type, call: &Call) -> Type {
         let (first, second) = (call.positional(0), call.positional(1));
         match native.path() {
-            ("list", "append") | ("set", "add") => self.add_elements(receiver, &first),
-            ("list", "insert") => self.add_elements(receiver, &second),
-            ("list", "extend") | ("set", "update" | "union" | "symmetric_difference") => {
+            ("collections.deque", "append" | "appendleft")
+            | ("list", "append")
+            | ("set", "add") => self.add_elements(receiver, &first),
+            ("list" | "collections.deque", "insert") => self.add_elements(receiver, &second),
+            ("collections.deque", "extend" | "extendleft")
+            | ("list", "extend")
+            | ("set", "update" | "union" | "symmetric_difference") => {
                 let elements = self.elements(&first);
                 self.add_elements(receiver, &elements);
             }
@@ -145,7 +169,10 @@ impl Solver<'_> {
                 let elements = self.elements(receiver);
                 self.call_key(call, &elements);
             }
-            ("list" | "set", "pop") => return self.elements(receiver),
+            ("array.array", "tolist") => return self.collect(Atom::List, receiver),
+            ("list" | "set" | "array.array", "pop") | ("collections.deque", "pop" | "popleft") => {
+                return self.elements(receiver);
+            }
             ("dict", "update") => self.update_dict(receiver, &first),
             ("dict", "get" | "setdefault" | "pop") => {
                 let omitted = call.positional.len() < 2 && native.member.name != "pop";
@@ -204,105 +231,31 @@ impl Solver<'_> {
         }
     }
 
-    fn iterable_of_tuples(&mut self, items: &[Type]) -> Type {
+    pub fn iterable_of_tuples(&mut self, items: &[Type]) -> Type {
         let tuple = self.tuple(items);
         self.container(Atom::Iterable, &tuple)
     }
 
-    fn elements_of_each(&mut self, call: &Call, first: usize) -> Vec<Type> {
+    pub fn elements_of_each(&mut self, call: &Call, first: usize) -> Vec<Type> {
         call.positional.iter().skip(first).map(|(_, ty)| self.elements(ty)).collect()
     }
 
-    fn keyword(&self, call: &Call, name: &str) -> Type {
+    pub fn keyword(&self, call: &Call, name: &str) -> Type {
         let name = self.program.find_str(name);
         let found = call.keywords.iter().find(|(keyword, ..)| Some(*keyword) == name);
         found.map(|(.., ty)| ty.without_constant()).unwrap_or_default()
     }
 
-    fn call_key(&mut self, call: &Call, elements: &Type) {
+    pub fn call_key(&mut self, call: &Call, elements: &Type) {
         let key = self.keyword(call, "key");
-        if !key.is_empty() {
-            self.indirectly(|solver| solver.call(&key, &Call::by_runtime([elements.clone()])));
-        }
-    }
-
-    fn plan_isinstance(&mut self, callee: Test, subject: &Type, asked: &Type) {
-        let (asked, in_tuple) = match asked.only() {
-            Some(Atom::Tuple(site, count)) => {
-                ((0..count).map(|index| self.read(Place::Item(site, index))).collect(), true)
-            }
-            _ => (vec![asked.clone()], false),
+        let ranks = if key.is_empty() {
+            elements.clone()
+        } else {
+            self.call_back(&key, [elements.clone()])
         };
-        let classes = asked.iter().map(|ty| match ty.only() {
-            Some(Atom::Class(class))
-                if self.is_plain(class) && !self.metaclass_defines(class, "__instancecheck__") =>
-            {
-                Some(Test::Class(class))
-            }
-            Some(Atom::BuiltinType(class)) => Some(Test::BuiltinType(class)),
-            _ => None,
-        });
-        let Some(classes) = classes.collect::<Option<Vec<_>>>() else { return };
-
-        let mut subjects: Vec<_> = (subject.atoms())
-            .filter_map(|atom| match atom {
-                Atom::Instance(class) => self.is_plain(class).then_some(Test::Instance(class)),
-                Atom::Function(_) => Some(Test::Builtin(BuiltinClass::Function)),
-                _ => atom.builtin_class().map(Test::Builtin),
-            })
-            .collect();
-        if subject.is_unknown() {
-            subjects.extend(classes.iter().map(|&class| match class {
-                Test::Class(class) => Test::Instance(class),
-                Test::BuiltinType(class) => Test::Builtin(class),
-                other => other,
-            }));
-            subjects.extend(LIKELY_CLASSES.map(Test::Builtin));
-        }
-        let (mut answers, mut assumptions) = (Vec::new(), Vec::new());
-        for &test in &classes {
-            if let Test::Class(class) = test {
-                assumptions.push(Assumption::new(class, "", AssumptionKind::PlainInstanceCheck));
-            }
-        }
-        for subject in subjects {
-            if answers.iter().all(|&(test, _)| test != subject) {
-                let each =
-                    classes.iter().map(|&class| self.is_instance(subject, class, &mut assumptions));
-                answers.push((subject, each.fold(false, |any, answer| any | answer)));
-            }
-        }
-        self.plan.open |= subject.atoms().any(|atom| match atom {
-            Atom::Instance(class) => !self.is_plain(class),
-            _ => atom.builtin_class().is_none() && !matches!(atom, Atom::Function(_)),
-        });
-        let action = Action::IsInstance { classes, in_tuple, answers };
-        self.plan.add_assuming(callee, action, assumptions);
-    }
-
-    fn is_instance(&self, subject: Test, class: Test, assumptions: &mut Vec<Assumption>) -> bool {
-        match (subject, class) {
-            (Test::Builtin(subject), Test::BuiltinType(class)) => subject.is_subclass_of(class),
-            (Test::Instance(subject), Test::BuiltinType(class)) => {
-                self.classes[subject].base.is_subclass_of(class)
-            }
-            (Test::Instance(subject), Test::Class(class)) => {
-                let answer = self.classes[subject].order.contains(&class);
-                let kind =
-                    if answer { AssumptionKind::Subclass } else { AssumptionKind::NotSubclass };
-                assumptions
-                    .push(Assumption { after: Some(class), ..Assumption::new(subject, "", kind) });
-                answer
-            }
-            _ => false,
-        }
+        self.order(&ranks);
     }
 }
-
-const LIKELY_CLASSES: [BuiltinClass; 5] = {
-    use BuiltinClass::*;
-    [Int, Float, Str, List, Tuple]
-};
 
 /// What adding up values of this type gives.
 fn arithmetic(ty: &Type) -> Type {

@@ -1,5 +1,6 @@
 //! Operators, on numbers, on builtin containers and through special methods.
 
+use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::operators::{Binary, Comparison, Unary};
 
 use super::calls::Call;
@@ -7,6 +8,8 @@ use super::classes::Found;
 use super::solver::Solver;
 use super::{Action, Assumption, Atom, Source, Test, Type, numbers};
 use crate::hir::ClassId;
+
+const DECLINED: Atom = Atom::Builtin(BuiltinClass::NotImplementedType);
 
 impl Solver<'_> {
     pub fn binary(&mut self, operator: Binary, in_place: bool, left: &Type, right: &Type) -> Type {
@@ -39,7 +42,29 @@ impl Solver<'_> {
                 result.join(&repeated);
             }
         }
-        result.or(&self.call_special_indirectly(right, &reflected, &[left]))
+        if right.atoms().any(|atom| !atom.is_data() && !matches!(atom, Atom::Instance(_))) {
+            self.plan.open = true;
+            result
+                .join(&if right.has(Atom::COMPLEX) { Atom::COMPLEX } else { Atom::Unknown }.into());
+        }
+        let is_plain_instance =
+            |atom| matches!(atom, Atom::Instance(class) if self.payload(class).is_none());
+        if left.is_empty()
+            || !left.atoms().all(Atom::is_number)
+            || !right.atoms().all(is_plain_instance)
+        {
+            return result.or(&self.call_special_indirectly(right, &reflected, &[left]));
+        }
+        self.plan.is_reflected = true;
+        for atom in right.atoms() {
+            let Atom::Instance(class) = atom else { continue };
+            let call = Call::of([(Source::Operand(0), left.clone())]);
+            result.join(&match self.find_special(class, &reflected) {
+                Found::Function(method) => self.plan_method(method, Source::Operand(1), &call),
+                _ => self.give_up(),
+            });
+        }
+        result.filter(|atom| atom != DECLINED)
     }
 
     fn number_result(&mut self, operator: Binary, left: &Type, right: &Type) -> Type {
@@ -69,7 +94,8 @@ impl Solver<'_> {
         let mut result: Type = Atom::BOOL.into();
         let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
         let is_expected = |atom: Atom| atom.is_number() || atom == Atom::NONE && !is_equality;
-        self.plan.open = !left.atoms().chain(right.atoms()).all(is_expected);
+        let is_text = is_equality && [left, right].iter().all(|ty| ty.only() == Some(Atom::STR));
+        self.plan.open = !is_text && !left.atoms().chain(right.atoms()).all(is_expected);
         for atom in left.atoms() {
             if let Atom::Instance(class) = atom {
                 let name = format!("__{}__", operator.stem());
@@ -84,7 +110,10 @@ impl Solver<'_> {
         (operand.atoms())
             .map(|atom| match atom {
                 Atom::INT | Atom::BOOL => numbers::unary_integer_result(operator, operand),
-                Atom::FLOAT => atom.into(),
+                Atom::FLOAT | Atom::COMPLEX => {
+                    self.plan.open |= atom == Atom::COMPLEX;
+                    atom.into()
+                }
                 Atom::NONE => Type::default(),
                 Atom::Instance(class) => self.call_special(class, &name, &[]),
                 _ => self.give_up(),
@@ -154,7 +183,6 @@ impl Solver<'_> {
             let action = Action::Operator(invocation, partners);
             self.plan.add_assuming(Test::Instance(class), action, assumptions);
         }
-        let declined = Atom::Builtin(davit_python_abi::classes::BuiltinClass::NotImplementedType);
-        result.filter(|atom| atom != declined)
+        result.filter(|atom| atom != DECLINED)
     }
 }

@@ -16,6 +16,8 @@ pub struct Plan {
     pub indirect: Vec<ContextId>,
     /// The method is a plain attribute: it is loaded as one, and called with no receiver.
     pub is_attribute: bool,
+    /// The left operand is a number, and the right one is the subject.
+    pub is_reflected: bool,
     /// The callee is a bound method. Its function is the subject, and this its first argument.
     pub receiver: Option<Type>,
     /// The class that `super` is expected to be given.
@@ -61,12 +63,23 @@ pub enum Action {
     /// Makes an instance, and invokes `__init__` if there is one.
     Construct(ClassId, Option<Invocation>),
     Native(Native),
-    /// `isinstance`, with tests for the classes asked about and the answers for likely subjects.
+    /// `isinstance` or a class pattern, with tests for the classes asked about.
     IsInstance {
         classes: Vec<Test>,
         in_tuple: bool,
-        answers: Vec<(Test, bool)>,
+        answers: Vec<Answer>,
     },
+    /// `len`, with a plan for its argument.
+    Length(Box<Plan>),
+}
+
+/// Whether a likely subject is an instance.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub subject: Test,
+    pub is_instance: bool,
+    /// The slots that a class pattern then reads.
+    pub slots: Vec<Name>,
 }
 
 /// A direct call.

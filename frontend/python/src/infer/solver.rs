@@ -120,8 +120,8 @@ impl<'a> Solver<'a> {
     pub fn write(&mut self, place: Place, ty: &Type) {
         let shared = self.places.entry(place).or_default();
         // Elsewhere, one value seen so far is too weak a sign that there will be no other.
-        let keeps_constant =
-            matches!(place, Place::Global(_) | Place::ClassAttribute(..)) || ty.constant.is_none();
+        let keeps_constant = matches!(place, Place::Global(_) | Place::ClassAttribute(..))
+            || (ty.constant, ty.literal) == (None, None);
         let ty = if keeps_constant { ty } else { &ty.without_constant() };
         if shared.ty.join(ty) {
             self.queue.extend(&shared.readers);

@@ -119,7 +119,7 @@ impl Solver<'_> {
                 self.write(Place::Yielded(self.current.0), &elements);
                 return Atom::Unknown.into();
             }
-            Imaginary(_) => return Atom::Unknown.into(),
+            Imaginary(_) => return Atom::COMPLEX.into(),
             Routine(routine) => return self.routine(routine, operands),
         }
         Atom::NONE.into()
@@ -138,7 +138,8 @@ impl Solver<'_> {
                 });
                 let is_real = total.atoms().all(Atom::is_number) && total.width < Width::Unsigned;
                 let error = if is_real { Atom::FLOAT } else { Atom::Unknown };
-                self.plan.open = !is_real;
+                self.plan.open =
+                    !is_real || operands[2].has(Atom::BOOL) && operands[2].only().is_none();
                 self.tuple(&[total, error.into()])
             }
             Routine::SumEnd => operands[0].without_constant(),
@@ -146,8 +147,19 @@ impl Solver<'_> {
             Routine::Truth
             | Routine::Identical
             | Routine::IsInstance
-            | Routine::ExceptionMatches
-            | Routine::MatchSequence => Atom::BOOL.into(),
+            | Routine::ExceptionMatches => Atom::BOOL.into(),
+            Routine::MatchSequence => {
+                self.expect_builtins(operands[0]);
+                Atom::BOOL.into()
+            }
+            Routine::MatchClass => self.match_class(operands),
+            Routine::MatchKeys => {
+                let values = self.item_at(
+                    &operands[0].filter(|atom| !atom.is_data() || matches!(atom, Atom::Dict(_))),
+                    None,
+                );
+                self.container(Atom::Sequence, &values).or(&Atom::NONE.into())
+            }
             Routine::ImportStar => {
                 self.import_star(operands[0], operands[1]);
                 Atom::NONE.into()
@@ -181,7 +193,7 @@ impl Solver<'_> {
                 i128::try_from(value).map_or(Type::int(Width::Big), Type::int_constant)
             }
             Constant::Float(_) => Atom::FLOAT.into(),
-            Constant::Str(_) => Atom::STR.into(),
+            Constant::Str(_) => Type::str_literal(id),
             Constant::Bytes(_) => Atom::BYTES.into(),
             Constant::Native(_) => Atom::Native(id).into(),
             Constant::Tuple(items) => {

@@ -19,6 +19,8 @@ pub struct Type {
     /// These two describe the value if it is an `int`.
     pub width: Width,
     pub constant: Option<i128>,
+    /// The one string that it is, if it is a `str`.
+    pub literal: Option<ConstId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -36,6 +38,8 @@ pub enum Atom {
     Tuple(Site, u8),
     /// A tuple of any length.
     Sequence(Site),
+    /// Exactly of this class, which is some other collection.
+    Collection(BuiltinClass, Site),
     /// Any other builtin that can be iterated.
     Iterable(Site),
     Cell(Site),
@@ -49,6 +53,8 @@ pub enum Atom {
     BoundMethod(CodeId, ClassId),
     /// The method of this name, bound to item 0.
     BoundNative(Site, BuiltinClass, Name),
+    /// A builtin wrapper that passes its arguments on to this function.
+    Cached(CodeId),
     StaticMethod(CodeId),
     ClassMethod(CodeId),
     /// The getter and the setter.
@@ -107,18 +113,28 @@ impl Atom {
     pub const FLOAT: Atom = Atom::Builtin(BuiltinClass::Float);
     pub const STR: Atom = Atom::Builtin(BuiltinClass::Str);
     pub const BYTES: Atom = Atom::Builtin(BuiltinClass::Bytes);
+    pub const BYTE_ARRAY: Atom = Atom::Builtin(BuiltinClass::ByteArray);
+    pub const COMPLEX: Atom = Atom::Builtin(BuiltinClass::Complex);
     pub const RANGE: Atom = Atom::Builtin(BuiltinClass::Range);
 
     /// Its exact class, for the data that builtin operations act on.
     pub fn builtin_class(self) -> Option<BuiltinClass> {
         match self {
-            Atom::Builtin(class) => Some(class),
+            Atom::Builtin(class) | Atom::Collection(class, _) => Some(class),
             Atom::List(_) => Some(BuiltinClass::List),
             Atom::Set(_) => Some(BuiltinClass::Set),
             Atom::Dict(_) => Some(BuiltinClass::Dict),
             Atom::Tuple(..) | Atom::Sequence(_) => Some(BuiltinClass::Tuple),
             _ => None,
         }
+    }
+
+    /// Whether all that can be done with it is followed, so that anything else must be an error.
+    pub fn is_data(self) -> bool {
+        use Atom::*;
+        matches!(self, List(_) | Set(_) | Dict(_) | Tuple(..) | Sequence(_))
+            || matches!(self, Atom::NONE | Atom::STR | Atom::BYTES | Atom::RANGE)
+            || self.is_number()
     }
 
     pub fn is_integer(self) -> bool {
@@ -162,6 +178,10 @@ impl Type {
         Type { constant: Some(value), ..Type::int(Width::of(value)) }
     }
 
+    pub fn str_literal(id: ConstId) -> Type {
+        Type { literal: Some(id), ..Atom::STR.into() }
+    }
+
     pub fn atoms(&self) -> impl Iterator<Item = Atom> + Clone + '_ {
         self.atoms.iter().copied()
     }
@@ -188,11 +208,16 @@ impl Type {
     pub fn filter(&self, keep: impl Fn(Atom) -> bool) -> Type {
         let atoms: SmallVec<_> = self.atoms().filter(|&atom| keep(atom)).collect();
         let integer = if atoms.contains(&Atom::INT) { self } else { &Type::default() };
-        Type { atoms, width: integer.width, constant: integer.constant }
+        Type {
+            atoms,
+            width: integer.width,
+            constant: integer.constant,
+            literal: self.literal.filter(|_| keep(Atom::STR)),
+        }
     }
 
     pub fn without_constant(&self) -> Type {
-        Type { constant: None, ..self.clone() }
+        Type { constant: None, literal: None, ..self.clone() }
     }
 
     pub fn or(mut self, other: &Type) -> Type {
@@ -202,11 +227,15 @@ impl Type {
 
     /// Says whether it grew.
     pub fn join(&mut self, other: &Type) -> bool {
-        let before = (self.atoms.len(), self.width, self.constant);
+        let before = (self.atoms.len(), self.width, self.constant, self.literal);
         if other.has(Atom::INT) {
             let agrees = !self.has(Atom::INT) || self.constant == other.constant;
             self.constant = other.constant.filter(|_| agrees);
             self.width = self.width.max(other.width);
+        }
+        if other.has(Atom::STR) {
+            self.literal =
+                other.literal.filter(|_| !self.has(Atom::STR) || self.literal == other.literal);
         }
         for atom in other.atoms() {
             if !self.has(atom) {
@@ -217,7 +246,7 @@ impl Type {
                 }
             }
         }
-        before != (self.atoms.len(), self.width, self.constant)
+        before != (self.atoms.len(), self.width, self.constant, self.literal)
     }
 
     pub fn rep(&self) -> Rep {

@@ -3,12 +3,12 @@
 use davit_midend::ir::IntCondition;
 use davit_python_abi::classes::BuiltinClass;
 
-use super::layout;
+use super::layout::{self, Field};
 use super::operand::Operand;
 use super::operations::Site;
 use super::walker::Walker;
 use crate::hir::{Binding, ClassId, Name, Operation};
-use crate::infer::{Action, Assumption, Atom, Rep, Width};
+use crate::infer::{Action, Assumption, Atom, Layout, Rep, Width};
 
 impl Walker<'_, '_> {
     pub fn use_slot(
@@ -18,19 +18,14 @@ impl Walker<'_, '_> {
         name: Name,
         default: Option<&Assumption>,
     ) {
-        let place = self
-            .out
-            .layout(class)
-            .and_then(|layout| Some((layout, layout.slots.iter().position(|&slot| slot == name)?)));
-        let Some((layout, index)) = place else { return self.leave_to_generic() };
-        let first = if layout.base == BuiltinClass::Object {
-            layout::INSTANCE_SLOT
-        } else {
-            layout::WRAPPER_SLOT
+        let (Some(layout), Some((field, index))) =
+            (self.out.layout(class), self.slot_field(class, name))
+        else {
+            return self.leave_to_generic();
         };
         let object = self.boxed(&site.operands[0]);
         let slot = |this: &mut Self, index| {
-            this.get_named(object, first.at(index), Some(layout.slots[index]))
+            this.get_named(object, first_slot(layout).at(index), Some(layout.slots[index]))
         };
         self.attempt.rejoins |= layout.in_order.is_some_and(|count| index >= count);
 
@@ -47,7 +42,7 @@ impl Walker<'_, '_> {
                 self.branch(is_last, allowed, miss);
                 self.switch_to(allowed);
             }
-            self.assign(object, first.at(index), Some(name), &site.operands[1]);
+            self.assign(object, field, Some(name), &site.operands[1]);
             return self.give(Operand::NONE);
         }
         let mut word = slot(self, index);
@@ -56,6 +51,13 @@ impl Walker<'_, '_> {
             word = self.select(is_empty, shared, word);
         }
         self.give_if_bound(site, &Operand::Word(word), false);
+    }
+
+    /// Also gives which slot it is.
+    pub fn slot_field(&self, class: ClassId, name: Name) -> Option<(Field, usize)> {
+        let layout = self.out.layout(class)?;
+        let index = layout.slots.iter().position(|&slot| slot == name)?;
+        Some((first_slot(layout).at(index), index))
     }
 
     pub fn check_bound(&mut self, site: &Site, binding: Binding) {
@@ -90,4 +92,8 @@ impl Walker<'_, '_> {
         }
         self.give(Operand::held_as(rep, held));
     }
+}
+
+fn first_slot(layout: &Layout) -> Field {
+    if layout.base == BuiltinClass::Object { layout::INSTANCE_SLOT } else { layout::WRAPPER_SLOT }
 }

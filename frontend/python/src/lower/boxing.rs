@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use davit_midend::ir::{BinaryOp, BlockId, Conversion, IntCondition, Type, UnaryOp, Value};
 use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::objects::Str;
 use davit_python_abi::routines::Routine;
 use davit_python_abi::value::{self, BIAS};
 use rustc_hash::FxHashMap;
@@ -35,7 +36,20 @@ impl Emitter<'_, '_> {
                 let (yes, no) = (self.word(value::TRUE), self.word(value::FALSE));
                 self.select(truth, yes, no)
             }
-            Operand::Character(point) => self.routine(Routine::Character, &[point]),
+            Operand::Character(point) => {
+                let is_cached = self.compare_imm(IntCondition::Below, point, 256);
+                let cached = |this: &mut Self| {
+                    let (table, offset) = (
+                        this.out.characters,
+                        this.binary_imm(BinaryOp::Mul, point, size_of::<Str>() as i64),
+                    );
+                    let table = this.data_address(table);
+                    this.add(table, offset)
+                };
+                self.either(is_cached, true, cached, |this| {
+                    this.routine(Routine::Character, &[point])
+                })
+            }
             Operand::Immediate(word) => self.word(word),
             Operand::Integer(number) => {
                 let value = self.out.static_value(&Constant::Int(number.into()));

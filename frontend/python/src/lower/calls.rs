@@ -2,9 +2,10 @@
 
 use davit_midend::ir::{BinaryOp, IntCondition, Value};
 use davit_python_abi::classes::{BuiltinClass, FIRST_STATIC_CLASS};
+use davit_python_abi::operators::Binary;
 use davit_python_abi::program::AssumptionKind;
 use davit_python_abi::routines::Routine;
-use davit_python_abi::value::{self, TAKES_RECEIVER};
+use davit_python_abi::value::TAKES_RECEIVER;
 
 use super::functions::{Status, takes_function};
 use super::layout;
@@ -130,10 +131,7 @@ impl<'p> Walker<'_, 'p> {
             Source::Fresh => fresh.expect("only a constructor passes a new instance"),
             &Source::Default { index, count } => {
                 let (defaults, miss) = (self.get(function, layout::FUNCTION_DEFAULTS), self.miss());
-                self.require_class(defaults, BuiltinClass::Tuple, miss);
-                let length = self.get(defaults, layout::AUX);
-                self.require(IntCondition::Equal, length, count as i64, miss);
-                self.get(defaults, layout::TUPLE_ITEM.at(index))
+                return self.tuple_of(&Operand::Word(defaults), count, miss).swap_remove(index);
             }
             Source::Surplus(sources) => {
                 let items: Vec<_> = sources
@@ -173,33 +171,19 @@ impl<'p> Walker<'_, 'p> {
             self.branch(is_builtin, allowed, miss);
             self.switch_to(allowed);
         }
+        let (routine, first) = match site.operation {
+            Operation::Compare(operator) => (Routine::CompareDeclined, vec![operator as u64]),
+            Operation::Binary(operator) => (Routine::BinaryDeclined, vec![operator as u64, 0]),
+            Operation::InPlace(operator) => match &invocation.method {
+                Some(method) if method.name == format!("__i{}__", operator.stem()) => {
+                    (Routine::Binary, vec![operator as u64])
+                }
+                _ => (Routine::BinaryDeclined, vec![operator as u64, 1]),
+            },
+            _ => unreachable!("only operators can be declined"),
+        };
         self.invoke(site, invocation, None, None, &|this, result| {
-            let Operand::Word(word) = result else { return this.give(result) };
-            let accepted = this.block();
-            this.require_class(word, BuiltinClass::NotImplementedType, accepted);
-            this.set_current_cold();
-            let operands = this.all_boxed(&site.operands);
-            let (routine, mut args) = match site.operation {
-                Operation::Compare(operator) => {
-                    (Routine::CompareDeclined, vec![this.word(operator as u64)])
-                }
-                Operation::Binary(operator) | Operation::InPlace(operator) => {
-                    let in_place = matches!(site.operation, Operation::InPlace(_));
-                    let is_own = invocation
-                        .method
-                        .as_ref()
-                        .is_some_and(|method| method.name == format!("__i{}__", operator.stem()));
-                    let mut args = vec![this.word(operator as u64)];
-                    args.extend((!is_own).then(|| this.word(in_place.into())));
-                    (if is_own { Routine::Binary } else { Routine::BinaryDeclined }, args)
-                }
-                _ => unreachable!("only operators can be declined"),
-            };
-            args.extend(operands);
-            let outcome = this.routine(routine, &args);
-            this.give_outcome(outcome);
-            this.switch_to(accepted);
-            this.give(result);
+            this.give_unless_declined(site, result, routine, &first)
         });
     }
 
@@ -217,33 +201,49 @@ impl<'p> Walker<'_, 'p> {
         is_among
     }
 
-    pub fn is_instance(
+    /// `number op instance`, where the number is sure to decline.
+    pub fn reflected_operator(&mut self, site: &Site<'p>, operator: Binary) -> bool {
+        if site.plan.cases.is_empty() {
+            return false;
+        }
+        let (numbers, miss) =
+            ([BuiltinClass::Int, BuiltinClass::Float].map(Test::Builtin), self.miss());
+        self.require_any(&site.operands[0], &numbers, miss);
+        for (case, block) in self.branch_on_cases(&site.operands[1], site.plan) {
+            self.switch_to(block);
+            let invocation = case.action.invocation().expect("a reflected method is invoked");
+            self.invoke(site, invocation, None, None, &|this, result| {
+                let in_place = matches!(site.operation, Operation::InPlace(_));
+                this.give_unless_declined(
+                    site,
+                    result,
+                    Routine::Unsupported,
+                    &[operator as u64, in_place.into()],
+                );
+            });
+        }
+        true
+    }
+
+    /// If the result is `NotImplemented`, the routine takes over, with the operands last.
+    fn give_unless_declined(
         &mut self,
         site: &Site,
-        classes: &[Test],
-        in_tuple: bool,
-        answers: &[(Test, bool)],
+        result: Operand,
+        routine: Routine,
+        first: &[u64],
     ) {
-        let ([subject, asked], miss) = (site.arguments(), self.miss()) else {
-            return self.leave_to_generic();
-        };
-        if in_tuple {
-            let tuple = self.boxed(asked);
-            self.require_class(tuple, BuiltinClass::Tuple, miss);
-            let length = self.get(tuple, layout::AUX);
-            self.require(IntCondition::Equal, length, classes.len() as i64, miss);
-            for (index, &class) in classes.iter().enumerate() {
-                let item = Operand::Word(self.get(tuple, layout::TUPLE_ITEM.at(index)));
-                self.require_any(&item, &[class], miss);
-            }
-        } else {
-            self.require_any(asked, classes, miss);
+        if let Operand::Word(word) = result {
+            let accepted = self.block();
+            self.require_class(word, BuiltinClass::NotImplementedType, accepted);
+            self.set_current_cold();
+            let mut args: Vec<_> = first.iter().map(|&word| self.word(word)).collect();
+            args.extend(self.all_boxed(&site.operands));
+            let outcome = self.routine(routine, &args);
+            self.give_outcome(outcome);
+            self.switch_to(accepted);
         }
-        let tests: Vec<_> = answers.iter().map(|&(test, _)| test).collect();
-        for (block, &(_, answer)) in self.dispatch(subject, &tests, miss).into_iter().zip(answers) {
-            self.switch_to(block);
-            self.give(Operand::Immediate(if answer { value::TRUE } else { value::FALSE }));
-        }
+        self.give(result);
     }
 }
 

@@ -7,7 +7,7 @@ use davit_python_abi::routines::{Kind, Routine};
 use davit_python_abi::value::{self, Word};
 
 use super::emitter::Emitter;
-use super::layout;
+use super::layout::{self, WORD};
 use super::operand::Operand;
 use crate::hir::{Binding, CodeId, GlobalId, Operation};
 use crate::infer::Width;
@@ -151,8 +151,8 @@ impl Emitter<'_, '_> {
     fn perform_routine(&mut self, routine: Routine, words: &[Value]) -> Value {
         match routine {
             Routine::NewTuple => self.new_tuple(words),
-            Routine::NewList if words.is_empty() => {
-                self.new_object(BuiltinClass::List, size_of::<List<Word>>())
+            Routine::NewList if Self::fits_inline(size_of::<List<Word>>() + words.len() * WORD) => {
+                self.new_list(words)
             }
             _ if routine.declaration().params == [Kind::Address, Kind::Word] => {
                 let (items, count) = (self.array(words), self.word(words.len() as u64));
@@ -160,6 +160,21 @@ impl Emitter<'_, '_> {
             }
             _ => self.routine(routine, words),
         }
+    }
+
+    /// The items share the list's allocation until it outgrows that. An empty one is there to grow.
+    fn new_list(&mut self, items: &[Value]) -> Value {
+        let capacity = if items.is_empty() { 4 } else { items.len() };
+        let list = self.new_object(BuiltinClass::List, size_of::<List<Word>>() + capacity * WORD);
+        let data = self.add_imm(list, size_of::<List<Word>>() as i64);
+        let [length, capacity] = [items.len(), capacity].map(|count| self.word(count as u64));
+        self.set(list, layout::LIST_LENGTH, length);
+        self.set(list, layout::LIST_DATA, data);
+        self.set(list, layout::LIST_CAPACITY, capacity);
+        for (index, &item) in items.iter().enumerate() {
+            self.set(data, layout::LIST_ITEM.at(index), item);
+        }
+        list
     }
 
     /// A big integer that versions expect in a global is stored as the very object they test for.

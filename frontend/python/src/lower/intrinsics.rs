@@ -58,7 +58,24 @@ impl Walker<'_, '_> {
         let rep =
             types.first().map(|ty| ty.rep()).filter(|&rep| types.iter().all(|ty| ty.rep() == rep));
         let result = match (native.path(), arguments, rep) {
-            (("builtins", "len"), [_], _) => return self.len(site, native),
+            (("str", name), [text], _) if name.starts_with("is") => {
+                let other = self.block();
+                let Some(truth) = self.classify(text, name, other) else { return false };
+                self.give(Operand::Bool(truth));
+                self.switch_to(other);
+                let word = self.boxed(text);
+                let outcome = self.call_native(native, &[word], None);
+                self.check(outcome);
+                Operand::Bool(self.condition(&Operand::Word(outcome)))
+            }
+            (("bytearray", "append"), [bytes, byte], _) if types[1].rep() == Rep::Small => {
+                let other = self.block();
+                self.append_byte(bytes, byte, other);
+                self.give(Operand::NONE);
+                self.switch_to(other);
+                self.set_current_cold();
+                return false;
+            }
             (("builtins", "abs"), [number], Some(Rep::Float)) => {
                 let number = self.held_or_miss(number, Rep::Float);
                 Operand::Float(self.unary(UnaryOp::FloatAbs, number))
@@ -78,7 +95,8 @@ impl Walker<'_, '_> {
                 )
             }
             (("builtins", "ord"), [text], _) if types[0].only() == Some(Atom::STR) => {
-                self.ord(text)
+                let miss = self.miss();
+                Operand::Signed(self.single_point(text, miss))
             }
             (("builtins", "chr"), [point], Some(Rep::Small)) => {
                 let (point, miss) = (self.held_or_miss(point, Rep::Small), self.miss());
@@ -149,32 +167,6 @@ impl Walker<'_, '_> {
         self.held(operand, rep, miss)
     }
 
-    fn len(&mut self, site: &Site, native: Native) -> bool {
-        use BuiltinClass::*;
-        let (subject, ty) = (&site.arguments()[0], site.argument_types()[0]);
-        let mut classes = vec![List, Tuple, Str, Bytes, Dict, Set];
-        classes.retain(|&class| {
-            ty.atoms().any(|atom| atom.builtin_class() == Some(class))
-                || ty.is_unknown() && matches!(class, List | Str)
-        });
-        let is_covered = |atom: Atom| {
-            atom == Atom::NONE || atom.builtin_class().is_some_and(|c| classes.contains(&c))
-        };
-        let is_closed = !classes.is_empty() && ty.atoms().all(is_covered);
-        let other = if is_closed { self.miss() } else { self.block() };
-        let tests: Vec<_> = classes.iter().map(|&class| Test::Builtin(class)).collect();
-        for (block, class) in self.dispatch(subject, &tests, other).into_iter().zip(classes) {
-            self.switch_to(block);
-            let length = self.length(subject, class).expect("these classes have lengths");
-            self.give(Operand::Signed(length));
-        }
-        if !is_closed {
-            self.switch_to(other);
-            self.call_directly(site, native);
-        }
-        true
-    }
-
     fn magnitude(&mut self, number: davit_midend::ir::Value) -> davit_midend::ir::Value {
         let sign = self.binary_imm(BinaryOp::SignedShiftRight, number, 63);
         let flipped = self.xor(number, sign);
@@ -193,18 +185,6 @@ impl Walker<'_, '_> {
             best = self.select(is_better, next, best);
         }
         Operand::held_as(rep, best)
-    }
-
-    fn ord(&mut self, text: &Operand) -> Operand {
-        if let Some(point) = self.code_point(text) {
-            return Operand::Signed(point);
-        }
-        let (word, miss) = (self.boxed(text), self.miss());
-        self.require_class(word, BuiltinClass::Str, miss);
-        let (length, first) = (self.get(word, layout::STR_LENGTH), self.i64(0));
-        self.require(IntCondition::Equal, length, 1, miss);
-        let character = self.item(word, BuiltinClass::Str, first);
-        self.ord(&character)
     }
 
     fn pop(&mut self, list: &Operand) -> Operand {

@@ -91,6 +91,12 @@ pub const STR_DATA: Field = Field::word(offset_of!(Str, data), FIXED);
 pub const BYTES_LENGTH: Field =
     Field::word(offset_of!(Bytes, length), Memory::immutable("bytes.length").of_lengths());
 pub const BYTES_DATA: Field = Field::word(offset_of!(Bytes, data), FIXED);
+const BYTE_ARRAYS: Memory = Memory::record("bytearray").of_lengths();
+pub const BYTE_ARRAY_LENGTH: Field = Field::word(offset_of!(ByteArray, length), BYTE_ARRAYS);
+pub const BYTE_ARRAY_DATA: Field =
+    Field::word(offset_of!(ByteArray, data), Memory::record("bytearray.data"));
+pub const BYTE_ARRAY_CAPACITY: Field = Field::word(offset_of!(ByteArray, capacity), BYTE_ARRAYS);
+pub const BYTE: Field = Field::word(0, Memory::any("bytes")).typed(Type::I8);
 pub const TEXT_UNIT: Field = Field::word(0, FIXED).typed(Type::I8);
 pub const TUPLE_ITEM: Field = Field::word(offset_of!(Tuple<Word>, items), FIXED);
 pub const LIST_LENGTH: Field = Field::word(offset_of!(List<Word>, length), LIST_LENGTHS);

@@ -18,6 +18,7 @@ mod floats;
 mod frame;
 mod functions;
 mod generic;
+mod instances;
 mod integers;
 mod intrinsics;
 mod layout;
@@ -30,6 +31,7 @@ mod sequences;
 mod statics;
 mod sums;
 mod tables;
+mod text;
 mod walker;
 mod wrapping;
 

@@ -3,7 +3,6 @@
 
 use davit_midend::ir::{BlockId, Inst, IntCondition, Type as MachineType, Value};
 use davit_python_abi::classes::BuiltinClass;
-use davit_python_abi::operators::Comparison;
 use davit_python_abi::routines::Routine;
 use davit_python_abi::value;
 
@@ -12,7 +11,7 @@ use super::layout;
 use super::operand::Operand;
 use super::walker::Walker;
 use crate::hir::Operation;
-use crate::infer::{Action, Atom, Case, Context, Plan, Rep, Test, Type};
+use crate::infer::{Action, Case, Context, Plan, Rep, Test, Type};
 
 /// The paths written so far for the current instruction.
 pub struct Attempt {
@@ -112,9 +111,12 @@ impl<'p> Walker<'_, 'p> {
         }
         match operation {
             Operation::Truth
-            | Operation::Routine(Routine::Contains | Routine::Truth | Routine::IsInstance) => {
-                Operand::Bool(self.equals(word, value::TRUE))
-            }
+            | Operation::Routine(
+                Routine::Contains
+                | Routine::Truth
+                | Routine::MatchSequence
+                | Routine::ExceptionMatches,
+            ) => Operand::Bool(self.equals(word, value::TRUE)),
             _ => Operand::Word(word),
         }
     }
@@ -124,6 +126,10 @@ impl<'p> Walker<'_, 'p> {
         use Operation::*;
         match site.operation {
             CheckBound(binding, _) => self.check_bound(site, binding),
+            Binary(operator) | InPlace(operator) if site.plan.is_reflected => {
+                return self.reflected_operator(site, operator);
+            }
+            Routine(self::Routine::MatchClass) => return self.match_class(site),
             Binary(operator) | InPlace(operator) => return self.arithmetic(site, operator),
             Compare(operator) => return self.comparison(site, operator),
             Unary(operator) => return self.unary_operator(site, operator),
@@ -153,8 +159,10 @@ impl<'p> Walker<'_, 'p> {
             }
             Routine(routine) => {
                 use self::Routine::*;
-                let is_planned =
-                    matches!(routine, GetItem | SetItem | Contains | Length | Index | LoopSource);
+                let is_planned = matches!(
+                    routine,
+                    GetItem | SetItem | Contains | Length | Index | LoopSource | MatchSequence
+                );
                 return is_planned && self.cases(site);
             }
             _ => return false,
@@ -223,7 +231,21 @@ impl<'p> Walker<'_, 'p> {
             }
             (&Action::Native(native), _) => self.native(site, native, case.test),
             (Action::IsInstance { classes, in_tuple, answers }, _) => {
-                self.is_instance(site, classes, *in_tuple, answers);
+                self.is_instance(site, classes, *in_tuple, answers)
+            }
+            (Action::Length(plan), _) => {
+                let (operands, types) = (site.arguments().to_vec(), site.argument_types().to_vec());
+                let inner = Site {
+                    operation: Operation::Routine(Routine::Length),
+                    operands,
+                    types,
+                    plan,
+                    ..*site
+                };
+                self.attempt.rejoins |= plan.open;
+                if !self.cases(&inner) {
+                    self.leave_to_generic();
+                }
             }
             (Action::Builtin, Test::BuiltinType(class)) => self.call_builtin_type(site, class),
             (Action::Builtin, Test::Builtin(class)) => self.builtin_operation(site, class, None),
@@ -233,26 +255,6 @@ impl<'p> Walker<'_, 'p> {
                 self.give(if is_truth { Operand::boolean(true) } else { Operand::NONE });
             }
         }
-    }
-
-    fn comparison(&mut self, site: &Site<'p>, operator: Comparison) -> bool {
-        let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
-        let is_text = |ty: &&Type| ty.has(Atom::STR);
-        let may_be_text = |ty: &&Type| ty.has(Atom::STR) || ty.is_unknown();
-        if is_equality && site.types.iter().all(may_be_text) && site.types.iter().any(is_text) {
-            let other = self.block();
-            let is_equal = self.text_equality(&site.operands[0], &site.operands[1], other);
-            let result =
-                if operator == Comparison::Equal { is_equal } else { self.invert(is_equal) };
-            self.give(Operand::Bool(result));
-            self.switch_to(other);
-            self.attempt.rejoins |= site.types.iter().any(|ty| ty.only() != Some(Atom::STR));
-            if !self.number_comparison(site, operator) {
-                self.leave();
-            }
-            return true;
-        }
-        self.number_comparison(site, operator)
     }
 
     /// The truth of an instance of exactly this class, if there is a quick way to tell.

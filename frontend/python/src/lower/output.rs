@@ -6,6 +6,7 @@ use davit_midend::ir::{
 };
 use davit_python_abi::routines::{Effect, Kind, Routine};
 use davit_python_abi::state::{CARDS_SYMBOL, SITES_SYMBOL, STATE_SYMBOL};
+use davit_python_abi::text::CHARACTERS_SYMBOL;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -31,6 +32,7 @@ pub struct Output<'a> {
     pub objects: FxHashMap<Constant, DataId>,
     pub state: DataId,
     pub cards: DataId,
+    pub characters: DataId,
     /// Only for a program that asks about frames.
     pub sites: Option<DataId>,
     shared: FxHashMap<String, FuncId>,
@@ -41,7 +43,7 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     pub fn new(program: &'a Program, inference: Option<&'a Inference>) -> Self {
         let mut module = Module::default();
-        let [state, cards] = [STATE_SYMBOL, CARDS_SYMBOL]
+        let [state, cards, characters] = [STATE_SYMBOL, CARDS_SYMBOL, CHARACTERS_SYMBOL]
             .map(|name| module.add_data(Data::new(name, Linkage::Import, true)));
         let sites = program.find_str("_getframe");
         let sites = sites.map(|_| module.add_data(Data::new(SITES_SYMBOL, Linkage::Import, true)));
@@ -60,6 +62,7 @@ impl<'a> Output<'a> {
             objects: FxHashMap::default(),
             state,
             cards,
+            characters,
             sites,
             shared: FxHashMap::default(),
             aliases: FxHashMap::default(),

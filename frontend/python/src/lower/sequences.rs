@@ -12,14 +12,11 @@ use super::layout;
 use super::operand::{Operand, Recipe};
 use super::operations::Site;
 use super::walker::Walker;
-use crate::hir::{ConstId, Constant, Operation};
+use crate::hir::Operation;
 use crate::infer::{Atom, Rep, Test};
 
-/// A search of more constants than this is left to the runtime.
-const MAX_CHOICES: usize = 12;
-
 fn is_indexed(class: BuiltinClass) -> bool {
-    matches!(class, List | Tuple | Str | Bytes)
+    matches!(class, List | Tuple | Str | Bytes | ByteArray)
 }
 
 impl Walker<'_, '_> {
@@ -44,6 +41,16 @@ impl Walker<'_, '_> {
         match (routine, class) {
             (Routine::Index, Int) | (Routine::LoopSource, List | Tuple | Str | Bytes | Range) => {
                 self.give(subject.clone());
+            }
+            (Routine::MatchSequence, List | Tuple | Str | Dict | Int | Float) => {
+                self.give(Operand::boolean(matches!(class, List | Tuple)));
+            }
+            (Routine::SetItem, ByteArray) if has_index() && site.types[2].has(Atom::INT) => {
+                let ((bytes, index), miss) = (self.checked_index(site, class), self.miss());
+                let byte = self.signed(&site.operands[2], site.types[2], miss);
+                self.require(IntCondition::Below, byte, 256, miss);
+                self.store_byte(bytes, index, byte);
+                self.give(Operand::NONE);
             }
             (Routine::Length, _) => match self.length(subject, class) {
                 Some(length) => self.give(Operand::Signed(length)),
@@ -93,45 +100,6 @@ impl Walker<'_, '_> {
             }
             _ => self.leave_to_generic(),
         }
-    }
-
-    /// `item in (1, 2, 3)`, `word in ("if", "else")` or `character in "aeiou"`.
-    fn is_among_constants(&mut self, site: &Site, choices: ConstId) {
-        let (program, item, ty) = (self.out.program, &site.operands[1], site.types[1]);
-        let mut tests = Vec::new();
-        match (program.constant(choices), item) {
-            (Constant::Str(points), &Operand::Character(point)) if points.len() <= MAX_CHOICES => {
-                tests.extend(points.iter().map(|&choice| self.equals(point, choice.into())));
-            }
-            (Constant::Tuple(choices), _) if choices.len() <= MAX_CHOICES => {
-                let all = |class| {
-                    choices
-                        .iter()
-                        .all(|&id| Operand::of_constant(program, id).class(program) == Some(class))
-                };
-                let (is_text, is_integer) =
-                    (all(Str) && ty.has(Atom::STR), all(Int) && ty.rep() == Rep::Small);
-                if !is_text && !is_integer {
-                    return self.leave_to_generic();
-                }
-                self.attempt.rejoins |= ty.only().is_none();
-                let miss = self.miss();
-                for &choice in choices {
-                    let choice = Operand::of_constant(program, choice);
-                    tests.push(if is_text {
-                        self.text_equality(item, &choice, miss)
-                    } else {
-                        let [item, choice] =
-                            [item, &choice].map(|it| self.held(it, Rep::Small, miss));
-                        self.compare(IntCondition::Equal, item, choice)
-                    });
-                }
-            }
-            _ => return self.leave_to_generic(),
-        }
-        let none = self.bool(false);
-        let any = tests.into_iter().fold(none, |any, test| self.or(any, test));
-        self.give(Operand::Bool(any));
     }
 
     /// The sequence, and an index that lies in it.
@@ -208,6 +176,7 @@ impl Emitter<'_, '_> {
             Tuple => layout::AUX,
             Str => layout::STR_LENGTH,
             Bytes => layout::BYTES_LENGTH,
+            ByteArray => layout::BYTE_ARRAY_LENGTH,
             Dict | Set | FrozenSet => layout::TABLE_LENGTH,
             _ => return None,
         };
@@ -245,6 +214,11 @@ impl Emitter<'_, '_> {
                 let distance = self.mul(index, step);
                 Operand::Signed(self.add(start, distance))
             }
+            ByteArray => {
+                let data = self.get(sequence, layout::BYTE_ARRAY_DATA);
+                let address = self.add(data, index);
+                Operand::Signed(self.get(address, layout::BYTE))
+            }
             Bytes => {
                 let data = self.get(sequence, layout::BYTES_DATA);
                 Operand::Signed(byte(self, data))
@@ -270,6 +244,26 @@ impl Emitter<'_, '_> {
         self.assign(address, layout::LIST_ITEM, None, item);
     }
 
+    fn store_byte(&mut self, bytes: Value, index: Value, byte: Value) {
+        let data = self.get(bytes, layout::BYTE_ARRAY_DATA);
+        let address = self.add(data, index);
+        self.set(address, layout::BYTE, byte);
+        self.has_effect = true;
+    }
+
+    /// Goes to `other` if there is no room, or it is no byte.
+    pub fn append_byte(&mut self, bytes: &Operand, byte: &Operand, other: BlockId) {
+        let (bytes, byte) = (self.boxed(bytes), self.held(byte, Rep::Small, other));
+        let [length, capacity] = [layout::BYTE_ARRAY_LENGTH, layout::BYTE_ARRAY_CAPACITY]
+            .map(|field| self.get(bytes, field));
+        let (has_room, longer) =
+            (self.compare(IntCondition::Below, length, capacity), self.add_imm(length, 1));
+        self.guard(has_room, other);
+        self.require(IntCondition::Below, byte, 256, other);
+        self.store_byte(bytes, length, byte);
+        self.set(bytes, layout::BYTE_ARRAY_LENGTH, longer);
+    }
+
     pub fn append(&mut self, list: Value, item: &Operand) {
         let (length, capacity) =
             (self.get(list, layout::LIST_LENGTH), self.get(list, layout::LIST_CAPACITY));
@@ -283,52 +277,5 @@ impl Emitter<'_, '_> {
         self.assign_item(list, length, item);
         let longer = self.add_imm(length, 1);
         self.set(list, layout::LIST_LENGTH, longer);
-    }
-
-    /// The code point of a string known to have just one.
-    pub fn code_point(&mut self, operand: &Operand) -> Option<Value> {
-        match *operand {
-            Operand::Character(point) => Some(point),
-            Operand::Constant(id) => match self.out.program.constant(id) {
-                Constant::Str(points) if points.len() == 1 => Some(self.i64(points[0].into())),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    /// Goes to `other` unless both are exactly `str`.
-    pub fn text_equality(&mut self, left: &Operand, right: &Operand, other: BlockId) -> Value {
-        for operand in [left, right] {
-            self.require_any(operand, &[Test::Builtin(Str)], other);
-        }
-        let points = [self.code_point(left), self.code_point(right)];
-        if let [Some(left), Some(right)] = points {
-            return self.compare(IntCondition::Equal, left, right);
-        }
-        let lengths = [left, right].map(|text| self.length(text, Str).expect("it is a string"));
-        let is_as_long = self.compare(IntCondition::Equal, lengths[0], lengths[1]);
-        let contents = |this: &mut Self| {
-            if let ([Some(point), None], [_, text]) | ([None, Some(point)], [text, _]) =
-                (points, [left, right])
-            {
-                let (text, first) = (this.boxed(text), this.i64(0));
-                let character = this.item(text, Str, first);
-                let found = this.code_point(&character).expect("it is a character");
-                return this.compare(IntCondition::Equal, found, point);
-            }
-            let words = [this.boxed(left), this.boxed(right)];
-            let is_same = this.compare(IntCondition::Equal, words[0], words[1]);
-            this.either(
-                is_same,
-                false,
-                |this| this.bool(true),
-                |this| {
-                    let is_equal = this.routine(Routine::StrEqual, &words);
-                    this.compare_imm(IntCondition::NotEqual, is_equal, 0)
-                },
-            )
-        };
-        self.either(is_as_long, false, contents, |this| this.bool(false))
     }
 }

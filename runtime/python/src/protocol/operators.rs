@@ -40,6 +40,10 @@ routines! {
         if left.class() != right.class() {
             attempt!(ask_method(Special::Reflected(operator).name(), right, left));
         }
+        unsupported_operands(operator, in_place, left, right)
+    }
+
+    fn unsupported_operands(operator: Binary, in_place: usize, left: Value, right: Value) -> Outcome {
         Err(unsupported(operator, if in_place == 0 { "" } else { "=" }, left, right))
     }
 
