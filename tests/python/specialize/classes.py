@@ -126,7 +126,7 @@ def patterns():
     nodes = [Branch(Leaf(1), [2]), Branch(3, 4), 2 * Leaf(2.5), 7, True, (8, 9), 1.5, None]
     print([describe(node) for node in nodes + ["7", "\x1f", "b", "bb", "٣", "yz", "", "é"]])
     del nodes[1].value
-    setattr(Branch, "__match" + "_args__", ("other", "value"))
+    setattr(Branch, "__match" + "_args__", ("kind", "value"))
     print([describe(node) for node in nodes[:3]])
     try:
         0 * Leaf(1)

@@ -291,6 +291,7 @@ impl Solver<'_> {
         for (index, ty) in types.iter().enumerate() {
             self.write(Place::Parameter(context, index), ty);
         }
+        self.settle(context);
         let arguments: Option<Vec<_>> = sources.into_iter().collect();
         if arguments.is_none() {
             self.plan.open = true;

@@ -78,6 +78,7 @@ impl Solver<'_> {
     pub fn build_class(&mut self, class: ClassId, bases: &Type, keywords: &Type) -> Type {
         let body = self.context(self.program.classes[class].body, None);
         self.plan.indirect.push(body);
+        self.settle(body);
         let cell = self.read(Place::Returned(body));
         let bases: Vec<_> = match bases.only() {
             Some(Atom::Tuple(site, count)) => {

@@ -16,7 +16,8 @@ use super::{Atom, Context, ContextId, Inference, Plan, Type};
 use crate::hir::{ClassId, CodeId, GlobalId, ModuleId, Name, Program};
 
 /// How often the average instruction may be evaluated. Stopping early only loses predictions.
-const STEPS_PER_INSTRUCTION: usize = 300;
+const STEPS_PER_INSTRUCTION: usize = 100;
+const MAX_NESTING: usize = 24;
 
 /// Something whose type is shared between contexts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +57,8 @@ pub struct Solver<'a> {
     pub current: (ContextId, Value),
     pub plan: Plan,
     sites: u8,
+    /// The contexts being evaluated, callers first.
+    active: Vec<ContextId>,
     places: FxHashMap<Place, Shared>,
     queue: BTreeSet<ContextId>,
     graphs: IndexVec<CodeId, Cfg>,
@@ -78,6 +81,7 @@ impl<'a> Solver<'a> {
             current: (ContextId::new(0), Value::new(0)),
             plan: Plan::default(),
             sites: 0,
+            active: Vec::new(),
             places: FxHashMap::default(),
             queue: BTreeSet::new(),
             graphs: program.codes.iter().map(|code| Cfg::new(&code.body)).collect(),
@@ -153,7 +157,18 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// Evaluates a callee at once if it is due, so that a chain of calls, each of which needs the
+    /// result of the last, takes one pass over the caller.
+    pub fn settle(&mut self, callee: ContextId) {
+        let outer = (self.current, self.sites, std::mem::take(&mut self.plan));
+        while self.active.len() < MAX_NESTING && !self.active.contains(&callee) && self.steps_left > 0 && self.queue.remove(&callee) {
+            self.evaluate(callee);
+        }
+        (self.current, self.sites, self.plan) = outer;
+    }
+
     fn evaluate(&mut self, id: ContextId) {
+        self.active.push(id);
         self.current.0 = id;
         self.waiting.remove(&id);
         let code = self.contexts[id].code;
@@ -190,6 +205,7 @@ impl<'a> Solver<'a> {
             self.steps_left = self.steps_left.saturating_sub(block.size());
         }
         self.contexts[id].types = types;
+        self.active.pop();
     }
 
     /// The contexts that the final plans reach. Others were made for types that grew since.

@@ -58,7 +58,11 @@ impl Solver<'_> {
                 self.write(Place::ClassAttribute(class, name), operands[1]);
             }
             FindClassName(class, name) => return self.read(Place::ClassAttribute(class, name)),
-            ImportModule(module) => return Atom::Module(module).into(),
+            ImportModule(module) => {
+                let body = self.context(self.program.modules[module].body, None);
+                self.settle(body);
+                return Atom::Module(module).into();
+            }
             GetAttribute(name) | ImportFrom(name) => return self.get_attribute(operands[0], name),
             SetAttribute(name) => self.set_attribute(operands[0], name, operands[1]),
 

@@ -191,11 +191,11 @@ impl Type {
     }
 
     pub fn has(&self, atom: Atom) -> bool {
-        self.atoms.contains(&atom)
+        self.atoms.binary_search(&atom).is_ok()
     }
 
     pub fn is_unknown(&self) -> bool {
-        self.has(Atom::Unknown)
+        matches!(self.atoms.first(), Some(Atom::Unknown))
     }
 
     pub fn only(&self) -> Option<Atom> {
@@ -238,11 +238,11 @@ impl Type {
                 other.literal.filter(|_| !self.has(Atom::STR) || self.literal == other.literal);
         }
         for atom in other.atoms() {
-            if !self.has(atom) {
-                let fits = self.atoms.len() < MAX_ATOMS || atom == Atom::INT;
-                let atom = if fits { atom } else { Atom::Unknown };
-                if let Err(index) = self.atoms.binary_search(&atom) {
+            if let Err(index) = self.atoms.binary_search(&atom) {
+                if self.atoms.len() < MAX_ATOMS || atom == Atom::INT {
                     self.atoms.insert(index, atom);
+                } else if !self.is_unknown() {
+                    self.atoms.insert(0, Atom::Unknown);
                 }
             }
         }
