@@ -50,13 +50,14 @@ class Shouting(io.TextIOBase):
 class Logged(io.StringIO):
     def close(self):
         print("closing", self.getvalue())
+        super().close()
 
 
 with io.TextIOWrapper(io.BufferedReader(source := Countdown()), encoding="utf-8") as wrapped:
     print(list(wrapped))
 print("closed", source.closed, Countdown().read(), file=Shouting())
 with Logged("kept") as logged:
-    logged.close = None
+    pass
 wrapped = io.TextIOWrapper(data := io.BytesIO(), "utf-16", newline="\r\n")
 print("é", "b", file=wrapped, flush=True)
 print(data.getvalue(), wrapped.seek(0), repr(wrapped.read()), wrapped.buffer is data, wrapped)

@@ -133,4 +133,5 @@ print(sorted(os.listdir()), os.listdir(".."), os.get_inheritable(descriptor))
 # A pipe with no reader is an exception, not a signal.
 reading, writing = os.pipe()
 os.close(reading)
-show(lambda: os.write(writing, b"a"), lambda: print("a", file=open(writing, "w"), flush=True))
+pipe = open(writing, "w")
+show(lambda: os.write(writing, b"a"), lambda: print("a", file=pipe), pipe.close)

@@ -2,12 +2,18 @@
 
 use std::ops::Range;
 
+use davit_python_abi::state::MAX_INLINE_WORDS;
+
 use super::cursor::Cursor;
 use super::sequence::{self, Sequence};
 use super::slice::{Bounds, Index, Span, Subscript};
 use super::{iterators, repr, sort};
 use crate::exports::Items;
+use crate::heap::Contents;
 use crate::prelude::*;
+
+/// What fits after a list in the largest object that is allocated without a call.
+const MOST_INLINE: usize = MAX_INLINE_WORDS - size_of::<ListObject>() / size_of::<Value>();
 
 #[repr(C)]
 pub struct ListObject {
@@ -25,14 +31,49 @@ impl List {
         List::from_buffer(Buffer::new())
     }
 
-    #[inline]
+    /// A short list has its first storage in the same allocation.
+    #[inline(always)]
     pub fn with_capacity(capacity: usize) -> List {
-        List::from_buffer(Buffer::with_capacity(capacity))
+        if !(1..=MOST_INLINE).contains(&capacity) {
+            return List::from_buffer(Buffer::with_capacity(capacity));
+        }
+        let object = ListObject { header: ListObject::HEADER, items: Buffer::new() };
+        let list = Gc::allocate_with_tail(object, capacity * size_of::<Value>(), Contents::Scanned);
+        // SAFETY: the tail is scanned and has that much room, and the list is new.
+        unsafe { (*list.raw()).items = Buffer::over(list.tail(), capacity) };
+        list
+    }
+
+    /// # Safety
+    /// `fill` writes `length` values, and does not allocate.
+    #[inline(always)]
+    unsafe fn filled(length: usize, fill: impl FnOnce(*mut Value)) -> List {
+        let is_inline = length <= MOST_INLINE;
+        // The storage is allocated last, so that it needs no barrier.
+        let list = List::with_capacity(if is_inline { length } else { 0 });
+        if !is_inline {
+            list.items.replace(Buffer::with_capacity(length));
+        }
+        fill(list.items.as_ptr());
+        // SAFETY: the caller's promise.
+        unsafe { list.items.set_len(length) };
+        list
     }
 
     #[inline]
     pub fn from_slice(items: &[Value]) -> List {
-        List::from_buffer(Buffer::from_slice(items))
+        // SAFETY: it copies that many.
+        unsafe { List::filled(items.len(), |to| sequence::copy(items, to)) }
+    }
+
+    fn joined(front: &[Value], back: &[Value]) -> List {
+        // SAFETY: it copies that many.
+        unsafe {
+            List::filled(front.len() + back.len(), |to| {
+                sequence::copy(front, to);
+                sequence::copy(back, to.add(front.len()));
+            })
+        }
     }
 
     #[inline]
@@ -87,18 +128,17 @@ impl List {
     #[inline]
     pub fn slice(self, span: Span) -> List {
         let items = self.as_slice();
-        let Some(range) = span.contiguous() else {
-            let picked = Buffer::<Value>::with_capacity(span.length);
-            // SAFETY: the storage is new, so it has room and needs no barrier.
-            unsafe {
-                for (to, from) in span.positions().enumerate() {
-                    picked.as_ptr().add(to).write(items[from]);
-                }
-                picked.set_len(span.length);
-            }
-            return List::from_buffer(picked);
-        };
-        List::from_slice(&items[range])
+        match span.contiguous() {
+            Some(range) => List::from_slice(&items[range]),
+            // SAFETY: it writes one for each position.
+            None => unsafe {
+                List::filled(span.length, |to| {
+                    span.positions()
+                        .enumerate()
+                        .for_each(|(at, from)| to.add(at).write(items[from]));
+                })
+            },
+        }
     }
 
     /// Lets `change`, which must not allocate, rearrange or replace the items in `range`.
@@ -114,19 +154,20 @@ impl List {
     /// Replaces the items in `range` by `new`, which must not be the list's own.
     pub fn splice(self, range: Range<usize>, new: &[Value]) {
         let (length, end) = (self.len(), range.start + new.len());
-        if end > range.end {
+        if end == range.end {
+            // SAFETY: the two are distinct and of one length.
+            return self.edit(range, |items| unsafe { sequence::copy(new, items.as_mut_ptr()) });
+        } else if end > range.end {
             self.items.extend_from_slice(&new[range.len()..]);
         } else if range.start == 0 && range.end < length {
             // A list that is used as a queue loses its head in constant time.
             self.items.drop_front(range.end - end);
             return self.edit(0..end, |items| items.copy_from_slice(new));
         }
-        if end != range.end {
-            self.edit(range.start..self.len(), |items| {
-                items.copy_within(range.len()..length - range.start, new.len());
-            });
-            self.items.truncate(end + length - range.end);
-        }
+        self.edit(range.start..self.len(), |items| {
+            items.copy_within(range.len()..length - range.start, new.len());
+        });
+        self.items.truncate(end + length - range.end);
         self.edit(range.start..end, |items| items.copy_from_slice(new));
     }
 
@@ -148,25 +189,25 @@ impl List {
     }
 
     fn repeated(self, count: usize) -> Outcome<List> {
-        let (items, total) = (Buffer::<Value>::new(), self.len().saturating_mul(count));
-        items.try_reserve(total)?;
-        let first = self.len().min(total);
+        let total = self.len().saturating_mul(count);
+        let list = List::with_capacity(if total <= MOST_INLINE { total } else { 0 });
+        list.items.try_reserve(total)?;
+        let (first, to) = (&self.as_slice()[..self.len().min(total)], list.items.as_ptr());
         // SAFETY: the storage is new, so it has room and needs no barrier.
         unsafe {
-            items.as_ptr().copy_from_nonoverlapping(self.items.as_ptr(), first);
-            sequence::fill_by_doubling(items.as_ptr(), first, total);
-            items.set_len(total);
+            sequence::copy(first, to);
+            sequence::fill_by_doubling(to, first.len(), total);
+            list.items.set_len(total);
         }
-        Ok(List::from_buffer(items))
+        Ok(list)
     }
 
     fn assign_slice(self, bounds: Bounds, iterable: Value) -> Outcome<()> {
-        if !protocol::is_iterable(iterable) {
-            return raise!(TypeError, "must assign iterable to extended slice");
-        }
-        let new = match iterable.payload() == self.into() {
-            true => self.to_tuple().as_slice(),
-            false => sequence::all_items(iterable)?,
+        let new = match sequence::exact_items(iterable) {
+            _ if iterable.payload() == self.into() => self.to_tuple().as_slice(),
+            Some(items) => items,
+            None if protocol::is_iterable(iterable) => List::collect(iterable)?.as_slice(),
+            None => return raise!(TypeError, "must assign iterable to extended slice"),
         };
         let span = bounds.span(self.len());
         if let Some(range) = span.contiguous() {
@@ -268,10 +309,7 @@ fn compare(operator: Comparison, left: Value, right: Value) -> Outcome {
 fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
     let result = match (operator, left.cast::<List>(), right.cast::<List>()) {
         (Binary::Add, Some(left), Some(right)) => {
-            let joined = Buffer::with_capacity(left.len() + right.len());
-            joined.extend_from_slice(left.as_slice());
-            joined.extend_from_slice(right.as_slice());
-            Some(List::from_buffer(joined))
+            Some(List::joined(left.as_slice(), right.as_slice()))
         }
         (Binary::Multiply, Some(list), _) | (Binary::Multiply, _, Some(list)) => {
             let count = if left.cast() == Some(list) { right } else { left };

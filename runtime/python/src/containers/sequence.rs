@@ -141,6 +141,29 @@ pub fn repetitions(operand: Value) -> Outcome<Option<usize>> {
     }
 }
 
+/// Copies values, and a few of them without a call.
+///
+/// # Safety
+/// There is room at `to`, apart from `items`.
+#[inline(always)]
+pub unsafe fn copy(items: &[Value], to: *mut Value) {
+    let (from, count) = (items.as_ptr(), items.len());
+    // SAFETY: the two ends overlap or meet, and are within the items.
+    let ends = |size: usize| unsafe {
+        to.copy_from_nonoverlapping(from, size);
+        to.add(count - size).copy_from_nonoverlapping(from.add(count - size), size);
+    };
+    match count {
+        0 => {}
+        1..=2 => ends(1),
+        3..=4 => ends(2),
+        5..=8 => ends(4),
+        9..=16 => ends(8),
+        // SAFETY: the caller's promise.
+        _ => unsafe { to.copy_from_nonoverlapping(from, count) },
+    }
+}
+
 /// Fills the room for `total` values at `start` with the first `filled` of them, over and over.
 ///
 /// # Safety
@@ -148,6 +171,12 @@ pub fn repetitions(operand: Value) -> Outcome<Option<usize>> {
 pub unsafe fn fill_by_doubling(start: *mut Value, mut filled: usize, total: usize) {
     // A source this small stays in the nearest cache.
     const LARGEST_STEP: usize = 2048;
+    if filled == 1 {
+        // SAFETY: the caller's promise.
+        let item = unsafe { start.read() };
+        // SAFETY: as above.
+        return (1..total).for_each(|at| unsafe { start.add(at).write(item) });
+    }
     let mut step = filled;
     while filled < total {
         let count = step.min(total - filled);

@@ -30,14 +30,13 @@ impl Tuple {
         Tuple::joined(items, &[])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn joined(front: &[Value], back: &[Value]) -> Tuple {
         let tuple = Tuple::blank(front.len() + back.len());
         // SAFETY: the tail has room.
         unsafe {
-            tuple.tail::<Value>().copy_from_nonoverlapping(front.as_ptr(), front.len());
-            let rest = tuple.tail::<Value>().add(front.len());
-            rest.copy_from_nonoverlapping(back.as_ptr(), back.len());
+            sequence::copy(front, tuple.tail());
+            sequence::copy(back, tuple.tail::<Value>().add(front.len()));
         }
         tuple
     }

@@ -30,6 +30,13 @@ impl<T: Copy> Buffer<T> {
         Buffer { length: Cell::new(0), items, capacity: Cell::new(capacity) }
     }
 
+    /// # Safety
+    /// `storage` is in a scanned allocation, and has room for `capacity` items.
+    #[inline(always)]
+    pub unsafe fn over(storage: *mut T, capacity: usize) -> Self {
+        Buffer { length: Cell::new(0), items: Field::new(storage), capacity: Cell::new(capacity) }
+    }
+
     #[inline]
     pub fn from_slice(items: &[T]) -> Self {
         let buffer = Buffer::with_capacity(items.len());

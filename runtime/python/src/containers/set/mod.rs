@@ -277,9 +277,7 @@ impl Set {
     #[inline]
     fn insert(self, element: Element) -> Outcome<()> {
         let Err(at) = self.find(element)? else { return Ok(()) };
-        if self.slots.get() == NO_SLOTS.as_ptr().cast() {
-            self.resize(0);
-        }
+        self.own_table();
         let was_unused = self.slot(at).hash == Slot::UNUSED.hash;
         self.put(at, element);
         self.length.set(self.len() + 1);
@@ -288,6 +286,14 @@ impl Set {
             self.resize_to_fit();
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn own_table(self) {
+        if self.slots.get() == NO_SLOTS.as_ptr().cast() {
+            let table = heap::allocate(size_of::<[Slot; SMALLEST]>(), Contents::Scanned);
+            self.slots.set(table.as_ptr().cast());
+        }
     }
 
     fn would_be_crowded(self, more: usize) -> bool {
@@ -338,9 +344,8 @@ impl Set {
         self.reserve(other.len());
         if self.filled.get() != 0 {
             return other.elements().try_for_each(|element| self.insert(element));
-        } else if self.slots.get() == NO_SLOTS.as_ptr().cast() {
-            self.resize(0);
         }
+        self.own_table();
         let (slots, size) = (self.slots.get(), self.mask.get() + 1);
         if size == other.table().len() && other.filled.get() == other.len() {
             // SAFETY: the tables are distinct and of one size.
