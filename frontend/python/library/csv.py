@@ -1,6 +1,6 @@
 """Tables as lines of delimited text."""
 
-from _csv import format_row, read_row
+from _csv import Error, format_row, read_row
 from typing import Any, Iterable
 
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE, QUOTE_STRINGS, QUOTE_NOTNULL = range(6)
@@ -15,10 +15,6 @@ _DEFAULTS = {
     "skipinitialspace": False,
     "strict": False,
 }
-
-
-class Error(Exception):
-    __module__ = "_csv"
 
 
 class _Settings:
@@ -39,7 +35,7 @@ class _Settings:
         _check(chosen)
         for name, value in chosen.items():
             setattr(self, name, value)
-        self._packed = (*chosen.values(), Error)
+        self._packed = tuple(chosen.values())
 
 
 def _check(chosen: dict[str, Any]) -> None:

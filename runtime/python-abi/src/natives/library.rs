@@ -144,6 +144,7 @@ pub const MODULES: &[NativeModule] = &[
     NativeModule {
         name: "_csv",
         members: members! {
+            Constant Error -> Any;
             Function format_row -> Str;
             Function read_row -> ListOfStr;
         },

@@ -11,15 +11,15 @@ use crate::prelude::*;
 /// The contents of an array or a view, copied if they are not contiguous.
 #[inline(never)]
 pub fn bytes<'a>(value: Value) -> Option<&'a [u8]> {
-    let contents = Window::of(value)?.and_then(Window::contents);
-    contents.map_err(|raised| crate::exceptions::catch_only(raised, BuiltinClass::ValueError)).ok()
+    unless_released(Window::of(value)?.and_then(Window::contents))
 }
 
-/// The memory of anything that `readinto` may fill. It must not be held while Python code runs.
-pub fn writable<'a>(value: Value) -> Outcome<&'a mut [u8]> {
-    let window = Window::of(value).transpose()?.filter(|it| !it.is_read_only && it.is_contiguous());
-    window.map(Window::memory).unwrap_or_else(|| {
-        let class = value.type_name();
-        raise!(TypeError, "readinto() argument must be read-write bytes-like object, not {class}")
-    })
+/// The memory of a `bytearray`, an array or a view, if it is contiguous and may be changed.
+pub fn writable<'a>(value: Value) -> Option<&'a mut [u8]> {
+    let window = unless_released(Window::of(value)?)?;
+    unless_released((!window.is_read_only && window.is_contiguous()).then(|| window.memory())?)
+}
+
+fn unless_released<T>(outcome: Outcome<T>) -> Option<T> {
+    outcome.map_err(|raised| crate::exceptions::catch_only(raised, BuiltinClass::ValueError)).ok()
 }

@@ -199,12 +199,12 @@ pub const SLOTS: Slots = Slots {
     }),
     compare: Some(|operator, left, right| {
         let Some(other) = Window::of(right) else { return Ok(Value::not_implemented()) };
-        let other = other.map_err(|raised| catch_only(raised, BuiltinClass::ValueError));
+        let other = super::unless_released(other);
         items::equality(operator, right, |_: Value| match (left.to::<View>().window.get(), other) {
-            (Some(own), Ok(other)) if [own.format, other.format] == [Format::BYTE; 2] => {
+            (Some(own), Some(other)) if [own.format, other.format] == [Format::BYTE; 2] => {
                 Ok(own.contents()? == other.contents()?)
             }
-            (Some(own), Ok(other)) => {
+            (Some(own), Some(other)) => {
                 protocol::equal(own.to_list()?.into(), other.to_list()?.into())
             }
             _ => Ok(left == right),

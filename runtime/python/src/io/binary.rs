@@ -175,11 +175,11 @@ fn seek(file: File, offset: i64, whence: i64) -> Outcome<usize> {
 }
 
 fn read_into(file: File, target: Value) -> Outcome<usize> {
-    let size = crate::buffers::writable(target)?.len();
+    let size = file::room(target)?.len();
     file.check_readable("readinto")?;
     let bytes = file.read(Some(size))?;
     // Reading may have run Python code, so the room is found again.
-    let room = crate::buffers::writable(target)?;
+    let room = file::room(target)?;
     let count = bytes.len().min(room.len());
     room[..count].copy_from_slice(&bytes[..count]);
     Ok(count)

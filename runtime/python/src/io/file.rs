@@ -290,6 +290,14 @@ pub fn limit(arguments: Arguments<'_>) -> Outcome<Option<usize>> {
     }
 }
 
+/// The argument of `readinto`.
+pub fn room<'a>(target: Value) -> Outcome<&'a mut [u8]> {
+    crate::text::writable_bytes(target).ok_or_else(|| {
+        let class = target.type_name();
+        raised!(TypeError, "readinto() argument must be read-write bytes-like object, not {class}")
+    })
+}
+
 pub fn read_lines(file: Value, arguments: Arguments<'_>) -> Outcome<List> {
     let Some(enough) = limit(arguments)?.filter(|hint| *hint > 0) else {
         return List::collect(file);

@@ -328,7 +328,7 @@ natives! { "_io.BytesIO":
     }
 
     fn readinto(this: Memory, arguments) {
-        let room = crate::buffers::writable(arguments.one()?)?;
+        let room = file::room(arguments.one()?)?;
         let bytes = this.take(Some(room.len()), |rest| rest.len())?.as_bytes();
         // SAFETY: it fits. The two may overlap, through `getbuffer`.
         unsafe { room.as_mut_ptr().copy_from(bytes.as_ptr(), bytes.len()) };

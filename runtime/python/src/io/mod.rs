@@ -19,7 +19,7 @@ use std::io::ErrorKind;
 use self::file::File;
 pub use self::stream::checked;
 use crate::exceptions::raise_os_error;
-use crate::model::class::Class;
+use crate::library::error::LibraryError;
 use crate::prelude::*;
 use crate::state::Global;
 
@@ -129,26 +129,18 @@ fn raise_unless_interrupted(error: &std::io::Error, path: Option<Value>) -> Outc
     }
 }
 
-/// `io.UnsupportedOperation` has two bases, and so is not a builtin class.
-fn unsupported_class() -> Outcome {
-    static CLASS: Root<Value> = Root::new();
-    if CLASS.get().is_none() {
-        let bases = [BuiltinClass::OSError, BuiltinClass::ValueError];
-        let (bases, name) =
-            (bases.map(|base| Class::builtin(base).into()), literal!("UnsupportedOperation"));
-        CLASS.set(crate::containers::record::new_class(literal!("io"), name, &bases, Dict::new())?);
-    }
-    Ok(CLASS.get().into())
-}
+static UNSUPPORTED: LibraryError = LibraryError::new(
+    "io",
+    "UnsupportedOperation",
+    &[BuiltinClass::OSError, BuiltinClass::ValueError],
+);
 
-#[cold]
 fn unsupported(message: &str) -> Raised {
-    let exception = unsupported_class().and_then(|class| protocol::call(class, &[message.into()]));
-    exception.map_or_else(|raised| raised, crate::exceptions::make_pending)
+    UNSUPPORTED.raise(message)
 }
 
 natives! { "_io":
     fn UnsupportedOperation(_) {
-        unsupported_class()
+        UNSUPPORTED.class()
     }
 }

@@ -5,7 +5,7 @@ use crate::numbers::Int;
 use crate::prelude::*;
 use crate::text::{Bytes, bytes_argument, bytes_like, grouped_hexadecimal};
 
-static ERROR: LibraryError = LibraryError::new("binascii", "Error", BuiltinClass::ValueError);
+static ERROR: LibraryError = LibraryError::new("binascii", "Error", &[BuiltinClass::ValueError]);
 
 const BASE64_DIGITS: &[u8; 64] =
     b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

@@ -1,7 +1,7 @@
 //! `_csv`: splitting lines into a row, and joining a row into a line.
 
+use super::error::LibraryError;
 use crate::containers::cursor::Cursor;
-use crate::exceptions::make_pending;
 use crate::prelude::*;
 use crate::text::{StrBuilder, Units};
 
@@ -32,7 +32,6 @@ struct Dialect {
     doubles_quotes: bool,
     skips_spaces: bool,
     is_strict: bool,
-    error_class: Value,
 }
 
 impl Dialect {
@@ -40,10 +39,8 @@ impl Dialect {
     fn of(packed: Value) -> Outcome<Dialect> {
         use Quoting::*;
         let items = packed.exact().map_or(&[][..], Tuple::as_slice);
-        let (
-            [delimiter, quote, escape, terminator, quoting, doubles, skips, strict, error_class],
-            [],
-        ) = Arguments::new(items, None).unpack()?;
+        let ([delimiter, quote, escape, terminator, quoting, doubles, skips, strict], []) =
+            Arguments::new(items, None).unpack()?;
         let character = |given: Value| given.cast::<Str>().and_then(|it| it.units().get(0));
         let [delimiter, quote, escape] =
             [delimiter, quote, escape].map(|it| character(it).unwrap_or(NO_CHARACTER));
@@ -57,18 +54,18 @@ impl Dialect {
             doubles_quotes: doubles == Value::TRUE,
             skips_spaces: skips == Value::TRUE,
             is_strict: strict == Value::TRUE,
-            error_class,
         })
-    }
-
-    #[cold]
-    fn error<T>(self, message: &str) -> Outcome<T> {
-        Err(make_pending(protocol::call(self.error_class, &[message.into()])?))
     }
 
     fn has_nulls(self) -> bool {
         matches!(self.quoting, Quoting::Strings | Quoting::NotNull)
     }
+}
+
+static ERROR: LibraryError = LibraryError::new("_csv", "Error", &[BuiltinClass::Exception]);
+
+fn error<T>(message: &str) -> Outcome<T> {
+    Err(ERROR.raise(message))
 }
 
 fn is_ending(code: u32) -> bool {
@@ -91,7 +88,7 @@ impl Parser {
     fn next_line(&mut self) -> Outcome<bool> {
         let Some(line) = protocol::next(self.lines)? else { return Ok(false) };
         let Some(line) = line.cast::<Str>() else {
-            return self.dialect.error(&format!(
+            return error(&format!(
                 "iterator should return strings, not {} (the file should be opened in text mode)",
                 line.type_name()
             ));
@@ -105,7 +102,7 @@ impl Parser {
     /// The same in the middle of a field.
     fn continue_field(&mut self) -> Outcome<bool> {
         match self.next_line()? {
-            false if self.dialect.is_strict => self.dialect.error("unexpected end of data"),
+            false if self.dialect.is_strict => error("unexpected end of data"),
             has_more => Ok(has_more),
         }
     }
@@ -135,7 +132,7 @@ impl Parser {
             has_field = self.eat(self.dialect.delimiter);
         }
         if !self.rest.all(is_ending) {
-            return self.dialect.error(
+            return error(
                 "new-line character seen in unquoted field - do you need to open the file with \
                  newline=''?",
             );
@@ -167,9 +164,7 @@ impl Parser {
 
     fn check_length(&self, length: usize) -> Outcome<()> {
         if length > self.longest {
-            return self
-                .dialect
-                .error(&format!("field larger than field limit ({})", self.longest));
+            return error(&format!("field larger than field limit ({})", self.longest));
         }
         Ok(())
     }
@@ -226,7 +221,7 @@ impl Parser {
                     self.rest.get(0).is_some_and(|code| code != delimiter && !is_ending(code));
                 if has_more && doubles_quotes && self.dialect.is_strict {
                     let [delimiter, quote] = [delimiter, quote].map(Str::character);
-                    return self.dialect.error(&format!("'{delimiter}' expected after '{quote}'"));
+                    return error(&format!("'{delimiter}' expected after '{quote}'"));
                 }
                 return Ok(true);
             }
@@ -251,7 +246,7 @@ fn write_field(out: &mut StrBuilder, dialect: Dialect, value: Value) -> Outcome<
     let first_special = text.skip_until(0, is_special);
     let would_vanish = text.is_empty() && delimiter == SPACE && dialect.skips_spaces;
     if would_vanish && (quoting == Quoting::Never || value.is_none() && dialect.has_nulls()) {
-        return dialect.error(
+        return error(
             "empty field must be quoted if delimiter is a space and skipinitialspace is true",
         );
     }
@@ -270,7 +265,7 @@ fn write_field(out: &mut StrBuilder, dialect: Dialect, value: Value) -> Outcome<
     for code in rest.iter() {
         if is_special(code) && is_escaped(code) {
             if escape == NO_CHARACTER {
-                return dialect.error("need to escape, but no escapechar set");
+                return error("need to escape, but no escapechar set");
             }
             out.push_code_point(escape);
         } else if code == quote {
@@ -282,6 +277,10 @@ fn write_field(out: &mut StrBuilder, dialect: Dialect, value: Value) -> Outcome<
 }
 
 natives! { "_csv":
+    fn Error(_) {
+        ERROR.class()
+    }
+
     fn read_row(arguments) {
         let ([dialect, lines, tally, longest], []) = arguments.unpack()?;
         let (dialect, longest) = (Dialect::of(dialect)?, protocol::to_isize(longest)?.max(0) as usize);
@@ -293,7 +292,7 @@ natives! { "_csv":
         let ([dialect, row], []) = arguments.unpack()?;
         let dialect = Dialect::of(dialect)?;
         if !protocol::is_iterable(row) {
-            return dialect.error(&format!("iterable expected, not {}", row.type_name()));
+            return error(&format!("iterable expected, not {}", row.type_name()));
         }
         let (mut out, mut cursor, mut last) = (StrBuilder::new(), Cursor::new(row)?, None);
         while let Some(value) = cursor.next()? {
@@ -305,7 +304,7 @@ natives! { "_csv":
         // An empty line would be read as a row of no fields.
         if let Some(only) = last.filter(|_| out.is_empty()) {
             if dialect.quoting == Quoting::Never || only.is_none() && dialect.has_nulls() {
-                return dialect.error("single empty field record must be quoted");
+                return error("single empty field record must be quoted");
             }
             out.push_repeated(dialect.quote, 2)?;
         }

@@ -9,24 +9,24 @@ use crate::prelude::*;
 pub struct LibraryError {
     module: &'static str,
     name: &'static str,
-    base: BuiltinClass,
+    bases: &'static [BuiltinClass],
     class: Root<Value>,
 }
 
 impl LibraryError {
-    pub const fn new(module: &'static str, name: &'static str, base: BuiltinClass) -> Self {
-        LibraryError { module, name, base, class: Root::new() }
+    pub const fn new(
+        module: &'static str,
+        name: &'static str,
+        bases: &'static [BuiltinClass],
+    ) -> Self {
+        LibraryError { module, name, bases, class: Root::new() }
     }
 
     pub fn class(&'static self) -> Outcome {
         if self.class.get().is_none() {
             let (module, name) = (Str::new(self.module), Str::new(self.name));
-            self.class.set(new_class(
-                module,
-                name,
-                &[Class::builtin(self.base).into()],
-                Dict::new(),
-            )?);
+            let bases: Buffer = self.bases.iter().map(|it| Class::builtin(*it).into()).collect();
+            self.class.set(new_class(module, name, bases.as_slice(), Dict::new())?);
         }
         Ok(self.class.get().into())
     }

@@ -6,7 +6,7 @@ mod cmath;
 mod codecs;
 mod csv;
 mod deque;
-mod error;
+pub mod error;
 mod functools;
 mod hashlib;
 mod heapq;

@@ -10,7 +10,7 @@ use crate::numbers::{Complex, Int, complex};
 use crate::prelude::*;
 use crate::text::{Bytes, Kind, Text, bytes_argument, bytes_like, writable_bytes};
 
-static ERROR: LibraryError = LibraryError::new("struct", "error", BuiltinClass::Exception);
+static ERROR: LibraryError = LibraryError::new("struct", "error", &[BuiltinClass::Exception]);
 static CACHE: Root<Dict> = Root::new();
 const CACHE_SIZE: usize = 100;
 

@@ -116,7 +116,7 @@ pub fn bytes_like<'a>(value: Value) -> Option<&'a [u8]> {
 
 /// The same for what can be changed. It must not be held while Python code runs.
 pub fn writable_bytes<'a>(value: Value) -> Option<&'a mut [u8]> {
-    value.cast().map(ByteArray::as_mut_slice)
+    crate::buffers::writable(value)
 }
 
 #[inline]
