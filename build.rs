@@ -29,9 +29,9 @@ fn main() -> Result<()> {
         cargo: &env::var("CARGO")?,
         objcopy: "objcopy",
     };
-    let library = build.run(&scratch::path("davit-runtime"))?;
-
+    // Clippy and a plain build get different folders, but can share the runtime beside them.
     let folder = PathBuf::from(env::var("OUT_DIR")?);
+    let library = build.run(&folder.join("../../davit-runtime"))?;
     fs::write(folder.join("runtime.a"), library)?;
     fs::write(folder.join("runtime_sources.rs"), format!("&{sources:?}"))?;
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((&sources, &profile));
