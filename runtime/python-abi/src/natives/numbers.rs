@@ -119,6 +119,7 @@ pub const CLASSES: &[NativeClass] = &[
             Method __ceil__ -> Int;
             Method __floor__ -> Int;
             Method __index__ -> Int;
+            Method __pow__ -> Any;
             Method __int__ -> Int;
             Method __round__ -> Int;
             Method __trunc__ -> Int;

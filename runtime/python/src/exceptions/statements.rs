@@ -35,6 +35,9 @@ routines! {
     }
 
     pub fn exception_matches(exception: Value, classes: Value) -> Outcome<bool> {
+        if let Some(class) = classes.exact().filter(|class| is_exception_class(*class)) {
+            return Ok(exception.class().is_subclass_of(class));
+        }
         let options = classes.cast::<Tuple>().map_or(std::slice::from_ref(&classes), Tuple::as_slice);
         options.iter().try_fold(false, |matched, option| {
             match Class::of(*option).filter(|class| is_exception_class(*class)) {

@@ -181,13 +181,13 @@ impl Allocator {
         NonNull::new(blocks.address(first) as *mut u8)
     }
 
-    /// Frees a block that has no survivors, and offers it again if a quarter of it is free.
+    /// Frees a block that has no survivors, and offers it again if half of it is free.
     fn sort(&mut self, blocks: &mut Blocks, index: usize) {
         let block = &blocks.table[index];
         match block.role {
             Role::Free | Role::Rest(_) => {}
             _ if !block.has_marks() => blocks.release(index),
-            Role::Small(class) if block.marked_cells() * 4 <= block.cells as usize * 3 => {
+            Role::Small(class) if block.marked_cells() * 2 <= block.cells as usize => {
                 self.supplies[block.contents as usize][class as usize].partial.push(index as u32);
             }
             Role::Small(_) | Role::Large => {}

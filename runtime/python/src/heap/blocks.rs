@@ -72,7 +72,8 @@ impl Block {
         (self.role, self.cell_bytes, self.contents) = (role, cell_bytes, contents);
         (self.cells, self.reciprocal) = match role {
             Role::Small(_) => ((BLOCK_BYTES / cell_bytes) as u16, u32::MAX / cell_bytes as u32 + 1),
-            _ => (1, 0),
+            Role::Large => (1, 0),
+            Role::Free | Role::Rest(_) => (0, 0),
         };
     }
 
@@ -99,6 +100,15 @@ impl Block {
         self.marks.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    #[inline]
+    pub fn marked_runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let run = |from| {
+            let start = next_bit(&self.marks, from, true)?;
+            Some(start..next_bit(&self.marks, start, false).unwrap_or(MOST_CELLS))
+        };
+        std::iter::successors(run(0), move |last| run(last.end))
+    }
+
     /// The first run of unmarked cells from `cell` on.
     #[inline]
     pub fn free_run(&self, cell: usize) -> Option<Range<usize>> {
@@ -121,6 +131,18 @@ fn next_bit(words: &[u64], from: usize, wanted: bool) -> Option<usize> {
     Some(index * 64 + word.trailing_zeros() as usize)
 }
 
+/// The block and the cell at this offset in the heap.
+#[inline(always)]
+pub fn locate(table: &[Block], offset: usize) -> Option<(usize, usize)> {
+    let block = table.get(offset / BLOCK_BYTES)?;
+    let cell = block.cell_at(offset % BLOCK_BYTES);
+    match block.role {
+        _ if cell < block.cells as usize => Some((offset / BLOCK_BYTES, cell)),
+        Role::Rest(first) => Some((first as usize, 0)),
+        _ => None,
+    }
+}
+
 impl Blocks {
     #[inline(always)]
     pub fn address(&self, block: usize) -> usize {
@@ -130,13 +152,7 @@ impl Blocks {
     /// The block and the cell that `address` points into.
     #[inline(always)]
     pub fn locate(&self, address: usize) -> Option<(usize, usize)> {
-        let offset = address.wrapping_sub(self.base);
-        let block = self.table.get(offset / BLOCK_BYTES)?;
-        if let Role::Rest(first) = block.role {
-            return Some((first as usize, 0));
-        }
-        let cell = block.cell_at(offset % BLOCK_BYTES);
-        (cell < block.cells as usize).then_some((offset / BLOCK_BYTES, cell))
+        locate(&self.table, address.wrapping_sub(self.base))
     }
 
     /// Takes the lowest `count` adjacent free blocks, so that the nursery stays in the cache.
@@ -236,7 +252,7 @@ pub fn contains<T>(address: *const T) -> bool {
 pub fn for_each_header(mut visit: impl FnMut(&mut Header)) {
     BLOCKS.with(|blocks| {
         for (index, block) in blocks.table.iter().enumerate() {
-            if block.contents == Contents::Headed && !matches!(block.role, Role::Rest(_)) {
+            if block.contents == Contents::Headed {
                 for cell in 0..block.cells as usize {
                     let address = blocks.address(index) + cell * block.cell_bytes;
                     // SAFETY: the cell is mapped, and starts with a header unless it is free.

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use davit_python_abi::state::CARD_SHIFT;
 
-use super::blocks::{BLOCK_BYTES, BLOCKS, Blocks, Role};
+use super::blocks::{BLOCK_BYTES, BLOCKS, Block, Blocks, Role, locate};
 use super::handles::ROOTS;
 use super::{CARDS, Contents, allocator, card_of, write_barrier_range};
 use crate::stack;
@@ -18,8 +18,12 @@ use crate::value::Value;
 
 /// What is allocated between minor collections, at least. It fits a second-level cache.
 const NURSERY_BYTES: usize = 1 << 20;
-/// How much more than its proportion the old generation may grow before a major collection.
-const SLACK_BYTES: usize = 512 << 10;
+/// The nursery grows until it is this many times what a minor collection has to read.
+const WORK_RATIO: usize = 16;
+/// How much the heap may grow between major collections, besides its proportion.
+const SLACK_BYTES: usize = 2 << 20;
+/// Stray survivors break up the nursery's runs, so a small heap is cleared of them this often.
+const LITTER_BYTES: usize = 32 << 10;
 /// Under stress, one collection in this many is major.
 const STRESS_PERIOD: usize = 32;
 const CARD_BYTES: usize = 1 << CARD_SHIFT;
@@ -33,6 +37,10 @@ struct Schedule {
     /// The size of all marked cells.
     old_bytes: usize,
     major_at: usize,
+    /// What the old cells and the nursery may take together.
+    limit: usize,
+    /// The size of the nursery, if the limit allows.
+    nursery: usize,
     collections: usize,
     stressed: bool,
 }
@@ -40,7 +48,9 @@ struct Schedule {
 static SCHEDULE: Global<Schedule> = Global::new(Schedule {
     budget: NURSERY_BYTES as isize,
     old_bytes: 0,
-    major_at: SLACK_BYTES,
+    major_at: LITTER_BYTES,
+    limit: SLACK_BYTES,
+    nursery: NURSERY_BYTES,
     collections: 0,
     stressed: false,
 });
@@ -159,16 +169,23 @@ fn run(stack: Range<usize>, major: bool) {
 
 impl Schedule {
     fn plan(&mut self, blocks: &mut Blocks, major: bool, marked: usize, stack_bytes: usize) {
-        // The stack and the card table are read each time, so the nursery grows with them.
-        let budget = NURSERY_BYTES.max(blocks.table.len() * BLOCK_BYTES / 64).max(2 * stack_bytes);
-        self.budget = budget as isize;
         self.collections += 1;
-        self.old_bytes += marked;
         if major {
-            let growth = marked.min((32 << 20) + marked / 2) + SLACK_BYTES;
-            (self.old_bytes, self.major_at) = (marked, marked + growth);
-            blocks.trim(growth + budget + (16 << 20));
+            let growth = (marked + marked / 4).min((48 << 20) + marked / 2);
+            let room = growth + SLACK_BYTES;
+            (self.old_bytes, self.limit) = (marked, marked + room);
+            self.major_at = marked + growth / 2 + LITTER_BYTES;
+            blocks.trim(room + (16 << 20));
+        } else {
+            // Objects that outlive a small nursery may die in a larger one.
+            self.old_bytes += marked;
+            self.nursery = (WORK_RATIO * marked).clamp(self.nursery / 2, self.nursery * 4);
+            self.nursery = self.nursery.clamp(NURSERY_BYTES, self.limit);
         }
+        // The stack and the card table are read each time, however little survives.
+        let least = NURSERY_BYTES.max(blocks.table.len() * BLOCK_BYTES / 64).max(2 * stack_bytes);
+        self.budget =
+            self.nursery.min(self.limit.saturating_sub(self.old_bytes)).max(least) as isize;
     }
 }
 
@@ -195,6 +212,27 @@ fn words(range: Range<usize>) -> impl Iterator<Item = usize> {
     (0..(range.end - range.start) / 8).map(read)
 }
 
+/// Marks the cell that `word` points into, if that is new, and gives its size or 0.
+#[inline(always)]
+fn mark_cell(
+    base: usize,
+    table: &mut [Block],
+    word: usize,
+    scan: impl FnOnce(Range<usize>),
+) -> usize {
+    let Some((index, cell)) = locate(table, word.wrapping_sub(base)) else { return 0 };
+    let block = &mut table[index];
+    if block.is_marked(cell) {
+        return 0;
+    }
+    block.mark(cell);
+    if block.contents != Contents::PointerFree {
+        let start = base + index * BLOCK_BYTES + cell * block.cell_bytes;
+        scan(start..start + block.cell_bytes);
+    }
+    block.cell_bytes
+}
+
 struct Marker<'a> {
     blocks: &'a mut Blocks,
     /// Memory still to be scanned.
@@ -213,19 +251,9 @@ impl Marker<'_> {
         pending.into_iter().flatten().for_each(|value| self.visit(value.bits() as usize));
     }
 
-    #[inline(always)]
     fn visit(&mut self, word: usize) {
-        let Some((index, cell)) = self.blocks.locate(word) else { return };
-        let address = self.blocks.address(index);
-        let block = &mut self.blocks.table[index];
-        if !block.is_marked(cell) {
-            block.mark(cell);
-            self.marked += block.cell_bytes;
-            if block.contents != Contents::PointerFree {
-                let start = address + cell * block.cell_bytes;
-                self.work.push(start..start + block.cell_bytes);
-            }
-        }
+        let (base, table) = (self.blocks.base, self.blocks.table.as_mut_slice());
+        self.marked += mark_cell(base, table, word, |cell| self.work.push(cell));
     }
 
     /// Compiled code may have stored to what it holds, and may yet, with no barrier.
@@ -242,14 +270,27 @@ impl Marker<'_> {
         self.visit(word);
     }
 
+    /// This is where a collection spends its time, so all that it uses is in local variables.
+    #[inline(never)]
     fn drain(&mut self) {
-        while let Some(mut range) = self.work.pop() {
+        let (base, table) = (self.blocks.base, self.blocks.table.as_mut_slice());
+        let (mut work, mut marked) = (std::mem::take(&mut self.work), 0);
+        let mut next = work.pop();
+        while let Some(mut range) = next.take().or_else(|| work.pop()) {
             if range.end - range.start > PIECE_BYTES {
-                self.work.push(range.start + PIECE_BYTES..range.end);
+                work.push(range.start + PIECE_BYTES..range.end);
                 range.end = range.start + PIECE_BYTES;
             }
-            words(range).for_each(|word| self.visit(word));
+            for word in words(range) {
+                marked += mark_cell(base, table, word, |cell| {
+                    if let Some(earlier) = next.replace(cell) {
+                        work.push(earlier)
+                    }
+                });
+            }
         }
+        self.work = work;
+        self.marked += marked;
     }
 
     /// Queues the old memory on dirty cards, and cleans them.
@@ -276,22 +317,23 @@ impl Marker<'_> {
             Role::Rest(first) => first as usize,
             _ => index,
         };
-        let (block, base) = (&self.blocks.table[first], self.blocks.address(first));
-        if block.contents == Contents::PointerFree || !block.has_marks() {
+        let block = &self.blocks.table[first];
+        if block.contents == Contents::PointerFree {
             return;
         }
-        for card in (0..CARDS_IN_BLOCK).filter(|card| cards[*card] != 0) {
-            let start = (index - first) * BLOCK_BYTES + card * CARD_BYTES;
-            let end = start + CARD_BYTES;
-            for cell in block.cell_at(start)..=block.cell_at(end - 1) {
-                let part =
-                    start.max(cell * block.cell_bytes)..end.min((cell + 1) * block.cell_bytes);
-                if block.is_marked(cell) && !part.is_empty() {
+        let (origin, base) = (self.blocks.address(first), self.blocks.address(index));
+        for cells in block.marked_runs() {
+            let mut start = (origin + cells.start * block.cell_bytes).max(base);
+            let limit = (origin + cells.end * block.cell_bytes).min(base + BLOCK_BYTES);
+            while start < limit {
+                let end = (start + 1).next_multiple_of(CARD_BYTES).min(limit);
+                if cards[(start - base) / CARD_BYTES] != 0 {
                     match self.work.last_mut() {
-                        Some(last) if last.end == base + part.start => last.end = base + part.end,
-                        _ => self.work.push(base + part.start..base + part.end),
+                        Some(last) if last.end == start => last.end = end,
+                        _ => self.work.push(start..end),
                     }
                 }
+                start = end;
             }
         }
     }

@@ -20,6 +20,8 @@ pub struct ClassObject {
     /// What compiled code assumes about instances that have the prediction's number.
     pub(super) prediction: Cell<Option<&'static StaticClass<Value>>>,
     pub(super) is_abstract: Cell<bool>,
+    /// Whether the `__class__` of an instance may be another class, as for a proxy.
+    pub(super) may_pretend: Cell<bool>,
     pub(super) name: Field<Str>,
     pub(super) qualified_name: Field<Str>,
     pub(super) bases: Tuple,
@@ -128,6 +130,7 @@ impl Class {
             id,
             prediction: Cell::new(None),
             is_abstract: Cell::new(false),
+            may_pretend: Cell::new(false),
             name: Field::new(name),
             qualified_name: Field::new(name),
             bases,
@@ -274,6 +277,8 @@ impl Class {
     pub(super) fn refresh_slots(self) {
         self.layout.has_finaliser.set(self.search(literal!("__del__")).is_some());
         let slots = Gc::allocate(overrides::derive_slots(self));
+        let claim = self.search(literal!("__class__")).and_then(Value::builtin_class);
+        self.may_pretend.set(slots.look_up.is_some() || claim != Some(BuiltinClass::Accessor));
         // SAFETY: the reference keeps the allocation alive, and it is never changed.
         self.slots.set(unsafe { &*slots.raw() });
     }

@@ -137,18 +137,18 @@ fn rename(
 }
 
 /// `type.__instancecheck__`.
+#[inline]
 pub fn has_instance(class: Class, value: Value) -> Outcome<bool> {
-    if value.class().is_subclass_of(class) {
-        return Ok(true);
+    let actual = value.class();
+    match actual.is_subclass_of(class) {
+        false if actual.may_pretend.get() => claims_to_be(class, value),
+        answer => Ok(answer),
     }
-    // A proxy may claim another class.
-    let name = literal!("__class__");
-    let may_claim = value.has_program_class() && {
-        let entry = cache::find(value.class_id(), name);
-        !entry.reads_plainly
-            || entry.value.is_some_and(|it| it.class_id() != BuiltinClass::Accessor as u32)
-    };
-    let claimed = if may_claim { protocol::find_attribute(value, name)? } else { None };
+}
+
+#[cold]
+fn claims_to_be(class: Class, value: Value) -> Outcome<bool> {
+    let claimed = protocol::find_attribute(value, literal!("__class__"))?;
     Ok(claimed.and_then(Class::of).is_some_and(|claimed| claimed.is_subclass_of(class)))
 }
 

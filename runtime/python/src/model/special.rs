@@ -319,10 +319,6 @@ fn invoke(slots: &Slots, special: Special, this: Value, arguments: Arguments<'_>
         }
         Special::Delete => filled(slots.set)(this, operand()?, None)?.into(),
         Special::Compare(operator) => filled(slots.compare)(operator, this, operand()?)?,
-        Special::Binary(Binary::Power) if arguments.values().len() == 2 => {
-            let [exponent, modulus] = exactly(special, arguments)?;
-            crate::numbers::power_modulo(this.payload(), exponent, modulus)?
-        }
         Special::Binary(operator) => filled(slots.binary)(operator, this, operand()?)?,
         Special::Reflected(operator) => filled(slots.binary)(operator, operand()?, this)?,
         Special::InPlace(it) => keep_subclass(filled(slots.in_place)(it, this, operand()?)?),

@@ -38,11 +38,16 @@ fn div_mod(left: Value, right: Value) -> Outcome {
     Ok(result)
 }
 
-pub fn power_modulo(base: Value, exponent: Value, modulus: Value) -> Outcome {
+fn power_modulo(base: Value, exponent: Value, modulus: Value) -> Outcome {
     let attempts = [(base, literal!("__pow__"), exponent), (exponent, literal!("__rpow__"), base)];
     for (receiver, name, other) in attempts {
         // The methods of the builtin classes take no modulus.
-        let is_own = |method: Value| method.builtin_class() != Some(BuiltinClass::SlotWrapper);
+        let is_own = |method: Value| {
+            !matches!(
+                method.builtin_class(),
+                Some(BuiltinClass::SlotWrapper | BuiltinClass::Native)
+            )
+        };
         if receiver.has_program_class()
             && receiver.class().lookup(name).is_some_and(is_own)
             && let Some(result) = protocol::call_special(receiver, name, &[other, modulus])?
@@ -81,6 +86,18 @@ fn round(number: Value, decimals: Option<Value>) -> Outcome {
         int.round(decimals).map(Value::from)
     } else {
         raise!(TypeError, "type {} doesn't define __round__ method", number.type_name())
+    }
+}
+
+natives! { "int":
+    // It replaces the slot's wrapper, which takes no modulus.
+    fn __pow__(base: Int, arguments) {
+        let ([exponent], [modulus]) = arguments.unpack()?;
+        match (exponent.cast::<Int>(), modulus.and_then(Value::unless_none).map(Value::cast)) {
+            (Some(exponent), None) => base.apply(Binary::Power, exponent),
+            (Some(exponent), Some(Some(modulus))) => base.power_modulo(exponent, modulus).map(Value::from),
+            _ => Ok(Value::not_implemented()),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ mod modular;
 
 use std::cmp::Ordering;
 
-pub use self::builtins::{abs, power_modulo};
+pub use self::builtins::abs;
 pub use self::complex::Complex;
 pub use self::float::to_f64;
 pub use self::int::Int;

@@ -119,7 +119,11 @@ impl Test {
         if let Some(options) = classes.cast::<Tuple>().or_else(|| alias::union_members(classes)) {
             let _level = descend(" while testing a class")?;
             for &option in options.as_slice() {
-                if self.apply(subject, option)? {
+                let passes = match self {
+                    Test::Instance => is_instance(subject, option)?,
+                    Test::Subclass => self.apply(subject, option)?,
+                };
+                if passes {
                     return Ok(true);
                 }
             }

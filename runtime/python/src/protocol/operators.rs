@@ -18,22 +18,11 @@ macro_rules! attempt {
 
 routines! {
     pub fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
-        attempt!(try_binary(operator, left, right));
-        Err(unsupported(operator, "", left, right))
+        sum_of_small(operator, left, right).map_or_else(|| operate(operator, left, right, ""), Ok)
     }
 
     pub fn in_place(operator: Binary, left: Value, right: Value) -> Outcome {
-        let slots = Slots::of(left);
-        if left.has_program_class() {
-            attempt!(ask_method(Special::InPlace(operator).name(), left, right));
-        } else if let Some(in_place) = slots.in_place.filter(|_| slots.in_place_operators.contains(&operator)) {
-            if slots.is_sequence && right.has_program_class() && right.payload() == right {
-                attempt!(ask_method(Special::Reflected(operator).name(), right, left));
-            }
-            attempt!(in_place(operator, left, right));
-        }
-        attempt!(try_binary(operator, left, right));
-        Err(unsupported(operator, "=", left, right))
+        sum_of_small(operator, left, right).map_or_else(|| operate_in_place(operator, left, right), Ok)
     }
 
     fn binary_declined(operator: Binary, in_place: usize, left: Value, right: Value) -> Outcome {
@@ -58,18 +47,12 @@ routines! {
         })
     }
 
+    #[inline]
     pub fn compare(operator: Comparison, left: Value, right: Value) -> Outcome {
-        if let Some(order) = numbers::compare(left, right) {
-            return Ok(numbers::satisfies(operator, order).into());
+        match left.as_small_int().zip(right.as_small_int()) {
+            Some((left, right)) => Ok(numbers::satisfies(operator, Some(left.cmp(&right))).into()),
+            None => compare_others(operator, left, right),
         }
-        let _level = descend(" in comparison")?;
-        if right.has_program_class() && is_proper_subclass(right, left) {
-            attempt!(ask(mirrored(operator), right, left));
-            attempt!(ask(operator, left, right));
-            return compare_by_default(operator, left, right);
-        }
-        attempt!(ask(operator, left, right));
-        compare_declined(operator, left, right)
     }
 
     fn compare_declined(operator: Comparison, left: Value, right: Value) -> Outcome {
@@ -82,6 +65,47 @@ routines! {
         let are_equal_ints = || is_int(left) && is_int(right) && left.to::<Int>().cmp(&right.to()).is_eq();
         (left == right || are_equal_ints()).into()
     }
+}
+
+/// The commonest cases, which need no frame.
+#[inline(always)]
+fn sum_of_small(operator: Binary, left: Value, right: Value) -> Option<Value> {
+    let (left, right) = left.as_small_int().zip(right.as_small_int())?;
+    match operator {
+        Binary::Add => Value::small_int(left + right),
+        Binary::Subtract => Value::small_int(left - right),
+        _ => None,
+    }
+}
+
+/// `suffix` follows the operator's symbol in a message.
+#[inline(never)]
+fn operate(operator: Binary, left: Value, right: Value, suffix: &str) -> Outcome {
+    if let Some((left, right)) = left.as_float().zip(right.as_float()) {
+        attempt!(numbers::float::apply(operator, left, right));
+    } else if left.class_id() == BuiltinClass::Int as u32
+        && let Some(right) = right.exact()
+    {
+        attempt!(left.to::<Int>().apply(operator, right));
+    }
+    attempt!(try_binary(operator, left, right));
+    Err(unsupported(operator, suffix, left, right))
+}
+
+#[inline(never)]
+fn operate_in_place(operator: Binary, left: Value, right: Value) -> Outcome {
+    let slots = Slots::of(left);
+    if left.has_program_class() {
+        attempt!(ask_method(Special::InPlace(operator).name(), left, right));
+    } else if let Some(in_place) =
+        slots.in_place.filter(|_| slots.in_place_operators.contains(&operator))
+    {
+        if slots.is_sequence && right.has_program_class() && right.payload() == right {
+            attempt!(ask_method(Special::Reflected(operator).name(), right, left));
+        }
+        attempt!(in_place(operator, left, right));
+    }
+    operate(operator, left, right, "=")
 }
 
 #[inline(always)]
@@ -154,6 +178,21 @@ fn unsupported(operator: Binary, suffix: &str, left: Value, right: Value) -> Rai
     }
 }
 
+#[inline(never)]
+fn compare_others(operator: Comparison, left: Value, right: Value) -> Outcome {
+    if let Some(order) = numbers::compare(left, right) {
+        return Ok(numbers::satisfies(operator, order).into());
+    }
+    let _level = descend(" in comparison")?;
+    if right.has_program_class() && is_proper_subclass(right, left) {
+        attempt!(ask(mirrored(operator), right, left));
+        attempt!(ask(operator, left, right));
+        return compare_by_default(operator, left, right);
+    }
+    attempt!(ask(operator, left, right));
+    compare_declined(operator, left, right)
+}
+
 /// What one operand's own comparison method says.
 #[inline]
 pub fn ask(operator: Comparison, this: Value, other: Value) -> Outcome {
@@ -190,10 +229,7 @@ fn compare_by_default(operator: Comparison, left: Value, right: Value) -> Outcom
 /// The truth of [`compare`].
 #[inline]
 pub fn holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
-    match left.as_small_int().zip(right.as_small_int()) {
-        Some((left, right)) => Ok(numbers::satisfies(operator, Some(left.cmp(&right)))),
-        None => truth(compare(operator, left, right)?),
-    }
+    truth(compare(operator, left, right)?)
 }
 
 /// Identity or `==`, as containers compare their items.
