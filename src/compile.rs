@@ -98,6 +98,18 @@ impl Files for Disk {
         path.is_dir()
     }
 
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        // The folder of a file named with no folder is the empty path.
+        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| folder.join(entry.file_name())).collect();
+        paths.sort();
+        paths
+    }
+
+    fn variable(&self, name: &str) -> Option<std::ffi::OsString> {
+        std::env::var_os(name).filter(|value| !value.is_empty())
+    }
+
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         let stream: Box<dyn Read> =
             if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };

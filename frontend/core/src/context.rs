@@ -1,5 +1,6 @@
 //! Everything that a front end gets from the driver, and gives back besides its result.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -17,6 +18,10 @@ const MAX_FILE_BYTES: usize = 1 << 30;
 pub trait Files {
     fn is_file(&self, path: &Path) -> bool;
     fn is_directory(&self, path: &Path) -> bool;
+    /// The paths of a folder's entries, sorted. A folder that cannot be read has none.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+    /// A variable of the environment, such as one that lists folders to search.
+    fn variable(&self, name: &str) -> Option<OsString>;
     /// At most the first `limit` bytes of a file.
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
 }
@@ -85,6 +90,14 @@ impl<'a> Context<'a> {
 
     pub fn is_directory(&self, path: &Path) -> bool {
         self.files.is_directory(path)
+    }
+
+    pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.files.list(folder)
+    }
+
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        self.files.variable(name)
     }
 
     /// Reads a file and records the dependency. A failure is reported at `wanted_at`.

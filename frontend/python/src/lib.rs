@@ -88,9 +88,11 @@ impl Frontend for Python {
 /// Everything that walks a tree, and so needs a deep stack. Every diagnostic comes from here.
 fn read_program(script: &Path, context: &mut Context) -> Result<hir::Program, Failed> {
     let (mut program, earlier) = (hir::Program::default(), context.diagnostics.len());
-    let modules = context.time("parse", |context| imports::load(script, &mut program, context))?;
+    let trees = typed_arena::Arena::new();
+    let modules =
+        context.time("parse", |context| imports::load(script, &trees, &mut program, context))?;
     if context.options.dump_tree {
-        for (id, tree) in modules.trees() {
+        for (id, tree) in modules.trees().filter(|&(id, _)| !modules.all[id].is_standard) {
             context.dump(&tree::dump(&modules.all[id].name, tree, &program));
         }
     }

@@ -81,6 +81,7 @@ builtin_classes! {
     Member "member_descriptor" Object,
     SlotWrapper "wrapper_descriptor" Object,
     MappingProxy "mappingproxy" Object,
+    ModuleVariables "module_variables" Object,
     Code "code" Object,
     Frame "frame" Object,
     Traceback "traceback" Object,

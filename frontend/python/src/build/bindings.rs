@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::hir::{ConstId, ModuleId, Program};
+use crate::hir::ModuleId;
 use crate::imports::{MAIN, Modules, standard};
 use crate::tree::{AttributeStores, Exports, Name, Place};
 
@@ -12,38 +12,35 @@ use crate::tree::{AttributeStores, Exports, Name, Place};
 pub const IMPLICIT: [&str; 6] =
     ["__name__", "__doc__", "__package__", "__spec__", "__file__", "__path__"];
 
-pub struct Bindings {
+pub struct Bindings<'a> {
+    modules: &'a Modules<'a>,
     /// What statements, star imports and the import of submodules bind.
     names: IndexVec<ModuleId, BTreeSet<Name>>,
     /// Whether there is no telling the module's globals, as when it uses them as a dictionary.
     is_open: IndexVec<ModuleId, bool>,
-    /// All modules' stores together.
+    /// The stores of all the user's modules.
     stores: AttributeStores,
     /// Whether the program can get hold of the script's module object.
     exposes_main: bool,
-    /// Constants from here on were not written in the source.
-    first_generated: ConstId,
 }
 
-impl Bindings {
-    pub fn new(modules: &Modules, program: &Program) -> Self {
+impl<'a> Bindings<'a> {
+    pub fn new(modules: &'a Modules<'a>) -> Self {
         let mut bindings = Bindings {
+            modules,
             names: index_vec![BTreeSet::new(); modules.all.len()],
             is_open: index_vec![false; modules.all.len()],
             stores: AttributeStores::default(),
-            exposes_main: ["modules", "__globals__"]
-                .iter()
-                .any(|it| program.find_str(it).is_some()),
-            first_generated: ConstId::new(program.constants().count()),
+            exposes_main: modules.imported_by_user.contains(&MAIN)
+                || ["modules", "__globals__"].iter().any(|it| modules.reach.mentions(it)),
         };
-        let mut stars = Vec::new();
         for (id, module) in modules.all.iter_enumerated() {
             if let Some((parent, last)) = module.name.rsplit_once('.') {
                 bindings.names[modules.get(parent).expect("a package is found first")]
                     .insert(last.into());
             }
             let names = &mut bindings.names[id];
-            let Some(tree) = &module.tree else {
+            let Some(tree) = module.tree else {
                 names.extend(standard::members(&module.name).map(|(name, _)| name.into()));
                 continue;
             };
@@ -54,30 +51,23 @@ impl Bindings {
                 bindings.is_open[id] |=
                     &*symbol.name == "globals" || (is_at_top && &*symbol.name == "locals");
             }
-            bindings.stores.names.extend(tree.stores.names.iter().cloned());
-            bindings.stores.is_open |= tree.stores.is_open;
-            for import in &tree.imports {
-                let is_star = import.members.iter().any(|(member, _)| &**member == "*");
-                let Some(source) = modules.get(&import.module) else {
-                    bindings.is_open[id] |= is_star;
-                    continue;
-                };
-                bindings.exposes_main |= source == MAIN;
-                stars.extend(is_star.then_some((source, id)));
+            if !module.is_standard {
+                bindings.stores.names.extend(tree.stores.names.iter().cloned());
+                bindings.stores.is_open |= tree.stores.is_open;
             }
         }
-        bindings.follow_stars(&stars, modules);
+        bindings.follow_stars();
         bindings
     }
 
-    fn follow_stars(&mut self, stars: &[(ModuleId, ModuleId)], modules: &Modules) {
+    fn follow_stars(&mut self) {
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            for &(source, importer) in stars.iter().rev() {
-                for name in self.exported(source, modules) {
+            for &(source, importer) in self.modules.reach.stars.iter().rev() {
+                for name in source.map(|source| self.exported(source)).unwrap_or_default() {
                     changed |= self.names[importer].insert(name);
                 }
-                if self.is_open[source] {
+                if source.is_none_or(|source| self.is_open[source]) {
                     changed |= !std::mem::replace(&mut self.is_open[importer], true);
                 }
             }
@@ -85,9 +75,9 @@ impl Bindings {
     }
 
     /// The names that `import *` may take from a module, apart from those set dynamically.
-    pub fn exported(&self, module: ModuleId, modules: &Modules) -> Vec<Name> {
+    pub fn exported(&self, module: ModuleId) -> Vec<Name> {
         let names = self.names[module].iter().cloned();
-        match modules.all[module].tree.as_ref().map(|tree| &tree.exports) {
+        match self.modules.all[module].tree.map(|tree| &tree.exports) {
             Some(Exports::Listed(listed)) => listed.clone(),
             Some(Exports::Computed) => names.collect(),
             Some(Exports::Public) | None => names.filter(|name| !name.starts_with('_')).collect(),
@@ -107,16 +97,24 @@ impl Bindings {
         self.stores.names.contains(name)
     }
 
-    pub fn may_bind(&self, module: ModuleId, name: &str, program: &Program) -> bool {
-        self.names[module].contains(name) || self.may_set(module, name, program)
+    pub fn may_bind(&self, module: ModuleId, name: &str) -> bool {
+        self.names[module].contains(name) || self.may_set(module, name)
     }
 
     /// Whether the name may be set through the module object or its dictionary. A computed name
     /// is taken to be one of the program's strings.
-    pub fn may_set(&self, module: ModuleId, name: &str, program: &Program) -> bool {
-        let is_exposed = module != MAIN || self.exposes_main;
+    pub fn may_set(&self, module: ModuleId, name: &str) -> bool {
+        // These two exist only as calls, so there would be nothing to fall back on.
+        if matches!(name, "globals" | "locals") {
+            return false;
+        }
+        let is_exposed = match &self.modules.all[module] {
+            standard if standard.is_standard => {
+                &*standard.name == "builtins" && self.modules.imported_by_user.contains(&module)
+            }
+            _ => module != MAIN || self.exposes_main,
+        };
         let is_open = self.is_open[module] || (is_exposed && self.stores.is_open);
-        (is_exposed && self.is_stored(name))
-            || (is_open && program.find_str(name).is_some_and(|id| id < self.first_generated))
+        (is_exposed && self.is_stored(name)) || (is_open && self.modules.reach.mentions(name))
     }
 }

@@ -5,7 +5,7 @@ use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::routines::Routine;
 
 use super::Frame;
-use super::globals::REFLECTIVE;
+
 use crate::hir::{Binding, ConstId, Constant, Operation};
 use crate::tree::{Expr, ExprKind, Place, ScopeId, ScopeKind};
 
@@ -47,14 +47,6 @@ impl<'a> Frame<'_, 'a, '_> {
                 let sort = self.emit(Operation::LoadMethod(sort), &[names]);
                 self.emit(Operation::CallMethod(None), &[sort, names]);
                 return names;
-            }
-            (_, Some((name, [_, attribute, ..], _)))
-                if REFLECTIVE.contains(&name) && attribute.as_constant().is_some() =>
-            {
-                let was_reflective = self.world.program.is_reflective;
-                let callee = self.expression(callee);
-                self.world.program.is_reflective = was_reflective;
-                (Operation::Call(names), vec![callee])
             }
             (ExprKind::Operation(Operation::GetAttribute(name), receiver), _) => {
                 self.check_member(&receiver[0], *name, callee.span);
@@ -105,6 +97,8 @@ impl<'a> Frame<'_, 'a, '_> {
 
     fn globals(&mut self) -> Value {
         let module = self.emit(Operation::ImportModule(self.module), &[]);
+        // Every use of a mapping starts with its `keys`, which are linked only if named.
+        self.world.program.intern_str("keys");
         let name = self.world.program.intern_str("__dict__");
         self.emit(Operation::GetAttribute(name), &[module])
     }

@@ -5,11 +5,8 @@ use davit_midend::ir::Value;
 
 use super::Frame;
 use crate::hir::{Binding, ConstId, ModuleId, Operation};
-use crate::imports::standard;
-use crate::tree::{Expr, ExprKind, Place, ScopeId, ScopeKind, Scopes, SymbolId};
-
-/// The builtins that can reach an attribute whose name the program never spells out.
-pub const REFLECTIVE: [&str; 4] = ["getattr", "hasattr", "dir", "vars"];
+use crate::imports::standard::{self, BUILTINS_MODULE, PYTHON_BUILTINS};
+use crate::tree::{Expr, ExprKind, Name, Place, ScopeId, ScopeKind, SymbolId};
 
 /// Python 2's builtins, and what took their places.
 const RENAMED: [(&str, &str); 6] = [
@@ -50,10 +47,10 @@ impl<'a> Frame<'_, 'a, '_> {
 
     /// The modules in which the program may bind `name`, in the order that they are searched.
     fn binders(&self, name: &str) -> Vec<ModuleId> {
-        let (bindings, program) = (&self.world.bindings, &*self.world.program);
-        let own = bindings.may_bind(self.module, name, program).then_some(self.module);
+        let bindings = &self.world.bindings;
+        let own = bindings.may_bind(self.module, name).then_some(self.module);
         let builtins = self.world.modules.get("builtins");
-        own.into_iter().chain(builtins.filter(|&it| bindings.may_set(it, name, program))).collect()
+        own.into_iter().chain(builtins.filter(|&it| bindings.may_set(it, name))).collect()
     }
 
     /// The name that `expression` is, if it can only mean a builtin.
@@ -65,29 +62,35 @@ impl<'a> Frame<'_, 'a, '_> {
             .then_some(&symbol.name)
     }
 
-    pub(super) fn builtin(&mut self, name: &str) -> Option<Value> {
-        let operation = self.world.builtins.get(name)?.load(self.world.program);
-        self.world.program.is_reflective |= REFLECTIVE.contains(&name);
-        Some(self.emit(operation, &[]))
-    }
-
     pub(super) fn load_global(&mut self, symbol: SymbolId, span: Span) -> Value {
         let name = &self.scopes[symbol].name;
         let mut binders = self.binders(name);
         if binders.is_empty() && !self.world.builtins.contains_key(&**name) {
             self.report_unbound(symbol, span);
+        }
+        if binders.is_empty() && !self.is_builtin(name) {
             binders.push(self.module);
         }
         self.search(&binders, name)
     }
 
+    fn is_builtin(&self, name: &str) -> bool {
+        let modules = self.world.modules;
+        let is_kept = modules.get(BUILTINS_MODULE).is_some_and(|it| modules.reach.wants(it, name));
+        self.world.builtins.contains_key(name) || (is_kept && PYTHON_BUILTINS.contains(&name))
+    }
+
     fn search(&mut self, binders: &[ModuleId], name: &str) -> Value {
         let Some((&first, rest)) = binders.split_first() else {
-            return self.builtin(name).expect("the search ends here only for a builtin");
+            let Some(builtin) = self.world.builtins.get(name) else {
+                return self.import_from(BUILTINS_MODULE, name);
+            };
+            let operation = builtin.load(self.world.program);
+            return self.emit(operation, &[]);
         };
         let value = self.peek_global(first, name);
         let check = |this: &mut Self| this.check_bound(Binding::Global, name, value);
-        if rest.is_empty() && !self.world.builtins.contains_key(name) {
+        if rest.is_empty() && !self.is_builtin(name) {
             return check(self);
         }
         let is_unbound = self.is_nothing(value);
@@ -95,12 +98,17 @@ impl<'a> Frame<'_, 'a, '_> {
     }
 
     fn report_unbound(&mut self, id: SymbolId, span: Span) {
-        let symbol = &self.scopes[id];
-        if symbol.is_bound || !self.world.reported.insert((self.module, symbol.name.clone())) {
+        let (symbol, modules) = (&self.scopes[id], self.world.modules);
+        let is_certain = modules.reach.is_certain_callee(span);
+        let is_new = !symbol.is_bound
+            && !self.is_annotation
+            && self.world.reported.insert((self.module, symbol.name.clone()));
+        if !is_new && !is_certain {
             return;
         }
-        let diagnostic = match &*symbol.name {
-            name @ ("eval" | "exec" | "compile" | "__import__") => {
+        let refusal = match &*symbol.name {
+            "__import__" => return,
+            name @ ("eval" | "exec" | "compile") => {
                 Diagnostic::error(span, format!("`{name}` is not supported")).note(
                     "a compiled program holds no compiler: all of its code is fixed ahead of time",
                 )
@@ -112,31 +120,30 @@ impl<'a> Frame<'_, 'a, '_> {
             name if standard::is_builtin(name) => {
                 Diagnostic::error(span, format!("the builtin `{name}` is not supported"))
             }
-            _ if self.world.bindings.is_open(self.module) => return,
+            _ if !is_new || self.world.bindings.is_open(self.module) => return,
             name => {
                 let warning =
                     Diagnostic::warning(span, format!("`{name}` is not defined anywhere"));
-                self.advise(warning.label(span, "this raises `NameError` when it is reached"), id)
+                let warning = self
+                    .advise(warning.label(span, "this raises `NameError` when it is reached"), id);
+                return self.world.context.report(warning);
             }
         };
-        self.world.context.report(diagnostic);
+        let refusal = modules.refusal(refusal, self.module, is_certain, self.world.context);
+        self.world.context.report(refusal);
     }
 
-    /// Warns of `module.name` where the module is native and has no such member.
+    /// Warns of `module.name` where the module is davit's own and has no such member.
     pub(super) fn check_member(&mut self, object: &Expr, name: ConstId, span: Span) -> Option<()> {
-        let (scopes, world) = (self.scopes, &mut *self.world);
         let ExprKind::Name(symbol) = object.kind else { return None };
-        let binder = match scopes[symbol].place {
-            Place::Variable(variable) => variable,
-            _ => *scopes[Scopes::MODULE].symbols.get(&scopes[symbol].name)?,
-        };
-        let module = scopes[binder].module.as_deref().filter(|it| standard::is_native(it))?;
-        let (id, name) = (world.modules.get(module)?, world.program.text(name));
-        let is_known = name.starts_with("__")
-            || world.bindings.names(id).contains(&*name)
-            || world.bindings.is_stored(&name);
-        if !is_known && world.reported.insert((id, name.as_str().into())) {
-            world.context.report(standard::missing_member(Severity::Warning, module, &name, span));
+        let (world, module) = (&mut *self.world, self.scopes.module_of(symbol)?);
+        let (module, name) = (world.modules.get(module)?, Name::from(world.program.text(name)));
+        let is_known =
+            world.bindings.names(module).contains(&name) || world.bindings.is_stored(&name);
+        if !is_known && !self.is_annotation && world.reported.insert((module, name.clone())) {
+            let mut warning = world.modules.missing_member(module, &name, span)?;
+            warning.severity = Severity::Warning;
+            world.context.report(warning);
         }
         Some(())
     }
@@ -146,7 +153,7 @@ impl<'a> Frame<'_, 'a, '_> {
         if let Some((_, new)) = RENAMED.iter().find(|(old, _)| *old == name) {
             return warning.help(format!("Python 3 calls it `{new}`"));
         }
-        if standard::is_native(name) {
+        if standard::is_native(name) || standard::library_source(name).is_some() {
             return warning.help(format!("add `import {name}`"));
         }
         let own = scopes[symbol].scope;

@@ -26,8 +26,10 @@ use crate::tree::{Code, Name, ScopeId, ScopeKind, Scopes, SymbolId};
 
 /// Adds the modules to `program`, which holds the constants that their trees refer to.
 pub fn program(modules: &Modules, program: &mut Program, context: &mut Context) {
+    program.forget_uses();
+    program.is_reflective = modules.reach.is_reflective;
     let mut world = World {
-        bindings: Bindings::new(modules, program),
+        bindings: Bindings::new(modules),
         builtins: standard::members("builtins").collect(),
         modules,
         program,
@@ -41,10 +43,10 @@ pub fn program(modules: &Modules, program: &mut Program, context: &mut Context) 
 
 /// What the frames of a program share.
 struct World<'a, 'c> {
-    modules: &'a Modules,
+    modules: &'a Modules<'a>,
     program: &'a mut Program,
     context: &'a mut Context<'c>,
-    bindings: Bindings,
+    bindings: Bindings<'a>,
     builtins: FxHashMap<&'static str, standard::Member>,
     globals: FxHashMap<(ModuleId, Name), GlobalId>,
     /// A definition in a `finally` block is met more than once.
@@ -72,13 +74,14 @@ impl<'a> World<'a, '_> {
             return known;
         }
         let mut parameters = code.signature.clone();
+        parameters.names.iter().chain([&code.doc]).for_each(|&it| self.program.mark_used(it));
         let class = (scopes[code.scope].kind == ScopeKind::Class).then(|| {
             parameters.names.push(self.program.intern_str(".namespace"));
             parameters.positional = 1;
             self.program.classes.push(hir::Class { body: CodeId::new(0) })
         });
         let mut frame = Frame::new(self, module, scopes, code.scope, parameters.names.len());
-        frame.class = class;
+        (frame.class, frame.is_annotation) = (class, &*code.name == "__annotate__");
         frame.body(code);
         let body = frame.flow.ir.finish();
 
@@ -110,6 +113,8 @@ struct Frame<'w, 'a, 'c> {
     scopes: &'a Scopes,
     scope: ScopeId,
     class: Option<ClassId>,
+    /// Annotations are seldom evaluated, and may name what only a type checker sees.
+    is_annotation: bool,
     flow: Flow,
     /// Each holds the symbol's value, or its cell if it is captured.
     variables: FxHashMap<SymbolId, Variable>,
@@ -127,7 +132,17 @@ impl<'w, 'a, 'c> Frame<'w, 'a, 'c> {
     ) -> Self {
         let flow = Flow::new(&vec![Type::I64; parameter_count + 1]);
         let (variables, regions) = Default::default();
-        Frame { world, module, scopes, scope, class: None, flow, variables, regions }
+        Frame {
+            world,
+            module,
+            scopes,
+            scope,
+            class: None,
+            is_annotation: false,
+            flow,
+            variables,
+            regions,
+        }
     }
 
     fn body(&mut self, code: &'a Code) {

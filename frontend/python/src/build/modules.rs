@@ -44,13 +44,13 @@ impl<'a> World<'a, '_> {
 
     fn native_body(&mut self, module: ModuleId, name: &str) -> CodeId {
         let scopes = &self.modules.trees().next().expect("the script has a tree").1.scopes;
+        let reach = &self.modules.reach;
         let mut frame = Frame::new(self, module, scopes, Scopes::MODULE, 0);
         let value = frame.string(name);
         frame.store_global("__name__", value);
         for (name, member) in standard::members(name) {
-            let program = &mut *frame.world.program;
-            if program.is_reflective || program.find_str(name).is_some() {
-                let operation = member.load(program);
+            if reach.wants(module, name) || frame.world.program.find_str(name).is_some() {
+                let operation = member.load(frame.world.program);
                 let value = frame.emit(operation, &[]);
                 frame.store_global(name, value);
             }
@@ -137,15 +137,19 @@ impl Frame<'_, '_, '_> {
     pub(super) fn import_all(&mut self, name: &str) {
         let (object, modules) = (self.import(name), self.world.modules);
         let Some(source) = modules.get(name) else { return };
-        let names = self.world.bindings.exported(source, modules);
-        match modules.all[source].tree.as_ref().map(|tree| &tree.exports) {
-            Some(Exports::Listed(_)) | None => {
+        let (mut names, is_standard) =
+            (self.world.bindings.exported(source), modules.all[source].is_standard);
+        names.retain(|name| !is_standard || modules.reach.wants(source, name));
+        match modules.all[source].tree.map(|tree| &tree.exports) {
+            Some(Exports::Listed(_)) if !is_standard => {
                 for member in names {
                     let value = self.import_from(name, &member);
                     self.store_global(&member, value);
                 }
             }
-            Some(Exports::Public) if !self.world.bindings.is_open(source) => {
+            Some(Exports::Computed) if !is_standard => self.import_star(object),
+            _ if !is_standard && self.world.bindings.is_open(source) => self.import_star(object),
+            _ => {
                 for member in names {
                     let value = self.peek_global(source, &member);
                     self.if_bound(value, |this| {
@@ -154,10 +158,11 @@ impl Frame<'_, '_, '_> {
                     });
                 }
             }
-            Some(_) => {
-                let importer = self.emit(Operation::ImportModule(self.module), &[]);
-                self.routine(Routine::ImportStar, &[object, importer]);
-            }
         }
+    }
+
+    fn import_star(&mut self, source: Value) {
+        let importer = self.emit(Operation::ImportModule(self.module), &[]);
+        self.routine(Routine::ImportStar, &[source, importer]);
     }
 }

@@ -36,6 +36,11 @@ impl<'a> Frame<'_, 'a, '_> {
             StmtKind::Delete(symbol) => self.delete(*symbol),
             StmtKind::Enter(scope) => self.enter(*scope, &[]),
             StmtKind::ImportAll(module) => self.import_all(module),
+            StmtKind::Optional { needs, body } => {
+                if self.world.modules.reach.meets(self.module, needs) {
+                    self.block(body);
+                }
+            }
             StmtKind::If { arms, otherwise } => {
                 let end = self.flow.label();
                 for (test, body) in arms {

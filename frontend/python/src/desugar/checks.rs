@@ -28,7 +28,7 @@ impl SemanticSyntaxContext for Desugarer<'_> {
     }
 
     fn source(&self) -> &str {
-        self.source
+        &self.source
     }
 
     fn in_module_scope(&self) -> bool {

@@ -5,11 +5,8 @@ use davit_python_abi::routines::Routine;
 use ruff_python_ast as ast;
 
 use super::{Desugarer, FrameKind};
-use crate::hir::{Operation, Parameters};
+use crate::hir::Operation;
 use crate::tree::{Block, Expr, ExprKind, ScopeKind, Stmt, StmtKind};
-
-/// The name of the parameter that takes a generator expression's first iterable.
-const SOURCE: &str = ".0";
 
 #[derive(Clone, Copy)]
 pub(super) enum Element<'a> {
@@ -46,20 +43,19 @@ impl Desugarer<'_> {
     pub(super) fn generator_expression(&mut self, generator: &ast::ExprGenerator) -> Expr {
         let (span, clauses) = (self.span(generator), &generator.generators);
         let source = self.loop_source(&clauses[0].iter, clauses[0].is_async);
-        let mut code = self.code(FrameKind::GeneratorExpression, "<genexpr>", span, |this| {
-            this.bind(SOURCE);
-            this.frame.yields = true;
-            let source = this.read(SOURCE, source.span);
-            this.clauses(clauses, source, |this| {
-                let item = this.expression(&generator.elt);
-                Expr::operation(Operation::Yield, [item], this.span(&*generator.elt))
-            })
-        });
-        code.parameters = vec![self.scopes[code.scope].symbols[SOURCE]];
-        let names = vec![self.program.intern_str(SOURCE)];
-        code.signature = Parameters { names, positional: 1, ..Default::default() };
-        let no_defaults = Box::new([ExprKind::Nothing.at(span), ExprKind::Nothing.at(span)]);
-        Expr::call(ExprKind::Function(code, no_defaults).at(span), [source], span)
+        let function = self.hidden_function(
+            FrameKind::GeneratorExpression,
+            "<genexpr>",
+            span,
+            |this, source| {
+                this.frame.yields = true;
+                this.clauses(clauses, source, |this| {
+                    let item = this.expression(&generator.elt);
+                    Expr::operation(Operation::Yield, [item], this.span(&*generator.elt))
+                })
+            },
+        );
+        Expr::call(function, [source], span)
     }
 
     /// Nests a loop for each clause around `innermost`. The first loops over `source`.

@@ -6,13 +6,11 @@ use davit_python_abi::program::CodeKind;
 use davit_python_abi::routines::Routine;
 use ruff_python_ast as ast;
 
+use super::dataclasses::Expansion;
 use super::displays::Item;
 use super::{Desugarer, Frame, FrameKind};
 use crate::hir::{Constant, Operation, Parameters};
 use crate::tree::{Block, Code, Declaration, Expr, ExprKind, ScopeKind, Stmt, StmtKind};
-
-/// The library module that holds the classes behind type parameters and aliases.
-const TYPING: &str = "_typing";
 
 /// What `def` and `lambda` have in common.
 struct Header<'a> {
@@ -43,6 +41,9 @@ impl Desugarer<'_> {
         };
         let mut frame = Frame::new(kind, format!("{qualified_name}{separator}"));
         frame.is_method = self.frame.kind == FrameKind::Class;
+        if kind == FrameKind::Annotation {
+            frame.class_types.clone_from(&self.frame.class_types);
+        }
 
         let outer = (std::mem::replace(&mut self.frame, frame), self.statement_scope);
         let (scope, body) = self.in_scope(scope_kind, |this| {
@@ -73,6 +74,25 @@ impl Desugarer<'_> {
         })
     }
 
+    /// A function of one parameter, which no source can name. `read` is given that parameter.
+    pub(super) fn hidden_function(
+        &mut self,
+        kind: FrameKind,
+        name: &str,
+        span: Span,
+        read: impl FnOnce(&mut Self, Expr) -> Block,
+    ) -> Expr {
+        const PARAMETER: &str = ".0";
+        let mut code = self.code(kind, name, span, |this| {
+            let parameter = Expr::name(this.bind(PARAMETER), span);
+            read(this, parameter)
+        });
+        code.parameters = vec![self.scopes[code.scope].symbols[PARAMETER]];
+        let names = vec![self.program.intern_str(PARAMETER)];
+        code.signature = Parameters { names, positional: 1, ..Default::default() };
+        ExprKind::Function(code, self.defaults(None, span)).at(span)
+    }
+
     pub(super) fn function_definition(&mut self, function: &ast::StmtFunctionDef) -> Stmt {
         let (name, span) = (function.name.as_str(), self.span(&function.name));
         let decorators = self.decorators(&function.decorator_list);
@@ -87,7 +107,7 @@ impl Desugarer<'_> {
         let value = self.generic(function.type_params.as_deref(), |this, _| {
             let mut code = this.function(header, |this| this.block(&function.body));
             code.doc = this.docstring(&function.body);
-            ExprKind::Function(code, defaults).at(span)
+            this.annotate_function(ExprKind::Function(code, defaults).at(span), function)
         });
         Stmt::assign(self.bind(name), decorate(decorators, value))
     }
@@ -172,36 +192,73 @@ impl Desugarer<'_> {
 
     pub(super) fn class_definition(&mut self, class: &ast::StmtClassDef) -> Stmt {
         let (name, span) = (class.name.as_str(), self.span(&class.name));
-        let decorators = self.decorators(&class.decorator_list);
+        let mut decorators = self.decorators(&class.decorator_list);
+        let expansion = self.expand_dataclass(class);
         let (bases, keywords) = match class.arguments.as_deref() {
             Some(arguments) => (&*arguments.args, &*arguments.keywords),
             None => (&[][..], &[][..]),
         };
-        let value = self.generic(class.type_params.as_deref(), |this, parameters| {
-            let mut bases = this.items(bases);
-            if !parameters.is_empty() {
-                let generic = this.library_member(TYPING, "Generic", span);
-                let operands = [generic, this.type_parameters(parameters, span)];
-                bases.push(Item::plain(Expr::routine(Routine::GetItem, operands, span)));
+        let mut value = self.generic(
+            class.type_params.as_deref().filter(|_| !self.identity.is_standard),
+            |this, parameters| {
+                let mut bases = this.bases(bases);
+                if !parameters.is_empty() {
+                    let generic = typing_member("Generic", span);
+                    let operands = [generic, this.type_parameters(parameters, span)];
+                    bases.push(Item::plain(Expr::routine(Routine::GetItem, operands, span)));
+                }
+                let bases = this.tuple_of(bases, span);
+                let callee =
+                    || Expr::operation(Operation::BuiltinClass(BuiltinClass::Type), [], span);
+                let keywords = this.keywords(keywords, span, callee);
+                let code = this.code(FrameKind::Class, name, this.span(class), |this| {
+                    let outer = this.private.replace(name.into());
+                    let body = this.class_body(class, parameters, expansion.as_ref(), span);
+                    this.private = outer;
+                    body
+                });
+                ExprKind::Class(code, Box::new([bases, keywords])).at(span)
+            },
+        );
+        let symbol = self.bind(name);
+        self.dataclasses.remove(&symbol);
+        if let Some(Expansion { fields, has_post_init, .. }) = expansion {
+            self.dataclasses.insert(symbol, (fields, has_post_init));
+            // The decorator gives this same class, which inference would not be sure of.
+            let (decorator, mut block) =
+                (decorators.pop().expect("it is a dataclass"), Block::new());
+            let [decorator, class] = [decorator, value].map(|it| self.hold(it, &mut block));
+            block.push(
+                Expr::call(Expr::name(decorator, span), [Expr::name(class, span)], span)
+                    .discarded(),
+            );
+            value = Expr::name(class, span).after(block);
+        }
+        Stmt::assign(symbol, decorate(decorators, value))
+    }
+
+    /// In the library, `dict[str, Any]` is only for the type checker, and must not import `typing`.
+    fn bases(&mut self, bases: &[ast::Expr]) -> Vec<Item> {
+        let is_standard = self.identity.is_standard;
+        let base = |base: &ast::Expr| match base.as_subscript_expr() {
+            Some(generic)
+                if is_standard
+                    && self
+                        .imported_name(&generic.value)
+                        .is_none_or(|it| !it.starts_with("typing.")) =>
+            {
+                vec![Item::plain(self.expression(&generic.value))]
             }
-            let bases = this.tuple_of(bases, span);
-            let callee = || Expr::operation(Operation::BuiltinClass(BuiltinClass::Type), [], span);
-            let keywords = this.keywords(keywords, span, callee);
-            let code = this.code(FrameKind::Class, name, this.span(class), |this| {
-                let outer = this.private.replace(name.into());
-                let body = this.class_body(class, parameters, span);
-                this.private = outer;
-                body
-            });
-            ExprKind::Class(code, Box::new([bases, keywords])).at(span)
-        });
-        Stmt::assign(self.bind(name), decorate(decorators, value))
+            _ => self.items(std::slice::from_ref(base)),
+        };
+        bases.iter().flat_map(base).collect()
     }
 
     fn class_body(
         &mut self,
         class: &ast::StmtClassDef,
         parameters: &[ast::TypeParam],
+        expansion: Option<&Expansion>,
         span: Span,
     ) -> Block {
         let qualified_name = self.frame.prefix.trim_end_matches('.').to_owned();
@@ -220,7 +277,16 @@ impl Desugarer<'_> {
             .into_iter()
             .map(|(name, value)| Stmt::assign(self.bind(name), value))
             .collect();
+        self.frame.is_dataclass = expansion.is_some();
+        body.extend(expansion.map(|it| self.generated(&it.before, span)).unwrap_or_default());
         body.extend(self.block(&class.body));
+        body.extend(expansion.map(|it| self.generated(&it.after, span)).unwrap_or_default());
+        let is_record =
+            |base: &ast::Expr| base.as_name_expr().is_some_and(|it| it.id == "NamedTuple");
+        if !self.identity.is_standard || expansion.is_some() || class.bases().iter().any(is_record)
+        {
+            body.extend(self.annotate_body(&class.body, span));
+        }
         body
     }
 
@@ -229,7 +295,7 @@ impl Desugarer<'_> {
         let span = self.span(alias);
         let name = alias.name.as_name_expr().expect("the parser takes only a name").id.as_str();
         let value = self.generic(alias.type_params.as_deref(), |this, parameters| {
-            let class = this.library_member(TYPING, "TypeAliasType", span);
+            let class = typing_member("_alias", span);
             let value = this.expression_function(name, None, &alias.value, span);
             Expr::call(
                 class,
@@ -261,9 +327,17 @@ impl Desugarer<'_> {
                         ast::TypeParam::TypeVarTuple(_) => "TypeVarTuple",
                         ast::TypeParam::ParamSpec(_) => "ParamSpec",
                     };
-                    let class = this.library_member(TYPING, class, span);
+                    let class = typing_member(class, span);
                     let name = this.string(parameter.name(), span);
-                    block.push(Stmt::assign(symbol, Expr::call(class, [name], span)));
+                    let has_default = this.boolean(parameter.default().is_some(), span);
+                    block.push(Stmt::assign(
+                        symbol,
+                        Expr::call(
+                            typing_member("_parameter", span),
+                            [class, name, has_default],
+                            span,
+                        ),
+                    ));
                 }
             }
             definition.after(block)
@@ -281,4 +355,8 @@ fn decorate(decorators: Vec<Expr>, definition: Expr) -> Expr {
         let span = decorator.span;
         Expr::call(decorator, [value], span)
     })
+}
+
+fn typing_member(name: &str, span: Span) -> Expr {
+    ExprKind::ImportFrom("typing".into(), name.into()).at(span)
 }

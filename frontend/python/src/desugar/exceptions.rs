@@ -4,11 +4,11 @@ use davit_frontend::Span;
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::routines::Routine;
 use ruff_python_ast::helpers::any_over_expr;
-use ruff_python_ast::{self as ast, ExceptHandler};
+use ruff_python_ast::{self as ast, ExceptHandler, ExceptHandlerExceptHandler as Handler};
 
 use super::Desugarer;
 use crate::hir::Operation;
-use crate::tree::{Block, Expr, Stmt, StmtKind, SymbolId, Try};
+use crate::tree::{Block, Expr, Stmt, StmtKind, SymbolId, Target, Try};
 
 /// A `finally` block is compiled once for each way out, so code doubles at each level.
 const MAX_CLEANUP_DEPTH: usize = 10;
@@ -17,11 +17,6 @@ impl Desugarer<'_> {
     pub(super) fn try_statement(&mut self, statement: &ast::StmtTry) -> Block {
         let span = self.span(statement);
         let handlers = || statement.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it);
-        if let Some(first) = handlers().next().filter(|_| statement.is_star) {
-            let start = self.span(first);
-            let keyword = Span { end: start.start + "except".len() as u32, ..start };
-            self.invalid(keyword, "`except*` and exception groups are not supported");
-        }
         if let Some(early) = handlers().rev().skip(1).find(|handler| handler.type_.is_none()) {
             self.invalid(self.span(early), "a bare `except` must be the last");
         }
@@ -30,12 +25,22 @@ impl Desugarer<'_> {
         let outer = self.frame.catches_interrupt;
         self.frame.catches_interrupt |=
             handlers().any(|it| it.type_.as_deref().is_some_and(names_interrupt));
-        let mut body = self.guarded(guards, |this| this.block(&statement.body));
+        let mut body = self.block(&statement.body);
         self.frame.catches_interrupt = outer;
         if !statement.handlers.is_empty() {
             let caught = self.temporary();
-            let arms = handlers().map(|handler| self.handler(handler, caught)).collect();
-            let mut attempt = attempt(body, caught, arms, span);
+            let mut attempt = attempt(
+                body,
+                caught,
+                if statement.is_star {
+                    self.group_handlers(handlers(), caught, span)
+                } else {
+                    let arms = handlers()
+                        .map(|it| (self.handler_test(it, caught), self.handler_body(it, caught)));
+                    first_fitting(arms.collect(), caught, span)
+                },
+            );
+            attempt.catches_import_error = guards;
             attempt.otherwise = self.block(&statement.orelse);
             body = vec![StmtKind::Try(attempt).at(span)];
         }
@@ -51,30 +56,67 @@ impl Desugarer<'_> {
         vec![StmtKind::Finally { body, cleanup }.at(span)]
     }
 
-    fn guarded<T>(&mut self, guards: bool, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.frame.catches_import_error;
-        self.frame.catches_import_error |= guards;
-        let result = read(self);
-        self.frame.catches_import_error = outer;
-        result
+    fn handler_test(&mut self, handler: &Handler, caught: SymbolId) -> Expr {
+        match &handler.type_ {
+            Some(classes) => matches(caught, self.expression(classes)),
+            None => self.boolean(true, self.span(handler)),
+        }
     }
 
-    fn handler(
+    fn handler_body(&mut self, handler: &Handler, caught: SymbolId) -> Block {
+        let Some(name) = &handler.name else { return self.block(&handler.body) };
+        let (symbol, span) =
+            (self.scopes.delete(self.scope, self.mangle(name)), self.span(handler));
+        let bind = || Stmt::assign(symbol, Expr::name(caught, span));
+        // The body may have deleted the name already.
+        let cleanup = vec![bind(), StmtKind::Delete(symbol).at(span)];
+        vec![bind(), StmtKind::Finally { body: self.block(&handler.body), cleanup }.at(span)]
+    }
+
+    /// Each `except*` clause handles its part of the group. What they raise, and the part that is
+    /// left, are then raised together.
+    fn group_handlers<'n>(
         &mut self,
-        handler: &ast::ExceptHandlerExceptHandler,
+        handlers: impl Iterator<Item = &'n Handler>,
         caught: SymbolId,
-    ) -> (Expr, Block) {
-        let span = self.span(handler);
-        let test = match &handler.type_ {
-            Some(classes) => matches(caught, self.expression(classes)),
-            None => self.boolean(true, span),
+        span: Span,
+    ) -> Block {
+        let (name, mut block) = (|symbol| Expr::name(symbol, span), Block::new());
+        let rest = self.hold(name(caught), &mut block);
+        let raised = self.hold(Expr::routine(Routine::NewList, [], span), &mut block);
+        let note = |exception| {
+            Expr::routine(Routine::ListAppend, [name(raised), name(exception)], span).discarded()
         };
-        let Some(name) = &handler.name else { return (test, self.block(&handler.body)) };
-        let symbol = self.scopes.delete(self.scope, self.mangle(name));
-        let cleanup =
-            vec![Stmt::assign(symbol, Expr::name(caught, span)), StmtKind::Delete(symbol).at(span)];
-        let body = StmtKind::Finally { body: self.block(&handler.body), cleanup }.at(span);
-        (test, vec![Stmt::assign(symbol, Expr::name(caught, span)), body])
+        let outer = (
+            std::mem::take(&mut self.frame.in_loop),
+            std::mem::replace(&mut self.frame.in_group_handler, true),
+        );
+        for handler in handlers {
+            let (part, newer) = (self.temporary(), self.temporary());
+            let classes = self.or_none(handler.type_.as_deref(), span);
+            let parts =
+                Target::Unpack { targets: [part, rest].map(Target::Name).into(), star: None, span };
+            let split =
+                Expr::routine(Routine::MatchGroup, [name(rest), classes], self.span(handler));
+            block.push(StmtKind::Assign(parts, split).at(span));
+            let handling = Expr::routine(Routine::SwapHandled, [name(part)], span).discarded();
+            let attempt = attempt(self.handler_body(handler, part), newer, vec![note(newer)]);
+            block.push(Stmt::when(
+                self.is_some(name(part)),
+                vec![handling, StmtKind::Try(attempt).at(span)],
+            ));
+        }
+        (self.frame.in_loop, self.frame.in_group_handler) = outer;
+        block.push(note(rest));
+        let combined = Expr::routine(Routine::CombineGroups, [name(caught), name(raised)], span);
+        let combined = self.hold(combined, &mut block);
+        block.push(Stmt::when(self.is_some(name(combined)), vec![reraise(combined, span)]));
+        block
+    }
+
+    pub(super) fn is_some(&mut self, value: Expr) -> Expr {
+        let span = value.span;
+        Expr::operation(Operation::Is, [value, self.none(span)], span).negated()
     }
 
     /// `try: body`, `except class: handler`.
@@ -87,7 +129,8 @@ impl Desugarer<'_> {
     ) -> Stmt {
         let caught = self.temporary();
         let test = matches(caught, Expr::operation(Operation::BuiltinClass(class), [], span));
-        StmtKind::Try(attempt(body, caught, vec![(test, handler)], span)).at(span)
+        StmtKind::Try(attempt(body, caught, first_fitting(vec![(test, handler)], caught, span)))
+            .at(span)
     }
 
     pub(super) fn with_statement(
@@ -116,26 +159,36 @@ impl Desugarer<'_> {
 
         let target = item.optional_vars.as_deref().map(|target| self.target(target));
         let mut body = Block::from_iter(target.map(|it| StmtKind::Assign(it, entered).at(span)));
-        let guards = names_import_error(&item.context_expr);
-        body.extend(self.guarded(guards, |this| this.with_statement(statement, inner)));
+        body.extend(self.with_statement(statement, inner));
 
         let caught = self.temporary();
         let [swallows, leave] = [Expr::name(caught, span), self.none(span)].map(|exception| {
             let operands = [Expr::name(exit, span), exception];
             settle(self, Expr::routine(Routine::ExitContext, operands, span))
         });
-        let mut attempt = attempt(body, caught, vec![(swallows, Block::new())], span);
+        let mut attempt = attempt(
+            body,
+            caught,
+            vec![Stmt::when(swallows.negated(), vec![reraise(caught, span)])],
+        );
+        attempt.catches_import_error = names_import_error(&item.context_expr);
         attempt.on_leave = vec![leave.discarded()];
         block.push(StmtKind::Try(attempt).at(span));
         block
     }
 }
 
-/// A `try` whose handler takes the first arm that fits.
-fn attempt(body: Block, caught: SymbolId, arms: Vec<(Expr, Block)>, span: Span) -> Box<Try> {
-    let reraise = Expr::routine(Routine::Reraise, [Expr::name(caught, span)], span).discarded();
-    let handler = vec![StmtKind::If { arms, otherwise: vec![reraise] }.at(span)];
-    Box::new(Try { body, caught, handler, on_leave: Block::new(), otherwise: Block::new() })
+fn reraise(exception: SymbolId, span: Span) -> Stmt {
+    Expr::routine(Routine::Reraise, [Expr::name(exception, span)], span).discarded()
+}
+
+fn first_fitting(arms: Vec<(Expr, Block)>, caught: SymbolId, span: Span) -> Block {
+    vec![StmtKind::If { arms, otherwise: vec![reraise(caught, span)] }.at(span)]
+}
+
+fn attempt(body: Block, caught: SymbolId, handler: Block) -> Box<Try> {
+    let (on_leave, otherwise) = Default::default();
+    Box::new(Try { body, catches_import_error: false, caught, handler, on_leave, otherwise })
 }
 
 fn matches(caught: SymbolId, classes: Expr) -> Expr {

@@ -9,6 +9,7 @@ use ruff_python_ast::{self as ast, CmpOp};
 use super::comprehensions::Element;
 use super::{Desugarer, FrameKind};
 use crate::hir::{Constant, Operation};
+use crate::imports::standard;
 use crate::tree::{Block, CLASS_CELL, Expr, ExprKind, ScopeId, ScopeKind};
 
 impl Desugarer<'_> {
@@ -91,7 +92,27 @@ impl Desugarer<'_> {
 
     fn name(&mut self, name: &ast::ExprName) -> Expr {
         let span = self.span(name);
-        if name.id == "__debug__" { self.boolean(true, span) } else { self.read(&name.id, span) }
+        let hidden = name.id.strip_prefix("__").filter(|_| self.generated_at.is_some());
+        match hidden.and_then(|it| it.strip_suffix("__")?.split_once('_')) {
+            Some(("builtins", member)) => {
+                let (_, member) = standard::members("builtins")
+                    .find(|it| it.0 == member)
+                    .expect("the builtin exists");
+                Expr::operation(member.load(self.program), [], span)
+            }
+            Some((module @ "dataclasses", member)) => ExprKind::Once(Box::new(
+                ExprKind::ImportFrom(module.into(), member.into()).at(span),
+            ))
+            .at(span),
+            _ if name.id == "__debug__" => self.boolean(true, span),
+            _ if self.frame.kind == FrameKind::Annotation
+                && self.frame.class_types.contains(&*name.id) =>
+            {
+                let load = Operation::GetAttribute(self.program.intern_str(&self.mangle(&name.id)));
+                Expr::operation(load, [self.read(CLASS_CELL, span)], span)
+            }
+            _ => self.read(&name.id, span),
+        }
     }
 
     fn choice(&mut self, choice: &ast::ExprIf) -> Expr {

@@ -1,58 +1,65 @@
 //! `import` statements and `__all__`.
 
-use davit_frontend::{Diagnostic, Span};
+use davit_frontend::Diagnostic;
 use davit_python_abi::classes::BuiltinClass;
 use ruff_python_ast as ast;
 
-use super::Desugarer;
 use super::statements::raise_builtin;
-use crate::tree::{Block, Exports, Expr, ExprKind, Import, Name, Scopes, Stmt, StmtKind};
+use super::{Desugarer, FrameKind};
+use crate::tree::{
+    Block, Exports, Expr, ExprKind, Imported, Name, Need, Scopes, Stmt, StmtKind, SymbolId,
+};
 
 impl Desugarer<'_> {
-    fn request(&mut self, module: Name, span: Span, members: Vec<(Name, Span)>) {
-        let is_guarded = self.frame.catches_import_error;
-        self.imports.push(Import { module, span, members, is_guarded });
+    /// The dotted name of what an expression stands for, if it starts with an imported name.
+    pub(super) fn imported_name(&self, expression: &ast::Expr) -> Option<String> {
+        if let ast::Expr::Attribute(it) = expression {
+            return Some(format!("{}.{}", self.imported_name(&it.value)?, it.attr));
+        }
+        let (Imported::Module(name) | Imported::Member(name)) =
+            self.scopes[self.binder(&expression.as_name_expr()?.id)?].imported.as_ref()?;
+        Some(name.to_string())
     }
 
-    /// Something that the compiler itself needs from the library.
-    pub(super) fn library_member(&mut self, module: &str, member: &str, span: Span) -> Expr {
-        self.request(module.into(), span, Vec::new());
-        ExprKind::ImportFrom(module.into(), member.into()).at(span)
+    /// The nearest symbol that has been bound under this name so far.
+    pub(super) fn binder(&self, name: &str) -> Option<SymbolId> {
+        let scopes = self.scopes.enclosing(self.scope);
+        let mut symbols = scopes.filter_map(|scope| self.scopes[scope].symbols.get(name).copied());
+        symbols.find(|&symbol| self.scopes[symbol].is_bound)
     }
 
     pub(super) fn import(&mut self, statement: &ast::StmtImport, block: &mut Block) {
         for alias in &statement.names {
             let (module, span) = (self.mangle(&alias.name), self.span(&alias.name));
-            self.request(module.clone(), span, Vec::new());
+            self.imports_signal |= &*module == "signal";
             let top = module.split('.').next().unwrap_or_default();
-            let (name, value) = match (&alias.asname, module.rsplit_once('.')) {
-                (Some(name), Some((package, last))) => {
-                    (name.as_str(), ExprKind::ImportFrom(package.into(), last.into()))
-                }
-                (name, _) => (name.as_deref().unwrap_or(top), ExprKind::Import(top.into())),
+            let name = self.mangle(alias.asname.as_deref().unwrap_or(top));
+            let (value, imported) = match module.rsplit_once('.').filter(|_| alias.asname.is_some())
+            {
+                Some((package, last)) => (
+                    ExprKind::ImportFrom(package.into(), last.into()),
+                    Imported::Member(module.clone()),
+                ),
+                None => (ExprKind::Import(top.into()), Imported::Module(top.into())),
             };
-            if top != &*module {
-                block.push(ExprKind::Import(module.clone()).at(span).discarded());
-            }
-            let symbol = match &value {
-                ExprKind::Import(module) => {
-                    self.scopes.bind_module(self.scope, self.mangle(name), module.clone())
-                }
-                _ => self.bind(name),
-            };
-            block.push(Stmt::assign(symbol, value.at(span)));
+            let packages = (top != &*module).then(|| ExprKind::Import(module.clone()).at(span));
+            let mut body = Block::from_iter(packages.map(Expr::discarded));
+            let symbol = self.scopes.bind_import(self.scope, name.clone(), imported);
+            body.push(Stmt::assign(symbol, value.at(span)));
+            let need = if alias.asname.is_some() { Need::Global } else { Need::Read };
+            self.push_import(need(name), body, block);
         }
     }
 
     pub(super) fn import_from(&mut self, statement: &ast::StmtImportFrom, block: &mut Block) {
-        let span = statement.module.as_ref().map_or(self.span(statement), |it| self.span(it));
+        let span = self.span(statement);
         let module = match self.absolute(statement.level, statement.module.as_deref()) {
-            Ok(module) if &*module == "__future__" => return,
             Ok(module) => module,
             Err(message) => {
-                if !self.frame.catches_import_error {
-                    self.report(Diagnostic::error(self.span(statement), message));
-                }
+                self.report(
+                    Diagnostic::warning(span, message)
+                        .label(span, "this raises `ImportError` when it is reached"),
+                );
                 for alias in &statement.names {
                     self.bind(alias.asname.as_ref().unwrap_or(&alias.name));
                 }
@@ -60,28 +67,59 @@ impl Desugarer<'_> {
                 return block.push(raise_builtin(BuiltinClass::ImportError, message, span));
             }
         };
-        let mut members = Vec::new();
+        self.imports_signal |= &*module == "signal";
         for alias in &statement.names {
-            let member = self.mangle(&alias.name);
-            members.push((member.clone(), self.span(&alias.name)));
-            block.push(if &*member == "*" {
-                StmtKind::ImportAll(module.clone()).at(span)
+            let (member, span) = (self.mangle(&alias.name), self.span(&alias.name));
+            if &*member == "*" {
+                self.has_star_import = true;
+                block.push(StmtKind::ImportAll(module.clone()).at(span));
+                continue;
+            }
+            let name = self.mangle(alias.asname.as_ref().unwrap_or(&alias.name));
+            let imported = Imported::Member(format!("{module}.{member}").into());
+            let symbol = self.scopes.bind_import(self.scope, name.clone(), imported);
+            let body =
+                vec![Stmt::assign(symbol, ExprKind::ImportFrom(module.clone(), member).at(span))];
+            self.has_string_annotations |= (&*module, &*name) == ("__future__", "annotations");
+            // These have no effect, and programs import much from them only for annotations.
+            if matches!(&*module, "__future__" | "typing")
+                && self.frame.kind == FrameKind::Module
+                && !self.identity.is_standard
+            {
+                block.push(
+                    StmtKind::Optional { needs: vec![Need::Annotation(name)], body }.at(span),
+                );
             } else {
-                let symbol = self.bind(alias.asname.as_ref().unwrap_or(&alias.name));
-                Stmt::assign(symbol, ExprKind::ImportFrom(module.clone(), member).at(span))
-            });
+                let is_own = module.starts_with('_')
+                    || statement.level > 0
+                    || module.starts_with(self.identity.name);
+                let is_export = is_own
+                    || alias.asname.is_some()
+                    || self.source.contains(&format!("\"{name}\""));
+                let need =
+                    if is_export && &*module != "typing" { Need::Global } else { Need::Read };
+                self.push_import(need(name), body, block);
+            }
         }
-        self.request(module, span, members);
+    }
+
+    fn push_import(&mut self, need: Need, body: Block, block: &mut Block) {
+        if self.identity.is_standard && self.frame.kind == FrameKind::Module {
+            let span = body[0].span;
+            block.push(StmtKind::Optional { needs: vec![need], body }.at(span));
+        } else {
+            block.extend(body);
+        }
     }
 
     /// `dots` counts those that lead the name.
     fn absolute(&self, dots: u32, name: Option<&str>) -> Result<Name, &'static str> {
         let mut parts = Vec::new();
         if dots > 0 {
-            if self.package.is_empty() {
+            if self.identity.package.is_empty() {
                 return Err("attempted relative import with no known parent package");
             }
-            parts.extend(self.package.split('.'));
+            parts.extend(self.identity.package.split('.'));
             parts.truncate((parts.len() + 1).saturating_sub(dots as usize));
             if parts.is_empty() {
                 return Err("attempted relative import beyond top-level package");

@@ -26,7 +26,7 @@ impl Desugarer<'_> {
         let span = self.span(number);
         match number.value {
             ast::Number::Int(_) => {
-                let digits = self.source[span.range()].to_ascii_lowercase();
+                let digits = self.source[number.range].to_ascii_lowercase();
                 let (value, _) =
                     IBig::from_str_with_radix_prefix(&digits).expect("the lexer checks digits");
                 self.integer(value, span)

@@ -1,84 +1,110 @@
 //! Ruff's syntax tree to the symbol tree, in one walk that also notes each name in its scope and
 //! finds the errors that the grammar lets through.
 
+mod annotations;
 mod checks;
 mod comprehensions;
+mod dataclasses;
 mod definitions;
 mod displays;
 mod exceptions;
 mod expressions;
 mod imports;
 mod literals;
+mod optional;
 mod patterns;
 mod statements;
 mod targets;
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use davit_frontend::{Context, Diagnostic, FileId, Span};
 use davit_python_abi::program::CodeKind;
 use ruff_python_ast as ast;
 use ruff_python_parser::semantic_errors::SemanticSyntaxChecker;
 use ruff_text_size::Ranged;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::hir::{Constant, Operation, Program};
 use crate::parse;
-use crate::tree::{AttributeStores, Block, Code, Expr, Import, Module, Name, ScopeId, ScopeKind};
+use crate::tree::{AttributeStores, Block, Code, Expr, Module, Name, ScopeId, ScopeKind};
 use crate::tree::{Scopes, Stmt, SymbolId};
 
-/// `package` is what relative imports start from. After an error the tree is still well formed.
+#[derive(Clone, Copy)]
+pub struct Identity<'a> {
+    pub name: &'a str,
+    /// What relative imports start from.
+    pub package: &'a str,
+    /// Whether it is part of davit's library.
+    pub is_standard: bool,
+}
+
+/// After an error the tree is still well formed.
 pub fn module(
     suite: &[ast::Stmt],
     file: FileId,
-    package: &str,
+    identity: Identity,
     program: &mut Program,
     context: &mut Context,
 ) -> Module {
-    let source = context.sources[file].clone();
     let mut scopes = Scopes::default();
     let scope = scopes.add(ScopeKind::Module, None);
     let mut desugarer = Desugarer {
         program,
         file,
-        source: source.text(),
-        package,
+        source: context.sources[file].text().into(),
+        generated_at: None,
+        has_string_annotations: false,
+        dataclasses: FxHashMap::default(),
+        identity,
         scopes,
         scope,
         statement_scope: scope,
         frame: Frame::new(FrameKind::Module, String::new()),
         private: None,
-        imports: Vec::new(),
+        has_star_import: false,
+        imports_signal: false,
         stores: AttributeStores::default(),
         checker: SemanticSyntaxChecker::new(),
         errors: RefCell::default(),
     };
+    let span = Span::new(file, 0, 0);
+    let mut body = desugarer.block(suite);
+    body.splice(..0, desugarer.annotate_body(suite, span));
     let code = Code {
         scope,
         name: "<module>".into(),
         qualified_name: "<module>".into(),
         doc: desugarer.docstring(suite),
-        span: Span::new(file, 0, 0),
+        span,
         kind: CodeKind::Plain,
         signature: Default::default(),
         parameters: Vec::new(),
-        body: desugarer.block(suite),
+        body,
     };
     let exports = desugarer.exports(suite);
 
-    let Desugarer { mut scopes, imports, stores, errors, .. } = desugarer;
+    let Desugarer { mut scopes, has_star_import, stores, errors, .. } = desugarer;
     let mut errors = errors.into_inner();
     scopes.resolve(&mut errors);
     errors.sort_by_key(|error| error.span);
     errors.dedup_by_key(|error| error.span);
     context.diagnostics.extend(errors);
-    Module { file, code, scopes, imports, stores, exports }
+    Module { file, code, scopes, has_star_import, stores, exports }
 }
 
 struct Desugarer<'a> {
     program: &'a mut Program,
     file: FileId,
-    source: &'a str,
-    package: &'a str,
+    source: Rc<str>,
+    /// While `source` is code that the compiler wrote, the place that it is blamed on.
+    generated_at: Option<Span>,
+    /// Whether `from __future__ import annotations` has been seen.
+    has_string_annotations: bool,
+    /// The fields of each dataclass so far, and whether it has `__post_init__`.
+    dataclasses: FxHashMap<SymbolId, (dataclasses::Fields, bool)>,
+    identity: Identity<'a>,
     scopes: Scopes,
     scope: ScopeId,
     /// The nearest module, class or function, which is where `:=` binds.
@@ -86,7 +112,8 @@ struct Desugarer<'a> {
     frame: Frame,
     /// The class whose name is mangled into private names.
     private: Option<Name>,
-    imports: Vec<Import>,
+    has_star_import: bool,
+    imports_signal: bool,
     stores: AttributeStores,
     checker: SemanticSyntaxChecker,
     errors: RefCell<Vec<Diagnostic>>,
@@ -99,6 +126,7 @@ enum FrameKind {
     Function,
     AsyncFunction,
     GeneratorExpression,
+    Annotation,
 }
 
 /// What is known about the code being read.
@@ -112,10 +140,14 @@ struct Frame {
     yields: bool,
     awaits: bool,
     in_loop: bool,
-    catches_import_error: bool,
+    in_group_handler: bool,
     catches_interrupt: bool,
     /// How many `finally` blocks are open.
     cleanup_depth: usize,
+    /// What a class's body has defined that could be a type, and so what its annotations see.
+    class_types: FxHashSet<Name>,
+    /// Whether this is the body of a dataclass that the compiler expands.
+    is_dataclass: bool,
 }
 
 impl Frame {
@@ -128,16 +160,30 @@ impl Frame {
             yields: false,
             awaits: false,
             in_loop: false,
-            catches_import_error: false,
+            in_group_handler: false,
             catches_interrupt: false,
             cleanup_depth: 0,
+            class_types: FxHashSet::default(),
+            is_dataclass: false,
         }
     }
 }
 
 impl Desugarer<'_> {
     fn span(&self, node: &impl Ranged) -> Span {
-        parse::span(self.file, node.range())
+        self.generated_at.unwrap_or_else(|| parse::span(self.file, node.range()))
+    }
+
+    /// Reads statements that the compiler has written. In them `__MODULE_NAME__` means a member of
+    /// `builtins` or `dataclasses`, whatever the program has bound.
+    fn generated(&mut self, text: &str, span: Span) -> Block {
+        let parsed =
+            ruff_python_parser::parse_module(text).expect("the compiler writes valid Python");
+        let outer =
+            (std::mem::replace(&mut self.source, text.into()), self.generated_at.replace(span));
+        let block = self.block(parsed.suite());
+        (self.source, self.generated_at) = outer;
+        block
     }
 
     fn report(&self, error: Diagnostic) {

@@ -138,7 +138,7 @@ impl Desugarer<'_> {
     ) {
         let span = values.span;
         let values = self.hold(values, &mut tests.pending);
-        tests.require(comparison(CmpOp::IsNot, Expr::name(values, span), self.none(span), span));
+        tests.require(self.is_some(Expr::name(values, span)));
         for (index, pattern) in (0..).zip(patterns).filter(|(_, pattern)| !is_wildcard(pattern)) {
             let item =
                 Expr::operation(Operation::TupleItem(index), [Expr::name(values, span)], span);

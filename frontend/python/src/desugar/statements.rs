@@ -4,8 +4,9 @@ use davit_frontend::Span;
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::routines::Routine;
 use ruff_python_ast as ast;
+use ruff_text_size::Ranged;
 
-use super::Desugarer;
+use super::{Desugarer, FrameKind};
 use crate::hir::Operation;
 use crate::tree::{Block, Declaration, Expr, ExprKind, ScopeKind, Stmt, StmtKind, Target};
 
@@ -13,7 +14,12 @@ impl Desugarer<'_> {
     pub(super) fn block(&mut self, statements: &[ast::Stmt]) -> Block {
         let mut block = Block::new();
         for statement in statements {
+            let (first, needs) = (block.len(), self.needs(statement));
             self.statement(statement, &mut block);
+            if !needs.is_empty() {
+                let body = block.split_off(first);
+                block.push(StmtKind::Optional { needs, body }.at(self.span(statement)));
+            }
         }
         block
     }
@@ -21,6 +27,7 @@ impl Desugarer<'_> {
     fn statement(&mut self, statement: &ast::Stmt, block: &mut Block) {
         self.check(|checker, this| checker.visit_stmt(statement, this));
         let span = self.span(statement);
+        self.note_class_type(statement);
         match statement {
             ast::Stmt::Pass(_) | ast::Stmt::IpyEscapeCommand(_) => {}
             // Docstrings and the like must not keep their text in the program.
@@ -55,6 +62,9 @@ impl Desugarer<'_> {
             ast::Stmt::Break(_) if self.frame.in_loop => block.push(StmtKind::Break.at(span)),
             ast::Stmt::Continue(_) if self.frame.in_loop => block.push(StmtKind::Continue.at(span)),
             ast::Stmt::Break(_) | ast::Stmt::Continue(_) => {}
+            ast::Stmt::Return(_) if self.frame.in_group_handler => {
+                self.invalid(span, "`return` cannot leave an `except*` clause");
+            }
             ast::Stmt::Return(it) => {
                 block.push(StmtKind::Return(self.or_none(it.value.as_deref(), span)).at(span));
             }
@@ -79,22 +89,40 @@ impl Desugarer<'_> {
     }
 
     fn conditional(&mut self, statement: &ast::StmtIf) -> StmtKind {
-        let mut arms = vec![(self.expression(&statement.test), self.block(&statement.body))];
+        let mut arms = vec![(self.test(&statement.test), self.block(&statement.body))];
         let mut otherwise = Block::new();
         for clause in &statement.elif_else_clauses {
             match &clause.test {
-                Some(test) => arms.push((self.expression(test), self.block(&clause.body))),
+                Some(test) => arms.push((self.test(test), self.block(&clause.body))),
                 None => otherwise = self.block(&clause.body),
             }
         }
         StmtKind::If { arms, otherwise }
     }
 
+    /// Settles the two tests that keep imports from running.
+    fn test(&mut self, test: &ast::Expr) -> Expr {
+        let span = self.span(test);
+        if self.imported_name(test).is_some_and(|name| name == "typing.TYPE_CHECKING") {
+            return self.boolean(false, span);
+        }
+        let is_about_main = matches!(
+            &self.source[test.range()],
+            "__name__ == \"__main__\"" | "__name__ == '__main__'"
+        );
+        if is_about_main
+            && self.frame.kind == FrameKind::Module
+            && self.binder("__name__").is_none()
+        {
+            return self.boolean(self.identity.name == "__main__", span);
+        }
+        self.expression(test)
+    }
+
     fn loop_body(&mut self, body: &[ast::Stmt]) -> Block {
         let outer = std::mem::replace(&mut self.frame.in_loop, true);
         // Polling costs speed, so only code that shows an interest in signals does it.
-        let polls =
-            self.frame.catches_interrupt || self.imports.iter().any(|it| &*it.module == "signal");
+        let polls = self.frame.catches_interrupt || self.imports_signal;
         let poll = |first| Expr::routine(Routine::CheckSignals, [], self.span(first)).discarded();
         let mut block = Block::from_iter(body.first().filter(|_| polls).map(poll));
         block.extend(self.block(body));

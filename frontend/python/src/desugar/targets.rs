@@ -4,6 +4,7 @@ use davit_python_abi::routines::Routine;
 use ruff_python_ast as ast;
 
 use super::Desugarer;
+use super::dataclasses::DEFAULTS;
 use super::expressions::binary_operator;
 use crate::hir::Operation;
 use crate::tree::{Block, Expr, Name, ScopeKind, Stmt, StmtKind, Target};
@@ -54,7 +55,6 @@ impl Desugarer<'_> {
         block.push(StmtKind::Assign(target, value).at(span));
     }
 
-    /// The annotation is never evaluated.
     pub(super) fn annotated_assignment(
         &mut self,
         statement: &ast::StmtAnnAssign,
@@ -71,6 +71,13 @@ impl Desugarer<'_> {
             }
         }
         match (&statement.value, &*statement.target) {
+            (Some(value), ast::Expr::Name(name))
+                if self.frame.is_dataclass && self.is_field_call(value) =>
+            {
+                let (value, span) = (self.expression(value), self.span(name));
+                let operands = [self.read(DEFAULTS, span), self.string(&name.id, span), value];
+                block.push(Expr::routine(Routine::SetItem, operands, span).discarded());
+            }
             (Some(value), target) => self.assignment(std::slice::from_ref(target), value, block),
             (None, ast::Expr::Name(_)) => {}
             (None, target) => {

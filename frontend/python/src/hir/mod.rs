@@ -41,6 +41,8 @@ pub struct Program {
     /// Whether the program may reach attributes whose names it never spells out.
     pub is_reflective: bool,
     constants: IndexSet<Constant, FxBuildHasher>,
+    /// For each constant, whether the program uses it. The rest belong to code that was left out.
+    is_used: Vec<bool>,
     operations: IndexSet<Operation, FxBuildHasher>,
 }
 
@@ -106,7 +108,23 @@ pub struct Parameters {
 
 impl Program {
     pub fn intern(&mut self, constant: Constant) -> ConstId {
-        ConstId::new(self.constants.insert_full(constant).0)
+        let id = ConstId::new(self.constants.insert_full(constant).0);
+        self.is_used.resize(self.constants.len(), false);
+        self.mark_used(id);
+        id
+    }
+
+    pub fn mark_used(&mut self, id: ConstId) {
+        if !std::mem::replace(&mut self.is_used[id.index()], true)
+            && let Constant::Tuple(items) = self.constant(id)
+        {
+            items.clone().iter().for_each(|&item| self.mark_used(item));
+        }
+    }
+
+    /// From here on, a constant counts only if it is interned again, marked, or in an operation.
+    pub fn forget_uses(&mut self) {
+        self.is_used.fill(false);
     }
 
     pub fn intern_str(&mut self, text: &str) -> ConstId {
@@ -124,12 +142,19 @@ impl Program {
     }
 
     pub fn constants(&self) -> impl Iterator<Item = (ConstId, &Constant)> {
-        self.constants.iter().enumerate().map(|(index, constant)| (ConstId::new(index), constant))
+        self.constants
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| self.is_used[index])
+            .map(|(index, constant)| (ConstId::new(index), constant))
     }
 
     /// The string, if the program holds it.
     pub fn find_str(&self, text: &str) -> Option<ConstId> {
-        self.constants.get_index_of(&Constant::str(text)).map(ConstId::new)
+        self.constants
+            .get_index_of(&Constant::str(text))
+            .filter(|&it| self.is_used[it])
+            .map(ConstId::new)
     }
 
     /// The text of a string constant, with U+FFFD for each surrogate.
@@ -140,6 +165,7 @@ impl Program {
 
     /// What an instruction calls to perform `operation`.
     pub fn declare(&mut self, operation: Operation) -> FuncId {
+        operation.constant().inspect(|&constant| self.mark_used(constant));
         FuncId::new(self.operations.insert_full(operation).0)
     }
 

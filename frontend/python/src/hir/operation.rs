@@ -124,27 +124,40 @@ impl Operation {
         }
     }
 
-    /// How dumps show it.
-    pub fn describe(self, program: &Program) -> String {
+    /// The constant or name that it holds.
+    pub fn constant(self) -> Option<ConstId> {
         use Operation::*;
-        let debug = format!("{self:?}");
-        let detail = match self {
-            Constant(id) | Call(Some(id)) | CallMethod(Some(id)) => describe_constant(program, id),
-            CheckBound(_, name)
+        match self {
+            Call(names) | CallMethod(names) => names,
+            Constant(name)
+            | CheckBound(_, name)
             | StoreClassName(_, name)
             | FindClassName(_, name)
             | ImportFrom(name)
             | GetAttribute(name)
             | SetAttribute(name)
             | LoadMethod(name)
-            | LoadSuperMethod(name) => program.text(name),
+            | LoadSuperMethod(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// How dumps show it.
+    pub fn describe(self, program: &Program) -> String {
+        use Operation::*;
+        let debug = format!("{self:?}");
+        let detail = match self {
+            Constant(id) | Call(Some(id)) | CallMethod(Some(id)) => describe_constant(program, id),
             LoadGlobal(global) | StoreGlobal(global) => program.text(program.globals[global].name),
             MakeFunction(code) => program.symbol(code),
             BuildClass(class) => program.symbol(program.classes[class].body),
             ImportModule(module) => program.text(program.modules[module].name),
             NativeValue(native) => native.member.name.to_owned(),
             Routine(routine) => return format!("{routine:?}"),
-            _ => return debug,
+            _ => match self.constant() {
+                Some(name) => program.text(name),
+                None => return debug,
+            },
         };
         format!("{}({detail})", debug.split('(').next().unwrap_or_default())
     }

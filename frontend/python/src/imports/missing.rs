@@ -1,57 +1,134 @@
-//! Reports the imports that must fail, unless the program is ready to catch the failure.
+//! Reports what cannot be imported or run: an error if the program must get there, and a warning
+//! if it only may. Either way it raises when it is reached.
 
-use davit_frontend::{Context, Diagnostic, Severity};
-use indexmap::IndexSet;
+use std::collections::VecDeque;
 
+use davit_frontend::{Context, Diagnostic, Severity, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::reach::{Certainty, Site};
 use super::{MAIN, Modules, prefixes, standard};
-use crate::tree::Import;
+use crate::hir::ModuleId;
 
-/// A module that is only ever imported under a guard is itself guarded, so it is never visited.
-pub fn report(modules: &Modules, context: &mut Context) {
-    let mut reached = IndexSet::from([MAIN]);
-    let mut visited = 0;
-    while let Some(&importer) = reached.get_index(visited) {
-        visited += 1;
-        let imports = modules.all[importer].tree.iter().flat_map(|tree| &tree.imports);
-        for import in imports.filter(|import| !import.is_guarded) {
-            reached.extend(prefixes(&import.module).map_while(|name| modules.get(name)));
-            let Some(module) = modules.get(&import.module) else {
-                context.report(missing_module(import, modules));
-                continue;
-            };
-            let is_native = modules.all[module].tree.is_none();
-            for (written, span) in &import.members {
-                for member in modules.named_by(module, written) {
-                    reached.extend(modules.submodule(&import.module, &member));
-                    let mut members = standard::members(&import.module);
-                    if is_native && !members.any(|(name, _)| *name == *member) {
-                        context.report(standard::missing_member(
-                            Severity::Error,
-                            &import.module,
-                            &member,
-                            *span,
-                        ));
+/// The surest way from the script to each module.
+#[derive(Default)]
+pub struct Chains {
+    /// How surely the module is imported, by which module, and where.
+    links: FxHashMap<ModuleId, (Certainty, ModuleId, Span)>,
+}
+
+impl Chains {
+    pub(super) fn new(sites: &[Site]) -> Self {
+        let mut by_importer: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        sites.iter().for_each(|site| by_importer.entry(site.importer).or_default().push(site));
+        let mut chains = Chains::default();
+        let mut queue = VecDeque::from([MAIN]);
+        while let Some(importer) = queue.pop_front() {
+            for site in by_importer.get(&importer).into_iter().flatten() {
+                let certainty = chains.certainty(importer).min(site.certainty);
+                for &module in site.found.iter().filter(|&&module| module != MAIN) {
+                    if chains.links.get(&module).is_none_or(|&(known, ..)| known < certainty) {
+                        chains.links.insert(module, (certainty, importer, site.span));
+                        queue.push_back(module);
                     }
                 }
             }
         }
+        chains
+    }
+
+    fn certainty(&self, module: ModuleId) -> Certainty {
+        self.links.get(&module).map_or(Certainty::Must, |link| link.0)
     }
 }
 
-fn missing_module(import: &Import, modules: &Modules) -> Diagnostic {
-    let is_missing = |name: &&str| modules.get(name).is_none();
-    let name = prefixes(&import.module).find(is_missing).unwrap_or(&import.module);
-    if standard::is_module(name) {
-        let message = format!("the standard module `{name}` is not supported");
-        return Diagnostic::error(import.span, message);
+impl Modules<'_> {
+    /// Sets the severity of a refusal in `module`, and adds the imports that lead there.
+    pub fn refusal(
+        &self,
+        mut diagnostic: Diagnostic,
+        mut module: ModuleId,
+        is_certain: bool,
+        context: &Context,
+    ) -> Diagnostic {
+        if !is_certain || self.chains.certainty(module) != Certainty::Must {
+            diagnostic.severity = Severity::Warning;
+            diagnostic = diagnostic.note("this may never run; if it does, it raises an exception");
+        }
+        while let Some(&(_, importer, span)) = self.chains.links.get(&module) {
+            let (name, file) = (&self.all[module].name, &context.sources[span.file]);
+            let (path, line) = (file.path().display(), file.line_and_column(span.start).0);
+            diagnostic = diagnostic.note(format!("`{name}` is imported at {path}:{line}"));
+            module = importer;
+        }
+        diagnostic
     }
-    let error = Diagnostic::error(import.span, format!("no module named `{name}`"));
+}
+
+pub fn report(sites: &[Site], modules: &Modules, context: &mut Context) {
+    let mut reported = FxHashSet::default();
+    for site in sites {
+        let certainty = modules.chains.certainty(site.importer).min(site.certainty);
+        let missing = prefixes(&site.module).nth(site.found.len());
+        let diagnostic = match (missing, &site.member) {
+            // Here the program takes a path that it would not take under CPython.
+            (Some(name), _) if standard::is_module(name) && certainty == Certainty::Guarded => {
+                let is_own = !modules.all[site.importer].is_standard;
+                is_own.then(|| missing_module(name, site.span, modules))
+            }
+            _ if certainty == Certainty::Guarded => None,
+            (Some(name), _) => Some(missing_module(name, site.span, modules)),
+            (None, Some(member)) => missing_member(site, member, modules),
+            (None, None) => None,
+        };
+        let subject = (site.importer, missing.or(site.member.as_deref()));
+        if let Some(diagnostic) = diagnostic.filter(|_| reported.insert(subject)) {
+            let is_certain = certainty == Certainty::Must;
+            context.report(modules.refusal(diagnostic, site.importer, is_certain, context));
+        }
+    }
+}
+
+fn missing_member(site: &Site, member: &str, modules: &Modules) -> Option<Diagnostic> {
+    let is_submodule = modules.submodule(&site.module, member).is_some();
+    let whole = format!("{}.{member}", site.module);
+    if modules.extensions.contains_key(&*whole) {
+        return Some(missing_module(&whole, site.span, modules));
+    }
+    modules.missing_member(modules.get(&site.module)?, member, site.span).filter(|_| !is_submodule)
+}
+
+impl Modules<'_> {
+    /// An error, if the module is davit's own and cannot have this member.
+    pub fn missing_member(&self, module: ModuleId, member: &str, span: Span) -> Option<Diagnostic> {
+        let module =
+            Some(&self.all[module]).filter(|it| it.is_standard && !member.starts_with("__"))?;
+        let names: Vec<&str> = match module.tree {
+            None => standard::members(&module.name).map(|(name, _)| name).collect(),
+            Some(tree) => tree.known_globals()?.collect(),
+        };
+        let message = format!("davit's `{}` has no `{member}`", module.name);
+        (!names.contains(&member))
+            .then(|| standard::suggest(Diagnostic::error(span, message), member, names.into_iter()))
+    }
+}
+
+fn missing_module(name: &str, span: Span, modules: &Modules) -> Diagnostic {
+    if let Some(path) = modules.extensions.get(name) {
+        let message = format!("`{name}` is a C extension module, which is not supported");
+        return Diagnostic::error(span, message).note(format!("it is {}", path.display()));
+    }
     let parent = name.rsplit_once('.').and_then(|(parent, _)| modules.get(parent));
+    let error = Diagnostic::error(span, format!("no module named `{name}`"));
     match parent.map(|parent| &modules.all[parent]) {
-        None => error.help("modules are looked for beside the script, then in each `-I` folder"),
         Some(parent) if parent.folders.is_empty() => {
             error.note(format!("`{}` is not a package", parent.name))
         }
-        Some(_) => error,
+        Some(parent) if !parent.is_standard => error,
+        None if !standard::is_module(name) => error.help(
+            "modules are looked for beside the script, then in `-I`, `PYTHONPATH` and the active \
+             virtual environment",
+        ),
+        _ => Diagnostic::error(span, format!("the standard module `{name}` is not supported")),
     }
 }

@@ -1,37 +1,51 @@
-//! Finds and reads every module that a program can import.
+//! Finds and reads the modules that a program can import, and what of the library it can reach.
 
+mod finder;
 mod missing;
+mod reach;
 pub mod standard;
 
 use std::path::{Path, PathBuf};
 
 use davit_frontend::{Context, Failed, FileId, Span};
+use finder::{Finder, Found, Source};
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+pub use missing::Chains;
+pub use reach::Reach;
+use rustc_hash::{FxHashMap, FxHashSet};
+use typed_arena::Arena;
 
+use crate::desugar::{self, Identity};
 use crate::hir::{ModuleId, Program};
-use crate::tree::{self, Exports, Name};
-use crate::{desugar, parse};
+use crate::parse;
+use crate::tree::{self, Name};
 
 pub const MAIN: ModuleId = ModuleId::from_raw_unchecked(0);
 
 #[derive(Default)]
-pub struct Modules {
-    pub all: IndexVec<ModuleId, Module>,
+pub struct Modules<'t> {
+    pub all: IndexVec<ModuleId, Module<'t>>,
     /// Each name that was looked for.
     found: FxHashMap<Name, Option<ModuleId>>,
+    /// The names that are C extension modules, with their files.
+    extensions: FxHashMap<Name, PathBuf>,
+    pub imported_by_user: FxHashSet<ModuleId>,
+    pub reach: Reach,
+    pub chains: Chains,
 }
 
-pub struct Module {
+pub struct Module<'t> {
     /// The dotted name.
     pub name: Name,
     /// Where its submodules are. Only a package has any.
     pub folders: Vec<PathBuf>,
     /// A native module has none.
-    pub tree: Option<tree::Module>,
+    pub tree: Option<&'t tree::Module>,
+    /// Whether it is native or from davit's library, and so holds only what the program reaches.
+    pub is_standard: bool,
 }
 
-impl Modules {
+impl<'t> Modules<'t> {
     pub fn get(&self, name: &str) -> Option<ModuleId> {
         *self.found.get(name)?
     }
@@ -40,17 +54,8 @@ impl Modules {
         self.get(&format!("{package}.{member}"))
     }
 
-    pub fn trees(&self) -> impl Iterator<Item = (ModuleId, &tree::Module)> {
-        self.all.iter_enumerated().filter_map(|(id, module)| Some((id, module.tree.as_ref()?)))
-    }
-
-    /// The members that `from module import member` names, which for `*` are those of `__all__`.
-    fn named_by(&self, module: ModuleId, member: &Name) -> Vec<Name> {
-        match self.all[module].tree.as_ref().map(|tree| &tree.exports) {
-            _ if &**member != "*" => vec![member.clone()],
-            Some(Exports::Listed(names)) => names.clone(),
-            _ => Vec::new(),
-        }
+    pub fn trees(&self) -> impl Iterator<Item = (ModuleId, &'t tree::Module)> {
+        self.all.iter_enumerated().filter_map(|(id, module)| Some((id, module.tree?)))
     }
 }
 
@@ -66,105 +71,59 @@ pub fn prefixes(name: &str) -> impl Iterator<Item = &str> {
 
 /// Reads the script and everything that it leads to. Only a file that cannot be read or parsed
 /// stops it; other errors are reported and passed over.
-pub fn load(
+pub fn load<'t>(
     script: &Path,
+    trees: &'t Arena<tree::Module>,
     program: &mut Program,
     context: &mut Context,
-) -> Result<Modules, Failed> {
-    let mut path = vec![script.parent().unwrap_or(script).to_owned()];
-    path.extend_from_slice(&context.options.import_path);
-    let file = parse::read(script, None, context)?;
-    let mut loader = Loader { modules: Modules::default(), path, program, context };
-    loader.add("__main__", Some(file), Vec::new())?;
+) -> Result<Modules<'t>, Failed> {
+    let (finder, file) = (Finder::new(script, context), parse::read(script, None, context)?);
+    let mut loader = Loader { modules: Modules::default(), finder, trees, program, context };
+    loader.add("__main__", Some(file), Vec::new(), false)?;
     loader.modules.found.insert("__main__".into(), Some(MAIN));
 
-    let mut next = MAIN;
-    while let Some(module) = loader.modules.all.get(next) {
-        for import in module.tree.as_ref().map(|tree| tree.imports.clone()).unwrap_or_default() {
-            loader.follow(&import)?;
-        }
-        next += 1;
-    }
-    let modules = loader.modules;
-    missing::report(&modules, context);
+    let sites = reach::explore(&mut loader)?;
+    let mut modules = loader.modules;
+    let users = sites.iter().filter(|site| !modules.all[site.importer].is_standard);
+    modules.imported_by_user = users.flat_map(|site| site.found.iter().copied()).collect();
+    modules.chains = Chains::new(&sites);
+    missing::report(&sites, &modules, context);
     Ok(modules)
 }
 
-struct Loader<'a, 'c> {
-    modules: Modules,
-    /// Where top-level modules are looked for, in order.
-    path: Vec<PathBuf>,
+struct Loader<'a, 't, 'c> {
+    modules: Modules<'t>,
+    finder: Finder,
+    trees: &'t Arena<tree::Module>,
     program: &'a mut Program,
     context: &'a mut Context<'c>,
 }
 
-impl Loader<'_, '_> {
-    fn follow(&mut self, import: &tree::Import) -> Result<(), Failed> {
-        let mut parent = None;
-        for name in prefixes(&import.module) {
-            parent = self.find(name, parent, import.span)?;
-            if parent.is_none() {
-                return Ok(());
-            }
-        }
-        let module = parent.expect("a name has at least one part");
-        for (member, span) in &import.members {
-            for member in self.modules.named_by(module, member) {
-                self.find(&format!("{}.{member}", import.module), parent, *span)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn find(
-        &mut self,
-        name: &str,
-        parent: Option<ModuleId>,
-        span: Span,
-    ) -> Result<Option<ModuleId>, Failed> {
+impl Loader<'_, '_, '_> {
+    /// Reads the module unless that has been done. Its package must have been looked for.
+    fn find(&mut self, name: &str, span: Span) -> Result<Option<ModuleId>, Failed> {
         if let Some(&known) = self.modules.found.get(name) {
             return Ok(known);
         }
-        let found = self.search(name, parent, span)?;
+        let package = name.rsplit_once('.').and_then(|(package, _)| self.modules.get(package));
+        let folders = package.map(|package| &*self.modules.all[package].folders);
+        let mut found = None;
+        if let Some(Found { source, folders }) = self.finder.find(name, folders, self.context) {
+            let is_standard = matches!(source, Source::Native | Source::Library(..));
+            let file = match source {
+                Source::Native => None,
+                Source::File(path) => Some(parse::read(&path, Some(span), self.context)?),
+                Source::Library(path, text) => Some(self.context.sources.add(path, text)),
+                Source::Namespace => Some(self.context.sources.add(&folders[0], "")),
+                Source::Extension(path) => {
+                    self.modules.extensions.insert(name.into(), path);
+                    return Ok(None);
+                }
+            };
+            found = Some(self.add(name, file, folders, is_standard)?);
+        }
         self.modules.found.insert(name.into(), found);
         Ok(found)
-    }
-
-    /// The order is CPython's: native modules; each folder's package, then its module; the
-    /// library; and last the folders that have no `__init__.py`, which together form one package.
-    fn search(
-        &mut self,
-        name: &str,
-        parent: Option<ModuleId>,
-        span: Span,
-    ) -> Result<Option<ModuleId>, Failed> {
-        if standard::is_native(name) {
-            return self.add(name, None, Vec::new()).map(Some);
-        }
-        let folders = parent.map_or(&self.path, |parent| &self.modules.all[parent].folders);
-        let last = name.rsplit('.').next().unwrap_or(name);
-        let mut bases: Vec<_> = folders.iter().map(|folder| folder.join(last)).collect();
-        for base in &bases {
-            let package = (base.join("__init__.py"), vec![base.clone()]);
-            for (path, folders) in [package, (base.with_extension("py"), Vec::new())] {
-                if self.context.is_file(&path) {
-                    let file = parse::read(&path, Some(span), self.context)?;
-                    return self.add(name, Some(file), folders).map(Some);
-                }
-            }
-        }
-        if let Some((path, text)) = standard::library_source(name) {
-            let path = Path::new("<library>").join(path);
-            let folders = Vec::from_iter(
-                path.parent().filter(|_| path.ends_with("__init__.py")).map(Path::to_owned),
-            );
-            let file = self.context.sources.add(path, text);
-            return self.add(name, Some(file), folders).map(Some);
-        }
-        bases.retain(|base| self.context.is_directory(base) && !standard::is_module(name));
-        let Some(first) = bases.first() else { return Ok(None) };
-        let empty = self.context.sources.add(first, "");
-        self.add(name, Some(empty), bases).map(Some)
     }
 
     fn add(
@@ -172,18 +131,20 @@ impl Loader<'_, '_> {
         name: &str,
         file: Option<FileId>,
         folders: Vec<PathBuf>,
+        is_standard: bool,
     ) -> Result<ModuleId, Failed> {
+        let identity = Identity { name, package: package_of(name, &folders), is_standard };
         let read = |file| {
             let suite = parse::parse(file, self.context)?;
-            Ok(desugar::module(
+            Ok(&*self.trees.alloc(desugar::module(
                 &suite,
                 file,
-                package_of(name, &folders),
+                identity,
                 self.program,
                 self.context,
-            ))
+            )))
         };
         let tree = file.map(read).transpose()?;
-        Ok(self.modules.all.push(Module { name: name.into(), folders, tree }))
+        Ok(self.modules.all.push(Module { name: name.into(), folders, tree, is_standard }))
     }
 }

@@ -1,6 +1,6 @@
 //! What of CPython's standard library and builtins davit has, and what it knows to be missing.
 
-use davit_frontend::{Diagnostic, Severity, Span};
+use davit_frontend::Diagnostic;
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::natives::{self, Kind};
 
@@ -8,6 +8,13 @@ use crate::hir::{Constant, Native, Operation, Owner, Program};
 
 /// The path and text of each file in `library/`.
 const LIBRARY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// The folder that tracebacks and diagnostics say the library is in.
+pub const FOLDER: &str = "<library>";
+
+/// The builtins that are written in Python, and the module that holds them.
+pub const PYTHON_BUILTINS: [&str; 4] = ["__import__", "compile", "eval", "exec"];
+pub const BUILTINS_MODULE: &str = "_builtins";
 
 /// The names in `builtins` that are not rows of the native tables or exceptions' own names.
 const OTHER_BUILTINS: &[(&str, Member)] = &[
@@ -74,11 +81,6 @@ pub fn is_module(name: &str) -> bool {
 /// Whether CPython has this builtin.
 pub fn is_builtin(name: &str) -> bool {
     include_str!("standard_builtins.txt").split_ascii_whitespace().any(|known| known == name)
-}
-
-pub fn missing_member(severity: Severity, module: &str, member: &str, span: Span) -> Diagnostic {
-    let message = format!("davit's `{module}` has no `{member}`");
-    suggest(Diagnostic::new(severity, Some(span), message), member, members(module).map(|it| it.0))
 }
 
 /// Adds the name that `wrong` is most likely a slip for, if one is near.

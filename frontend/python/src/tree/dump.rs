@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Block, Code, Expr, ExprKind, Module, Place, ScopeId, Scopes, Stmt, StmtKind};
+use super::{Block, Code, Expr, ExprKind, Module, Need, Place, ScopeId, Scopes, Stmt, StmtKind};
 use super::{ScopeKind, SymbolId, Target};
 use crate::hir::{Operation, Program, describe_constant};
 
@@ -74,6 +74,19 @@ impl Printer<'_> {
                 self.line("fresh ").separated(own, ", ", Self::symbol)
             }
             StmtKind::ImportAll(module) => self.line("from ").put(module).put(" import *"),
+            StmtKind::Optional { needs, body } => {
+                self.line("if the program uses ").separated(
+                    needs,
+                    " and ",
+                    |this, need| match need {
+                        Need::Global(name) | Need::Annotation(name) | Need::Read(name) => {
+                            this.put(name)
+                        }
+                        Need::Member(name) => this.put(".").put(name),
+                    },
+                );
+                self.block(body)
+            }
             StmtKind::If { arms, otherwise } => {
                 for (index, (test, body)) in arms.iter().enumerate() {
                     self.line(if index == 0 { "if " } else { "elif " })

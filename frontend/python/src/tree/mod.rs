@@ -14,7 +14,7 @@ use davit_python_abi::program::CodeKind;
 use davit_python_abi::routines::Routine;
 pub use dump::dump;
 use rustc_hash::FxHashSet;
-pub use scopes::{CLASS_CELL, Declaration, Place, ScopeId, ScopeKind, Scopes, SymbolId};
+pub use scopes::{CLASS_CELL, Declaration, Imported, Place, ScopeId, ScopeKind, Scopes, SymbolId};
 
 use crate::hir::{ConstId, Operation, Parameters};
 
@@ -25,21 +25,43 @@ pub struct Module {
     pub file: FileId,
     pub code: Code,
     pub scopes: Scopes,
-    pub imports: Vec<Import>,
+    pub has_star_import: bool,
     pub stores: AttributeStores,
     pub exports: Exports,
 }
 
-/// A module that an `import` statement asks for.
-#[derive(Clone)]
-pub struct Import {
-    /// The absolute, dotted name.
-    pub module: Name,
-    pub span: Span,
-    /// What follows `from module import`, which may be `*`.
-    pub members: Vec<(Name, Span)>,
-    /// Whether the code around it would catch an `ImportError`.
-    pub is_guarded: bool,
+impl Module {
+    fn global(&self, name: &str) -> Option<SymbolId> {
+        self.scopes[Scopes::MODULE].symbols.get(name).copied()
+    }
+
+    /// Whether a top-level statement binds the name.
+    pub fn binds(&self, name: &str) -> bool {
+        self.global(name).is_some_and(|symbol| self.scopes[symbol].is_bound)
+    }
+
+    pub fn imports_module_as(&self, name: &str) -> bool {
+        self.global(name).and_then(|symbol| self.scopes.module_of(symbol)).is_some()
+    }
+
+    /// The module's attributes, unless `import *` or `__getattr__` may supply others.
+    pub fn known_globals(&self) -> Option<impl Iterator<Item = &str>> {
+        let bound =
+            self.scopes.symbols().iter().filter(|it| it.is_bound && it.place == Place::Global);
+        (!self.has_star_import && !self.binds("__getattr__")).then(|| bound.map(|it| &*it.name))
+    }
+}
+
+/// What running code must ask for, if an [optional](StmtKind::Optional) statement is to be kept.
+pub enum Need {
+    /// A global of this module.
+    Global(Name),
+    /// The same, but a mere attribute of that name does not count.
+    Read(Name),
+    /// A global of this module, or any annotation, since one in a string could name it.
+    Annotation(Name),
+    /// An attribute of anything.
+    Member(Name),
 }
 
 /// The attributes that a module sets on objects that could be modules.
@@ -87,6 +109,11 @@ pub enum StmtKind {
     /// Starts a scope that has no frame, with fresh variables.
     Enter(ScopeId),
     ImportAll(Name),
+    /// Left out of the program unless all its needs are met.
+    Optional {
+        needs: Vec<Need>,
+        body: Block,
+    },
     If {
         arms: Vec<(Expr, Block)>,
         otherwise: Block,
@@ -115,6 +142,8 @@ pub enum StmtKind {
 
 pub struct Try {
     pub body: Block,
+    /// Whether the handler is ready for an import in `body` to fail.
+    pub catches_import_error: bool,
     /// Holds the exception while `handler` runs.
     pub caught: SymbolId,
     /// Runs for any exception from `body`, and raises again those that it does not want.

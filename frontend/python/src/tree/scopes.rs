@@ -47,12 +47,19 @@ pub struct Symbol {
     pub is_read: bool,
     pub is_bound: bool,
     pub is_deleted: bool,
-    /// The module that `import` binds it to, if nothing else in its scope binds it.
-    pub module: Option<Name>,
+    /// What an import binds it to, if nothing else in its scope binds it.
+    pub imported: Option<Imported>,
     pub declaration: Option<(Declaration, Span)>,
     pub place: Place,
     /// For a variable, whether an inner frame uses it, so that it needs a cell.
     pub is_captured: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Imported {
+    Module(Name),
+    /// The module's name, a dot, and the member's.
+    Member(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,7 +131,7 @@ impl Scopes {
             is_read: false,
             is_bound: false,
             is_deleted: false,
-            module: None,
+            imported: None,
             declaration: None,
             place: Place::Global,
             is_captured: false,
@@ -148,15 +155,32 @@ impl Scopes {
     pub fn bind(&mut self, scope: ScopeId, name: Name) -> SymbolId {
         let symbol = self.mention(scope, name);
         self.symbols[symbol].is_bound = true;
-        self.symbols[symbol].module = None;
+        self.symbols[symbol].imported = None;
         symbol
     }
 
-    pub fn bind_module(&mut self, scope: ScopeId, name: Name, module: Name) -> SymbolId {
+    pub fn bind_import(&mut self, scope: ScopeId, name: Name, imported: Imported) -> SymbolId {
         let id = self.mention(scope, name);
         let symbol = &mut self.symbols[id];
-        symbol.module = (!std::mem::replace(&mut symbol.is_bound, true)).then_some(module);
+        let is_only_meaning = !symbol.is_bound || symbol.imported.as_ref() == Some(&imported);
+        (symbol.is_bound, symbol.imported) = (true, is_only_meaning.then_some(imported));
         id
+    }
+
+    /// The module that a resolved name stands for, if only `import` binds it.
+    pub fn module_of(&self, symbol: SymbolId) -> Option<&str> {
+        let binder = match self[symbol].place {
+            Place::Variable(variable) => variable,
+            Place::Global => *self[Self::MODULE].symbols.get(&self[symbol].name)?,
+            Place::Namespace(None) if !self[symbol].is_bound => {
+                *self[Self::MODULE].symbols.get(&self[symbol].name)?
+            }
+            Place::Namespace(_) => return None,
+        };
+        match &self[binder].imported {
+            Some(Imported::Module(module)) => Some(module),
+            _ => None,
+        }
     }
 
     pub fn delete(&mut self, scope: ScopeId, name: Name) -> SymbolId {

@@ -95,6 +95,14 @@ pub const MODULES: &[NativeModule] = &[
         classes: &[],
     },
     NativeModule {
+        name: "_imp",
+        members: members! {
+            Function exists -> Bool;
+            Function load -> Any;
+        },
+        classes: &[],
+    },
+    NativeModule {
         name: "_runtime",
         members: members! {
             Function at_exit -> None;

@@ -55,6 +55,19 @@ pub const CLASSES: &[NativeClass] = &[
             Method values -> Any;
         },
     },
+    NativeClass {
+        class: BuiltinClass::ModuleVariables,
+        members: members! {
+            Method copy -> Any;
+            Method get -> Any;
+            Method items -> Any;
+            Method keys -> Any;
+            Method pop -> Any;
+            Method setdefault -> Any;
+            Method update -> Any;
+            Method values -> Any;
+        },
+    },
     NativeClass { class: BuiltinClass::Generator, members: GENERATOR },
     NativeClass { class: BuiltinClass::Coroutine, members: AWAITABLE },
     NativeClass { class: BuiltinClass::CoroutineWrapper, members: GENERATOR },

@@ -25,14 +25,17 @@ pub fn new(origin: Value, key: Value) -> Value {
 }
 
 /// `class[key]`, if the class is or derives from a builtin one that is generic.
-pub fn subscript(class: Class, key: Value) -> Option<Value> {
+pub fn subscript(class: Class, key: Value) -> Option<Outcome> {
     use BuiltinClass::{
         Array, Chain, Deque, Dict, Enumerate, FrozenSet, Generator, List, Set, Tuple, Type,
     };
+    if class.as_builtin() == Some(BuiltinClass::Union) {
+        return Some(union_of(key.cast().unwrap_or_else(|| super::Tuple::new(&[key])).as_slice()));
+    }
     let generic = [Tuple, List, Dict, Set, FrozenSet, Enumerate, Generator, Deque, Chain, Array];
     let is_generic = class.as_builtin() == Some(Type)
         || class.order().filter_map(Class::as_builtin).any(|base| generic.contains(&base));
-    is_generic.then(|| new(class.into(), key))
+    is_generic.then(|| Ok(new(class.into(), key)))
 }
 
 pub const ALIAS_SLOTS: Slots = Slots {
@@ -119,16 +122,24 @@ heap::layout!(UnionObject, Union);
 
 /// `left | right` for types; `NotImplemented` for anything else.
 pub fn union(left: Value, right: Value) -> Outcome {
+    let is_type = |it: Value| {
+        it.is_none()
+            || Class::of(it).is_some()
+            || origin(it).is_some()
+            || union_members(it).is_some()
+    };
+    if is_type(left) && is_type(right) {
+        union_of(&[left, right])
+    } else {
+        Ok(Value::not_implemented())
+    }
+}
+
+fn union_of(operands: &[Value]) -> Outcome {
     let members = List::new();
-    for operand in [left, right] {
-        let parts = match union_members(operand) {
-            Some(parts) => parts,
-            None if operand.is_none() => Tuple::new(&[operand.class().into()]),
-            None if Class::of(operand).is_some() || origin(operand).is_some() => {
-                Tuple::new(&[operand])
-            }
-            None => return Ok(Value::not_implemented()),
-        };
+    for &operand in operands {
+        let alone = if operand.is_none() { operand.class().into() } else { operand };
+        let parts = union_members(operand).unwrap_or_else(|| Tuple::new(&[alone]));
         for part in parts.iter() {
             if !sequence::contains(members, part)? {
                 members.push(part);
@@ -136,6 +147,7 @@ pub fn union(left: Value, right: Value) -> Outcome {
         }
     }
     Ok(match *members.as_slice() {
+        [] => return raise!(TypeError, "Cannot take a Union of no types."),
         [only] => only,
         _ => {
             let members = members.to_tuple();
@@ -167,7 +179,11 @@ pub const UNION_SLOTS: Slots = Slots {
     binary: Some(|_, left, right| union(left, right)),
     operators: &[Binary::Or],
     get_attribute: Some(|this, name| {
-        Ok(name.is("__args__").then(|| this.to::<Union>().members.into()))
+        Ok(match name.as_ascii() {
+            Some("__args__") => Some(this.to::<Union>().members.into()),
+            Some("__origin__") => Some(this.class().into()),
+            _ => None,
+        })
     }),
     ..Slots::NONE
 };

@@ -4,7 +4,7 @@ use davit_python_abi::objects;
 use davit_python_abi::program::{Code, CodeKind};
 
 use super::descriptors::{Accessor, store_in};
-use super::{binding, method};
+use super::{annotations, binding, method};
 use crate::prelude::*;
 
 /// [`objects::Function`], with the fields that change.
@@ -118,6 +118,21 @@ pub const SLOTS: Slots = Slots {
         replaceable!("__qualname__", qualified_name, true),
         replaceable!("__module__", module_name, false),
         replaceable!("__doc__", doc, false),
+        Accessor::new("__annotate__", |this| {
+            Ok(this.to::<Function>().replaced(literal!("__annotate__")).into())
+        })
+        .or_set(|this, it| {
+            this.to::<Function>().attributes().replaced.remove_name(literal!("__annotations__"));
+            replace(this.to(), literal!("__annotate__"), it.into(), false)
+        }),
+        Accessor::new("__annotations__", |this| {
+            let (function, name) = (this.to::<Function>(), literal!("__annotations__"));
+            let known = function.replaced(name).and_then(Value::unless_none);
+            annotations::read(known, function.replaced(literal!("__annotate__")), |it| {
+                replace(function, name, it, false)
+            })
+        })
+        .or_set(|this, it| replace(this.to(), literal!("__annotations__"), it.into(), false)),
         Accessor::new("__dict__", |this| Ok(this.to::<Function>().attributes().own.get().into()))
             .or_set(|this, dict| {
                 let refuse = || raised!(TypeError, "__dict__ must be set to a dictionary");
@@ -161,7 +176,8 @@ pub type Variable = Gc<VariableObject>;
 pub const CELL_SLOTS: Slots = Slots {
     accessors: &[Accessor::new("cell_contents", |this| {
         this.to::<Variable>().value.get().ok_or_else(|| raised!(ValueError, "Cell is empty"))
-    })],
+    })
+    .or_set(|this, value| Ok(this.to::<Variable>().value.set(value)))],
     ..Slots::NONE
 };
 

@@ -4,7 +4,7 @@ use super::cache::{self, Kind};
 use super::class::Class;
 use super::descriptors::Accessor;
 use super::special::{self, class_name};
-use super::{creation, object, proxy};
+use super::{annotations, creation, object, proxy};
 use crate::containers::alias;
 use crate::prelude::*;
 
@@ -58,6 +58,25 @@ const ACCESSORS: &[Accessor] = &[
     own_member!("__module__", Class::module_name),
     own_member!("__doc__", |_| Some(Value::NONE)),
     own_member!("__abstractmethods__", |_| None),
+    own_member!("__type_params__", |_| Some(Tuple::empty().into())),
+    Accessor::new("__annotate__", |class| {
+        Ok(Class::known(class).members().get_name(literal!("__annotate_func__")).into())
+    }),
+    Accessor::new("__annotations__", |class| {
+        let (class, cache) = (Class::known(class), literal!("__annotations_cache__"));
+        if class.as_builtin().is_some() {
+            return Err(object::no_attribute(class.into(), literal!("__annotations__")));
+        }
+        let own = |name| class.members().get_name(name);
+        let known = own(literal!("__annotations__")).or(own(cache));
+        annotations::read(known, own(literal!("__annotate_func__")), |it| {
+            set_member(class, cache, Some(it))
+        })
+    })
+    .or_set(|class, value| {
+        let name = literal!("__annotations__");
+        set_member(mutable(class, name)?, name, value)
+    }),
 ];
 
 #[inline]

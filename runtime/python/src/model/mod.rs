@@ -1,5 +1,6 @@
 //! The object model: classes, instances, attributes, functions, generators and modules.
 
+mod annotations;
 mod asynchronous;
 mod binding;
 pub mod cache;
@@ -17,13 +18,14 @@ pub mod method;
 pub mod module;
 pub mod object;
 mod overrides;
-mod prediction;
+pub mod prediction;
 mod property;
 mod proxy;
 pub mod singletons;
 pub mod slots;
 pub mod special;
 mod supers;
+mod variables;
 
 use crate::prelude::*;
 
@@ -41,6 +43,7 @@ const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
         BuiltinClass::Native => &method::NATIVE_SLOTS,
         BuiltinClass::Method => &method::SLOTS,
         BuiltinClass::Module => &module::SLOTS,
+        BuiltinClass::ModuleVariables => &variables::SLOTS,
         BuiltinClass::Generator => &generator::SLOTS,
         BuiltinClass::Coroutine => &asynchronous::COROUTINE_SLOTS,
         BuiltinClass::CoroutineWrapper => &asynchronous::WRAPPER_SLOTS,

@@ -3,7 +3,7 @@
 use davit_python_abi::program;
 
 use super::descriptors::{Accessor, store_in};
-use super::object;
+use super::{annotations, object, variables};
 use crate::exceptions::raise_about;
 use crate::prelude::*;
 use crate::start::{items, program};
@@ -115,9 +115,36 @@ pub const SLOTS: Slots = Slots {
         hook.map(|hook| protocol::call(hook, &[name.into()])).transpose()
     }),
     set_attribute: Some(|this, name, value| this.to::<Module>().set(name, value)),
-    accessors: &[Accessor::new("__dict__", |this| Ok(this.to::<Module>().variables().into()))],
+    accessors: &[
+        Accessor::new("__dict__", |this| {
+            let module = this.to::<Module>();
+            Ok(module.compiled.map_or(module.extras.into(), |_| variables::new(module)))
+        }),
+        Accessor::new("__annotations__", |this| {
+            let (module, name) = (this.to::<Module>(), literal!("__annotations__"));
+            annotations::read(module.get(name), module.get(literal!("__annotate__")), |it| {
+                module.set(name, Some(it))
+            })
+        }),
+    ],
     ..Slots::NONE
 };
+
+fn position(name: Value) -> Option<usize> {
+    let name = name.cast::<Str>()?;
+    items(&program().modules).iter().position(|module| module.name.to::<Str>().equals(name))
+}
+
+natives! { "_imp":
+    fn exists(arguments) {
+        Ok(position(arguments.one()?).is_some())
+    }
+
+    // Gives `None` if the module was not compiled into the program.
+    fn load(arguments) {
+        position(arguments.one()?).map(import_module).transpose()
+    }
+}
 
 routines! {
     pub fn import_module(index: usize) -> Outcome {

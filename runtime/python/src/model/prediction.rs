@@ -73,7 +73,10 @@ pub fn assumes(class: Class, name: Str) -> bool {
 }
 
 fn is_about(assumption: &Assumption<Value>, name: Str) -> bool {
-    assumption.kind < AssumptionKind::PlainMetaclass && assumption.name.to::<Str>().equals(name)
+    match assumption.kind {
+        AssumptionKind::PlainInstanceCheck => name.is("__nominal__"),
+        kind => kind < AssumptionKind::PlainMetaclass && assumption.name.to::<Str>().equals(name),
+    }
 }
 
 fn holds(class: Class, prediction: Prediction, only: Option<Str>) -> bool {
@@ -99,6 +102,11 @@ fn metaclass_inherits(class: Class, hook: Str) -> bool {
     class.metaclass().search(hook) == Class::builtin(BuiltinClass::Type).search(hook)
 }
 
+/// Whether `abc` vouches that the class has no subclasses other than those derived from it.
+pub fn is_nominal(class: Class) -> bool {
+    class.members().get_name(literal!("__nominal__")).is_some()
+}
+
 fn has_plain_metaclass(class: Class) -> bool {
     let metaclass = class.metaclass();
     // A data descriptor of the metaclass hides the class's own attribute.
@@ -120,7 +128,7 @@ fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
             return !class.is_abstract.get() && metaclass_inherits(class, literal!("__call__"));
         }
         AssumptionKind::PlainInstanceCheck => {
-            return metaclass_inherits(class, literal!("__instancecheck__"));
+            return is_nominal(class) || metaclass_inherits(class, literal!("__instancecheck__"));
         }
         AssumptionKind::Subclass => return ancestor.is_some(),
         AssumptionKind::NotSubclass => return ancestor.is_none(),

@@ -129,6 +129,7 @@ impl Test {
             }
             return Ok(false);
         } else if classes.has_program_class()
+            && !Class::of(classes).is_some_and(crate::model::prediction::is_nominal)
             && let Some(answer) = call_special(classes, hook, &[subject])?
         {
             return protocol::truth(answer);

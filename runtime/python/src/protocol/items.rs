@@ -68,7 +68,7 @@ fn subscript_class(container: Value, key: Value) -> Outcome {
     match super::find_attribute(container, literal!("__class_getitem__"))? {
         Some(hook) => super::call(hook, &[key]),
         None => alias::subscript(class, key)
-            .ok_or_else(|| raised!(TypeError, "type '{}' is not subscriptable", class.name())),
+            .unwrap_or_else(|| raise!(TypeError, "type '{}' is not subscriptable", class.name())),
     }
 }
 

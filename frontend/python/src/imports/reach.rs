@@ -1,0 +1,507 @@
+//! Walks the code that can run, reading each module that it imports.
+//!
+//! All of the user's code is taken to run. Most of the library is
+//! [optional](StmtKind::Optional): it is walked only once some walked code has asked for it by
+//! name, so an import that is never reached is never read.
+
+use davit_frontend::{Failed, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Loader, MAIN, prefixes, standard};
+use crate::hir::{ConstId, Constant, ModuleId, Operation};
+use crate::tree::{
+    self, Block, Exports, Expr, ExprKind, Name, Need, Place, Stmt, StmtKind, SymbolId, Target,
+};
+
+/// The methods that the runtime calls on any object.
+const CALLED_BY_RUNTIME: [&str; 10] =
+    ["close", "fileno", "flush", "items", "keys", "read", "readline", "send", "throw", "write"];
+
+/// The builtins that can reach an attribute whose name the program never spells out.
+const REFLECTIVE: [&str; 3] = ["getattr", "hasattr", "dir"];
+
+/// The names that running code asks for.
+#[derive(Default)]
+pub struct Reach {
+    /// Attributes, and strings that could name one.
+    mentioned: FxHashSet<Name>,
+    /// The globals that are read, or asked for through a name that can only be their module.
+    globals: FxHashMap<ModuleId, FxHashSet<Name>>,
+    /// The modules that are used as values, so that any attribute may be one of theirs.
+    exposed: FxHashSet<ModuleId>,
+    /// The modules that the user's code passes around, which keep all that is public.
+    inspected: FxHashSet<ModuleId>,
+    /// Each module that is imported with `*`, and its importer.
+    pub stars: Vec<(Option<ModuleId>, ModuleId)>,
+    /// Whether the user's code computes the name of an attribute.
+    pub is_reflective: bool,
+    /// The callees of the calls that run whenever their module does.
+    certain_callees: FxHashSet<Span>,
+}
+
+impl Reach {
+    pub fn mentions(&self, name: &str) -> bool {
+        self.mentioned.contains(name)
+    }
+
+    pub fn is_certain_callee(&self, span: Span) -> bool {
+        self.certain_callees.contains(&span)
+    }
+
+    pub fn is_inspected(&self, module: ModuleId) -> bool {
+        self.inspected.contains(&module)
+    }
+
+    fn reads(&self, module: ModuleId, name: &str) -> bool {
+        self.globals.get(&module).is_some_and(|names| names.contains(name))
+    }
+
+    pub fn wants(&self, module: ModuleId, name: &str) -> bool {
+        self.reads(module, name)
+            || (self.exposed.contains(&module) && self.mentions(name))
+            || (self.is_inspected(module) && !name.starts_with('_'))
+    }
+
+    pub fn meets(&self, module: ModuleId, needs: &[Need]) -> bool {
+        needs.iter().all(|need| match need {
+            Need::Global(name) => self.wants(module, name),
+            Need::Annotation(name) => self.wants(module, name) || self.mentions("__annotations__"),
+            Need::Read(name) => self.reads(module, name),
+            Need::Member(name) => {
+                self.mentions(name) || (self.is_reflective && !name.starts_with('_'))
+            }
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// The program is ready to catch an `ImportError`.
+    Guarded,
+    May,
+    Must,
+}
+
+/// An import that can run.
+pub struct Site {
+    pub importer: ModuleId,
+    pub module: Name,
+    pub member: Option<Name>,
+    /// The packages on the way and then the module, as far as they exist.
+    pub found: Vec<ModuleId>,
+    pub certainty: Certainty,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+struct Position<'t> {
+    module: ModuleId,
+    tree: &'t tree::Module,
+    is_users: bool,
+    certainty: Certainty,
+}
+
+impl Position<'_> {
+    fn at_most(self, certainty: Certainty) -> Self {
+        Position { certainty: self.certainty.min(certainty), ..self }
+    }
+}
+
+/// Fills in the loader's modules and their [`Reach`].
+pub(super) fn explore(loader: &mut Loader) -> Result<Vec<Site>, Failed> {
+    let mentioned = CALLED_BY_RUNTIME.map(Name::from).into_iter().collect();
+    let reach = Reach { mentioned, ..Reach::default() };
+    let (sites, waiting, bindings, strings) = Default::default();
+    let mut walk = Walk {
+        loader,
+        reach,
+        sites,
+        waiting,
+        bindings,
+        strings,
+        imports_by_name: None,
+        outcome: Ok(()),
+    };
+    let mut next = MAIN;
+    loop {
+        walk.outcome?;
+        if let Some(module) = walk.loader.modules.all.get(next) {
+            if let Some(tree) = module.tree {
+                let is_users = !module.is_standard;
+                walk.block(
+                    &tree.code.body,
+                    Position { module: next, tree, is_users, certainty: Certainty::Must },
+                );
+            }
+            next += 1;
+        } else if !walk.resume() && next == walk.loader.modules.all.len() {
+            walk.loader.modules.reach = walk.reach;
+            return Ok(walk.sites);
+        }
+    }
+}
+
+struct Walk<'l, 'a, 't, 'c> {
+    loader: &'l mut Loader<'a, 't, 'c>,
+    reach: Reach,
+    sites: Vec<Site>,
+    /// The optional statements whose needs have not been met.
+    waiting: Vec<(&'t [Need], &'t Block, Position<'t>)>,
+    /// Each name that `import` binds, and its module.
+    bindings: Vec<(Name, ModuleId)>,
+    /// The user's strings that have not yet been tried as names of modules.
+    strings: Vec<Name>,
+    /// Where the user's code imports a module by a name that it computes.
+    imports_by_name: Option<(Position<'t>, Span)>,
+    outcome: Result<(), Failed>,
+}
+
+impl<'t> Walk<'_, '_, 't, '_> {
+    /// Walks what has come to be needed, and says whether there was any.
+    fn resume(&mut self) -> bool {
+        let reach = &mut self.reach;
+        for &(source, importer) in &reach.stars {
+            reach.mentioned.extend(reach.globals.get(&importer).into_iter().flatten().cloned());
+            reach.inspected.extend(source.filter(|_| reach.inspected.contains(&importer)));
+        }
+        let is_listed = reach.mentions("modules");
+        let is_named = |(name, _): &&(Name, _)| is_listed || reach.mentioned.contains(name);
+        reach.exposed.extend(self.bindings.iter().filter(is_named).map(|&(_, module)| module));
+        if let Some((position, span)) = self.imports_by_name {
+            for name in std::mem::take(&mut self.strings) {
+                self.import_by_name(&name, span, position);
+            }
+        }
+
+        let is_met = |it: &mut (_, _, Position)| self.reach.meets(it.2.module, it.0);
+        let ready: Vec<_> = self.waiting.extract_if(.., is_met).collect();
+        ready.iter().for_each(|&(_, block, position)| self.block(block, position));
+        !ready.is_empty()
+    }
+
+    fn block(&mut self, block: &'t Block, position: Position<'t>) {
+        block.iter().for_each(|statement| self.statement(statement, position));
+    }
+
+    fn statement(&mut self, statement: &'t Stmt, mut position: Position<'t>) {
+        let maybe = position.at_most(Certainty::May);
+        match &statement.kind {
+            StmtKind::Break | StmtKind::Continue | StmtKind::Enter(_) => {}
+            StmtKind::Evaluate(value) | StmtKind::Return(value) => self.expression(value, position),
+            StmtKind::Delete(symbol) => self.read(*symbol, statement.span, position),
+            StmtKind::Optional { needs, body } => self.waiting.push((needs, body, position)),
+            StmtKind::ImportAll(module) => self.import_all(module, statement.span, position),
+            StmtKind::Assign(target, value) => match (target, &value.kind) {
+                (&Target::Name(symbol), ExprKind::Import(name))
+                    if position.tree.scopes.module_of(symbol).is_some() =>
+                {
+                    let module = self.import(name, None, value.span, position);
+                    let name = &position.tree.scopes[symbol].name;
+                    // The user's code may have used the name before the module was known.
+                    let is_late = position.is_users && self.reach.reads(position.module, name);
+                    self.reach.exposed.extend(module.filter(|_| is_late));
+                    self.bindings.extend(module.map(|module| (name.clone(), module)));
+                }
+                _ => {
+                    self.expression(value, position);
+                    self.target(target, position);
+                }
+            },
+            StmtKind::If { arms, otherwise } => {
+                for (test, body) in arms {
+                    self.expression(test, position);
+                    match test.as_constant().map(|test| self.loader.program.constant(test)) {
+                        Some(Constant::Bool(true)) => return self.block(body, position),
+                        Some(Constant::Bool(false)) => {}
+                        _ => {
+                            position = maybe;
+                            self.block(body, maybe);
+                        }
+                    }
+                }
+                self.block(otherwise, position);
+            }
+            StmtKind::While { test: start, body, otherwise }
+            | StmtKind::For { source: start, body, otherwise, .. } => {
+                self.expression(start, position);
+                if let StmtKind::For { target, .. } = &statement.kind {
+                    self.target(target, maybe);
+                }
+                [body, otherwise].into_iter().for_each(|block| self.block(block, maybe));
+            }
+            StmtKind::Try(it) => {
+                let guard =
+                    if it.catches_import_error { Certainty::Guarded } else { Certainty::Must };
+                self.block(&it.body, position.at_most(guard));
+                [&it.handler, &it.on_leave, &it.otherwise]
+                    .into_iter()
+                    .for_each(|it| self.block(it, maybe));
+            }
+            StmtKind::Finally { body, cleanup } => {
+                [body, cleanup].into_iter().for_each(|block| self.block(block, position));
+            }
+        }
+    }
+
+    fn target(&mut self, target: &'t Target, position: Position<'t>) {
+        match target {
+            Target::Name(symbol) => {
+                let symbol = &position.tree.scopes[*symbol];
+                if matches!(symbol.place, Place::Namespace(_))
+                    && (position.is_users || !symbol.name.starts_with("__"))
+                {
+                    self.reach.mentioned.insert(symbol.name.clone());
+                }
+            }
+            Target::Store(operation, operands, span) => {
+                self.operation(*operation, operands, *span, position)
+            }
+            Target::Unpack { targets, .. } => {
+                targets.iter().for_each(|it| self.target(it, position))
+            }
+        }
+    }
+
+    fn expressions(&mut self, expressions: &'t [Expr], position: Position<'t>) {
+        expressions.iter().for_each(|expression| self.expression(expression, position));
+    }
+
+    fn expression(&mut self, expression: &'t Expr, position: Position<'t>) {
+        let span = expression.span;
+        match &expression.kind {
+            ExprKind::Nothing => {}
+            ExprKind::Name(symbol) => {
+                self.read(*symbol, span, position);
+                let name = &*position.tree.scopes[*symbol].name;
+                self.reach.is_reflective |= position.is_users && REFLECTIVE.contains(&name);
+                if let Some(module) = self.module_named(expression, position) {
+                    self.expose(module, position);
+                }
+            }
+            ExprKind::Operation(operation, operands) => {
+                self.operation(*operation, operands, span, position)
+            }
+            ExprKind::ImplicitSuper(parts) => self.expressions(&**parts, position),
+            ExprKind::Not(operand) | ExprKind::Once(operand) => self.expression(operand, position),
+            ExprKind::And(parts) | ExprKind::Or(parts) => self.alternatives(parts, position),
+            ExprKind::Conditional(parts) => self.alternatives(&**parts, position),
+            ExprKind::Block(block, value) => {
+                self.block(block, position);
+                self.expression(value, position);
+            }
+            ExprKind::Function(code, operands) => {
+                self.expressions(&**operands, position);
+                self.block(&code.body, Position { certainty: Certainty::May, ..position });
+            }
+            ExprKind::Class(code, operands) => {
+                self.expressions(&**operands, position);
+                self.block(&code.body, position);
+            }
+            ExprKind::Import(name) => {
+                let module = self.import(name, None, span, position);
+                self.reach.exposed.extend(module);
+            }
+            ExprKind::ImportFrom(module, member) => {
+                self.import(module, Some(member), span, position);
+            }
+        }
+    }
+
+    /// Only the first is sure to be evaluated.
+    fn alternatives(&mut self, parts: &'t [Expr], position: Position<'t>) {
+        self.expression(&parts[0], position);
+        self.expressions(&parts[1..], position.at_most(Certainty::May));
+    }
+
+    fn operation(
+        &mut self,
+        operation: Operation,
+        operands: &'t [Expr],
+        span: Span,
+        position: Position<'t>,
+    ) {
+        match operation {
+            Operation::Constant(constant) => self.constant(constant, position),
+            Operation::GetAttribute(name) | Operation::SetAttribute(name) => {
+                let name = Name::from(self.loader.program.text(name));
+                if let (Some(module), ExprKind::Name(symbol)) =
+                    (self.module_named(&operands[0], position), &operands[0].kind)
+                    && &*name != "__dict__"
+                {
+                    self.read(*symbol, span, position);
+                    return self.want(module, name);
+                }
+                // Setting a special attribute does not ask for what would have been there.
+                if matches!(operation, Operation::GetAttribute(_)) || !name.starts_with("__") {
+                    self.reach.mentioned.insert(name);
+                }
+            }
+            Operation::Call(_) => return self.call(&operands[0], &operands[1..], position),
+            _ => {}
+        }
+        self.expressions(operands, position);
+    }
+
+    fn call(&mut self, callee: &'t Expr, arguments: &'t [Expr], position: Position<'t>) {
+        let was_reflective = self.reach.is_reflective;
+        self.expression(callee, position);
+        if position.is_users {
+            let name = match callee.kind {
+                ExprKind::Name(symbol) => position.tree.scopes[symbol].name.to_string(),
+                ExprKind::Operation(Operation::GetAttribute(name), _) => {
+                    self.loader.program.text(name)
+                }
+                _ => String::new(),
+            };
+            let text = |index: usize| self.text(arguments.get(index)?.as_constant()?);
+            match (&*name, text(0), text(1)) {
+                ("getattr" | "hasattr", _, Some(attribute)) => {
+                    self.reach.is_reflective &=
+                        was_reflective || !matches!(callee.kind, ExprKind::Name(_));
+                    if let (Some(module), ExprKind::Name(symbol)) =
+                        (self.module_named(&arguments[0], position), &arguments[0].kind)
+                    {
+                        self.read(*symbol, callee.span, position);
+                        self.want(module, attribute);
+                        return self.expressions(&arguments[1..], position);
+                    }
+                }
+                ("import_module" | "__import__", Some(module), _) => {
+                    self.import_by_name(&module, callee.span, position)
+                }
+                ("import_module" | "__import__", None, _) => {
+                    self.imports_by_name = Some((position, callee.span))
+                }
+                ("globals", ..) => _ = self.reach.inspected.insert(position.module),
+                _ => {}
+            }
+            self.reach
+                .certain_callees
+                .extend((position.certainty == Certainty::Must).then_some(callee.span));
+        }
+        self.expressions(arguments, position);
+    }
+
+    fn text(&self, constant: ConstId) -> Option<Name> {
+        let program = &self.loader.program;
+        matches!(program.constant(constant), Constant::Str(_))
+            .then(|| program.text(constant).into())
+    }
+
+    fn constant(&mut self, constant: ConstId, position: Position<'t>) {
+        if let Constant::Tuple(items) = self.loader.program.constant(constant) {
+            return items.clone().iter().for_each(|&item| self.constant(item, position));
+        }
+        let Some(text) = self.text(constant) else { return };
+        let ends_word = |it: char| !it.is_alphanumeric() && it != '_';
+        // `attrgetter("a.b")` and `"{0.b}".format` name attributes too.
+        let parts = text.split('.').filter_map(|part| part.split(ends_word).next());
+        let is_path = !text.contains(|it| ends_word(it) && it != '.');
+        self.reach.mentioned.extend(parts.skip(usize::from(!is_path)).map(Name::from));
+        match (is_path, position.is_users) {
+            (true, true) => self.strings.push(text),
+            (true, false) => self.want(position.module, text),
+            (false, _) => {}
+        }
+    }
+
+    fn want(&mut self, module: ModuleId, name: Name) {
+        self.reach.globals.entry(module).or_default().insert(name);
+    }
+
+    fn expose(&mut self, module: ModuleId, position: Position) {
+        self.reach.exposed.insert(module);
+        self.reach.inspected.extend(position.is_users.then_some(module));
+    }
+
+    /// The module that a name is bound to by `import`, and by nothing else.
+    fn module_named(&mut self, expression: &Expr, position: Position) -> Option<ModuleId> {
+        let ExprKind::Name(symbol) = expression.kind else { return None };
+        let name = position.tree.scopes.module_of(symbol)?;
+        // The statement that imports it may be optional, or in a branch that never runs.
+        let known = self.loader.modules.get(name);
+        known.or_else(|| (!position.is_users).then(|| self.find(name, expression.span))?)
+    }
+
+    fn read(&mut self, symbol: SymbolId, span: Span, position: Position<'t>) {
+        let symbol = &position.tree.scopes[symbol];
+        let name = symbol.name.clone();
+        if let Place::Namespace(_) = symbol.place {
+            self.reach.mentioned.insert(name.clone());
+        }
+        if !matches!(symbol.place, Place::Variable(_)) {
+            if standard::PYTHON_BUILTINS.contains(&&*name) && !position.tree.binds(&name) {
+                self.import(standard::BUILTINS_MODULE, Some(&name), span, position);
+            }
+            self.want(position.module, name);
+        }
+    }
+
+    fn find(&mut self, name: &str, span: Span) -> Option<ModuleId> {
+        let found = self.outcome.and_then(|()| self.loader.find(name, span));
+        self.outcome = found.map(|_| ());
+        found.unwrap_or_default()
+    }
+
+    fn import(
+        &mut self,
+        name: &str,
+        member: Option<&Name>,
+        span: Span,
+        position: Position<'t>,
+    ) -> Option<ModuleId> {
+        let found: Vec<_> = prefixes(name).map_while(|prefix| self.find(prefix, span)).collect();
+        let module = found.last().copied().filter(|_| found.len() == prefixes(name).count());
+        // A submodule is an attribute of its package, so it can be had without being named.
+        self.reach.exposed.extend(found.iter().skip(1));
+        let Position { module: importer, certainty, .. } = position;
+        self.sites.push(Site {
+            importer,
+            module: name.into(),
+            member: member.cloned(),
+            found,
+            certainty,
+            span,
+        });
+        if let Some((module, member)) = module.zip(member) {
+            self.want(module, member.clone());
+            // It may be a module that the other has imported.
+            let bound =
+                self.loader.modules.all[module].tree.filter(|it| it.imports_module_as(member));
+            self.reach.mentioned.extend(bound.map(|_| member.clone()));
+            let submodule = format!("{name}.{member}");
+            if self.find(&submodule, span).is_some() {
+                self.import(&submodule, None, span, position);
+            }
+        }
+        module
+    }
+
+    fn import_all(&mut self, name: &str, span: Span, position: Position<'t>) {
+        let source = self.import(name, None, span, position);
+        self.reach.stars.push((source, position.module));
+        self.reach.exposed.extend(source);
+        let module =
+            source.map(|source| &self.loader.modules.all[source]).filter(|it| !it.is_standard);
+        if let Some(Exports::Listed(members)) = module.and_then(|it| it.tree).map(|it| &it.exports)
+        {
+            members.iter().for_each(|member| _ = self.import(name, Some(member), span, position));
+        }
+    }
+
+    /// For `importlib.import_module`. A relative name is taken to be in the caller's package.
+    fn import_by_name(&mut self, name: &str, span: Span, position: Position<'t>) {
+        let importer = &self.loader.modules.all[position.module];
+        let inside = format!(
+            "{}.{}",
+            super::package_of(&importer.name, &importer.folders),
+            name.trim_start_matches('.')
+        );
+        for name in [name, &inside].into_iter().filter(|it| !it.split('.').any(str::is_empty)) {
+            if prefixes(name).all(|prefix| self.find(prefix, span).is_some()) {
+                let module = self.import(name, None, span, position.at_most(Certainty::Guarded));
+                self.reach.exposed.extend(module);
+            }
+        }
+    }
+}
