@@ -49,6 +49,10 @@ impl Build<'_> {
         let mut objcopy = Command::new(self.objcopy);
         objcopy.args(["--strip-debug", "--remove-section=.llvm[bc][cm]*", "--wildcard"]);
         objcopy.args(SHARED_WITH_OTHER_RUST.map(|name| format!("--weaken-symbol={name}")));
+        if self.profile == "runtime" {
+            // Nothing reaches it in this profile: see `failure.rs` in the library.
+            objcopy.arg("--remove-relocations=.text.*DisplayBacktrace*");
+        }
         run(objcopy.arg("--enable-deterministic-archives").arg(built).arg(&trimmed))?;
         Ok(fs::read(trimmed)?)
     }

@@ -2,3 +2,6 @@
 
 extern crate davit_python_runtime;
 extern crate davit_simulator;
+
+#[cfg(not(debug_assertions))]
+mod failure;

@@ -22,7 +22,7 @@ fn exact_product(a: f64, b: f64) -> (f64, f64) {
 
 /// Shewchuk's method: the sum so far is held exactly, as floats of growing size that share no bits.
 fn sum_exactly(iterable: Value) -> Outcome<f64> {
-    let (mut parts, mut infinities, mut nans) = (SmallVec::<[f64; 32]>::new(), 0.0, 0.0);
+    let (mut parts, mut infinities, mut nans) = (Vec::<f64>::with_capacity(32), 0.0, 0.0);
     protocol::for_each(iterable, |item| {
         let mut carried = to_f64(item)?;
         if !carried.is_finite() {
@@ -32,8 +32,10 @@ fn sum_exactly(iterable: Value) -> Outcome<f64> {
         }
         let (all, mut kept) = (parts.as_mut_slice(), 0);
         for index in 0..all.len() {
-            (carried, all[kept]) = exact_sum(carried, all[index]);
-            kept += usize::from(all[kept] != 0.0);
+            let error;
+            (carried, error) = exact_sum(carried, all[index]);
+            all[kept] = error;
+            kept += usize::from(error != 0.0);
         }
         parts.truncate(kept);
         match carried {

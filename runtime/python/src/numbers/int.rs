@@ -273,9 +273,11 @@ impl Int {
         let magnitude = self.magnitude();
         let mut residue = magnitude.small;
         for &limb in magnitude.big.iter().rev() {
-            // A limb is worth 2^64, which is 8 modulo the prime.
-            residue = ((residue << 3) % HASH_MODULUS + limb % HASH_MODULUS) % HASH_MODULUS;
+            // 2^61 is 1 modulo the prime, so a limb is worth 8, and high bits wrap around.
+            let sum = (u128::from(residue) << 3) + u128::from(limb);
+            residue = (sum as u64 & HASH_MODULUS) + (sum >> 61) as u64;
         }
+        residue -= if residue >= HASH_MODULUS { HASH_MODULUS } else { 0 };
         signed_hash(magnitude.negative, residue)
     }
 

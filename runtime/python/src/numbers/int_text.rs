@@ -35,6 +35,31 @@ fn limit_exceeded_by(digits: usize) -> Option<usize> {
     Some(MAX_DIGITS.get()).filter(|&limit| limit != 0 && digits > limit)
 }
 
+/// Up to this many limbs, which are fewer digits than any limit, plain division is the fastest.
+const SHORT: usize = 32;
+
+fn write_short_decimal(out: &mut Vec<u8>, magnitude: &[u64]) {
+    const DIGITS: usize = 19;
+    let (mut rest, mut length, mut groups, mut count) =
+        ([0; SHORT], magnitude.len(), [0; SHORT + 1], 0);
+    rest[..length].copy_from_slice(magnitude);
+    while length > 1 {
+        let dividend = rest;
+        groups[count] =
+            limbs::divide_by_limb(&dividend[..length], 10u64.pow(DIGITS as u32), |at, limb| {
+                rest[at] = limb
+            });
+        (length, count) = (limbs::trimmed(&rest[..length]).len(), count + 1);
+    }
+    let mut buffer = itoa::Buffer::new();
+    out.extend_from_slice(buffer.format(rest[0]).as_bytes());
+    for &group in groups[..count].iter().rev() {
+        let digits = buffer.format(group).as_bytes();
+        out.resize(out.len() + DIGITS - digits.len(), b'0');
+        out.extend_from_slice(digits);
+    }
+}
+
 impl Int {
     /// Appends the digits of its magnitude in base 2, 8, 10 or 16.
     pub fn write_digits(self, out: &mut Vec<u8>, radix: u32) -> Outcome<()> {
@@ -42,13 +67,24 @@ impl Int {
         let bits = limbs::bit_length(&magnitude);
         match *magnitude {
             [] => out.push(b'0'),
+            _ if radix == 8 => {
+                let digit = |at: u64| b'0' + (limbs::bits_at(&magnitude, 3 * at) & 7) as u8;
+                out.extend((0..bits.div_ceil(3)).rev().map(digit));
+            }
             _ if radix != 10 => {
-                let step = u64::from(radix.ilog2());
-                let digit =
-                    |at| limbs::bits_at(&magnitude, at * step) as usize & (radix as usize - 1);
-                out.extend((0..bits.div_ceil(step)).rev().map(|at| b"0123456789abcdef"[digit(at)]));
+                let (start, step) = (out.len(), radix.ilog2());
+                out.resize(start + bits.div_ceil(step.into()) as usize, 0);
+                for (places, mut limb) in
+                    out[start..].rchunks_mut(64 / step as usize).zip(magnitude.iter().copied())
+                {
+                    for place in places.iter_mut().rev() {
+                        *place = b"0123456789abcdef"[(limb & u64::from(radix - 1) & 15) as usize];
+                        limb >>= step;
+                    }
+                }
             }
             [limb] => out.extend_from_slice(itoa::Buffer::new().format(limb).as_bytes()),
+            _ if magnitude.len() <= SHORT => write_short_decimal(out, &magnitude),
             _ => {
                 let start = out.len();
                 let fewest_digits = (bits * 3 / 10) as usize;

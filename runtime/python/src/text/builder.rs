@@ -1,10 +1,10 @@
 //! Building a string, or bytes, from pieces.
 
 use std::fmt;
+use std::iter::repeat_n;
 
 use super::str::check_length;
-use super::units::{Units, copy_bytes};
-use crate::exceptions::raise_with;
+use super::units::{Units, copy_bytes, leading};
 use crate::prelude::*;
 use crate::state::Global;
 
@@ -57,12 +57,23 @@ impl StrBuilder {
     }
 
     fn push_decoded(&mut self, text: &str) {
-        // The first byte of a code point above U+00FF.
-        if text.bytes().max() >= Some(0xc4) {
-            self.widen().reserve(text.len());
-            self.wide.extend(text.chars().map(u32::from));
+        fn decode<T>(out: &mut Vec<T>, mut text: &str, unit: impl Fn(u32) -> T) {
+            out.reserve(text.len());
+            while !text.is_empty() {
+                let (ascii, rest) = text.split_at(leading(text.as_bytes(), |byte| byte.is_ascii()));
+                out.extend(ascii.bytes().map(|byte| unit(byte.into())));
+                let mut chars = rest.chars();
+                while chars.as_str().as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
+                    out.extend(chars.next().map(|char| unit(char.into())));
+                }
+                text = chars.as_str();
+            }
+        }
+        // A code point above U+00FF starts with a higher byte.
+        if leading(text.as_bytes(), |byte| byte < 0xc4) == text.len() {
+            decode(&mut self.tail, text, |code| code as u8);
         } else {
-            self.tail.extend(text.chars().map(|char| char as u8));
+            decode(self.widen(), text, |code| code);
         }
     }
 
@@ -98,17 +109,13 @@ impl StrBuilder {
     /// For a count that the program chose: raises `MemoryError`.
     #[inline]
     pub fn push_repeated(&mut self, code: u32, count: usize) -> Outcome<()> {
-        fn repeat<T: Copy>(out: &mut Vec<T>, unit: T, count: usize) -> Outcome<()> {
-            check_length(count)?;
-            out.try_reserve(count).map_err(|_| raise_with(BuiltinClass::MemoryError, &[]))?;
-            out.resize(out.len() + count, unit);
-            Ok(())
-        }
+        check_length(count)?;
         match u8::try_from(code) {
-            _ if count == 0 => Ok(()),
-            Ok(byte) => repeat(&mut self.tail, byte, count),
-            Err(_) => repeat(self.widen(), code, count),
+            _ if count == 0 => {}
+            Ok(byte) => self.tail.extend(repeat_n(byte, count)),
+            Err(_) => self.widen().extend(repeat_n(code, count)),
         }
+        Ok(())
     }
 
     /// Appends `repr(value)`.
@@ -144,8 +151,9 @@ impl StrBuilder {
         true
     }
 
+    /// All of the text, to be appended to.
     #[inline]
-    fn widen(&mut self) -> &mut Vec<u32> {
+    pub fn widen(&mut self) -> &mut Vec<u32> {
         if !self.tail.is_empty() {
             self.wide.extend(self.tail.drain(..).map(u32::from));
         }

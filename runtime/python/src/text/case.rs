@@ -67,6 +67,17 @@ enum Case {
     Folded,
 }
 
+impl Case {
+    #[inline(always)]
+    fn of_ascii(self, byte: u8) -> u8 {
+        match self {
+            Case::Same => byte,
+            Case::Lower | Case::Folded => byte.to_ascii_lowercase(),
+            Case::Upper | Case::Title => byte.to_ascii_uppercase(),
+        }
+    }
+}
+
 /// What decides the case that a character takes.
 struct Place {
     index: usize,
@@ -86,11 +97,7 @@ fn change(this: Text, arguments: Arguments<'_>, choose: impl Fn(Place) -> Case) 
         for (index, (out, &byte)) in out.iter_mut().zip(this.units.as_bytes()).enumerate() {
             let flags = LOWER * u16::from(byte.is_ascii_lowercase())
                 + UPPER * u16::from(byte.is_ascii_uppercase());
-            *out = match case_at(index, flags) {
-                Case::Same => byte,
-                Case::Lower | Case::Folded => byte.to_ascii_lowercase(),
-                Case::Upper | Case::Title => byte.to_ascii_uppercase(),
-            };
+            *out = case_at(index, flags).of_ascii(byte);
         }
     };
     match this.units {
@@ -104,16 +111,21 @@ fn change(this: Text, arguments: Arguments<'_>, choose: impl Fn(Place) -> Case) 
         _ if !this.is_str() => this.kind.try_fill_bytes(this.len(), change_ascii),
         units => {
             let mut out = StrBuilder::new();
+            let codes = out.widen();
+            codes.reserve(units.len());
             for (index, code) in units.iter().enumerate() {
-                push_changed(&mut out, units, index, case_at(index, unicode::flags(code)));
+                let case = case_at(index, unicode::flags(code));
+                match u8::try_from(code) {
+                    Ok(byte @ ..0x80) => codes.push(case.of_ascii(byte).into()),
+                    _ => push_changed(codes, units, index, case),
+                }
             }
             Ok(out.finish().into())
         }
     }
 }
 
-#[inline(always)]
-fn push_changed(out: &mut StrBuilder, units: Units<'_>, index: usize, case: Case) {
+fn push_changed(out: &mut Vec<u32>, units: Units<'_>, index: usize, case: Case) {
     let code = units.at(index);
     let mapped = match case {
         Case::Same => Mapped::One(code),
@@ -124,12 +136,9 @@ fn push_changed(out: &mut StrBuilder, units: Units<'_>, index: usize, case: Case
         Case::Folded => unicode::to_folded(code),
     };
     match mapped {
-        Mapped::One(code) => out.push_code_point(code),
+        Mapped::One(code) => out.push(code),
         Mapped::Many(codes) => {
-            codes
-                .iter()
-                .filter(|&&code| code != 0)
-                .for_each(|&code| out.push_code_point(code.into()));
+            out.extend(codes.iter().filter(|&&code| code != 0).map(|&code| u32::from(code)))
         }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::str_class::write_numeric_escape;
 use super::unicode::{MAX_CODE_POINT, is_surrogate};
+use super::units::{Unit, leading};
 use super::{Bytes, StrBuilder, Units, bytes_like, escapes, str_argument};
 use crate::exceptions::raise_with;
 use crate::model::class::Class;
@@ -153,6 +154,33 @@ impl Codec {
             Codec::Latin1 => code < 0x100,
             Codec::Windows1252 => windows_1252_byte(code).is_some(),
             _ => !is_surrogate(code),
+        }
+    }
+
+    /// Appends up to the first character that it cannot encode, and gives how many there were.
+    fn put_all<T: Unit>(self, out: &mut Vec<u8>, units: &[T]) -> usize {
+        let mut done = 0;
+        loop {
+            // Each of these is one code unit, of its own value.
+            let is_plain =
+                |unit: T| unit.code() < if self.unit_size() == 1 { 0x80 } else { 0xd800 };
+            let plain =
+                units[done..][..leading(&units[done..], is_plain)].iter().map(|unit| unit.code());
+            done += plain.len();
+            match (self.unit_size(), self.is_big_endian()) {
+                (1, _) => out.extend(plain.map(|code| code as u8)),
+                (2, false) => out.extend(plain.flat_map(|code| (code as u16).to_le_bytes())),
+                _ => plain.for_each(|code| self.put_unit(out, code)),
+            }
+            while let Some(unit) =
+                units.get(done).filter(|&&unit| !is_plain(unit) && self.can_encode(unit.code()))
+            {
+                self.put(out, unit.code());
+                done += 1;
+            }
+            if !units.get(done).is_some_and(|&unit| is_plain(unit)) {
+                return done;
+            }
         }
     }
 
@@ -305,14 +333,10 @@ fn transcode(string: Str, codec: Codec, handler: Handler) -> Outcome<Vec<u8>> {
         codec.put(&mut out, BYTE_ORDER_MARK);
     }
     loop {
-        let end = units.skip_until(start, |code| !codec.can_encode(code));
-        match codec {
-            // Saying which lets the commonest loop be specialised.
-            Codec::Utf8 => {
-                units.slice(start..end).iter().for_each(|code| Codec::Utf8.put(&mut out, code))
-            }
-            _ => units.slice(start..end).iter().for_each(|code| codec.put(&mut out, code)),
-        }
+        let end = match units {
+            Units::Ascii(bytes) | Units::Latin1(bytes) => codec.put_all(&mut out, &bytes[start..]),
+            Units::Wide(codes) => codec.put_all(&mut out, &codes[start..]),
+        } + start;
         let Some(code) = units.get(end) else { return Ok(out) };
         let mut substitute = Vec::new();
         match handler {

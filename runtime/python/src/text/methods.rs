@@ -153,11 +153,19 @@ fn replace(this: Text, arguments: Arguments<'_>) -> Outcome {
     let (count, mut rest) = (limit(count)?, this.units);
     let Some(mut offset) = rest.find(old).filter(|_| count > 0) else { return Ok(this.whole()) };
     let mut out = StrBuilder::new();
-    if let (&[old], &[new], Units::Ascii(bytes) | Units::Latin1(bytes), true) =
-        (old.as_bytes(), new.as_bytes(), rest, count >= rest.len())
-    {
-        out.tail().extend(bytes.iter().map(|&byte| if byte == old { new } else { byte }));
-        return Ok(this.kind.make(out.units()));
+    match (rest, old.len(), new.len(), count >= rest.len()) {
+        (Units::Wide(codes), 1, 1, true) => {
+            let (old, new) = (old.at(0), new.at(0));
+            out.widen().extend(codes.iter().map(|&code| if code == old { new } else { code }));
+            return Ok(this.kind.make(out.units()));
+        }
+        (Units::Ascii(bytes) | Units::Latin1(bytes), 1, ..=1, true)
+            if new.as_bytes().len() <= 1 =>
+        {
+            replace_byte(out.tail(), bytes, old.at(0) as u8, new.byte(0));
+            return Ok(this.kind.make(out.units()));
+        }
+        _ => {}
     }
     for _ in 0..count {
         out.push_units(rest.slice(..offset));
@@ -170,6 +178,20 @@ fn replace(this: Text, arguments: Arguments<'_>) -> Outcome {
     }
     out.push_units(rest);
     Ok(this.kind.make(out.units()))
+}
+
+/// Neither loop branches on the bytes.
+fn replace_byte(out: &mut Vec<u8>, bytes: &[u8], old: u8, new: Option<u8>) {
+    if let Some(new) = new {
+        return out.extend(bytes.iter().map(|&byte| if byte == old { new } else { byte }));
+    }
+    out.resize(bytes.len(), 0);
+    let (all, mut kept) = (out.as_mut_slice(), 0);
+    for &byte in bytes {
+        all[kept] = byte;
+        kept += usize::from(byte != old);
+    }
+    out.truncate(kept);
 }
 
 fn fill_argument(this: Text, fill: Value, method: &str) -> Outcome<u32> {

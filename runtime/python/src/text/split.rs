@@ -1,7 +1,7 @@
 //! The methods of strings and bytes that split, strip and join.
 
 use super::methods::limit;
-use super::{StrBuilder, Text, Units, bytes_like, shared_methods, unicode};
+use super::{Text, Units, bytes_like, copy_bytes, shared_methods, unicode};
 use crate::containers::sequence::{all_items, exact_items};
 use crate::prelude::*;
 
@@ -96,16 +96,11 @@ fn split_lines(this: Text, arguments: Arguments<'_>) -> Outcome<List> {
     let keep_ends = keep_ends.map_or(Ok(false), protocol::truth)?;
     let (lines, units, mut start) = (Buffer::new(), this.units, 0);
     while start < units.len() {
-        let end = match units {
-            _ if !this.is_str() => units.skip_until(start, |code| matches!(code, 10 | 13)),
-            Units::Ascii(bytes) => {
-                // Every line break in ASCII is a control character.
-                let chunks = bytes[start..].as_chunks::<16>().0.iter();
-                let plain = chunks
-                    .take_while(|chunk| chunk.iter().fold(true, |all, &byte| all & (byte >= b' ')));
-                units.skip_until(start + 16 * plain.count(), unicode::is_line_break)
-            }
-            _ => units.skip_until(start, unicode::is_line_break),
+        // Most lines have nothing but printable ASCII.
+        let plain = start + units.slice(start..).leading(|code| matches!(code, 0x20..0x7f));
+        let end = match this.is_str() {
+            true => units.skip_until(plain, unicode::is_line_break),
+            false => units.skip_until(plain, |code| matches!(code, 10 | 13)),
         };
         let is_pair = units.byte(end) == Some(b'\r') && units.byte(end + 1) == Some(b'\n');
         let next = units.len().min(end + 1 + usize::from(is_pair));
@@ -164,7 +159,7 @@ fn join(this: Text, arguments: Arguments<'_>) -> Outcome {
     if this.is_str() {
         return this.whole().to::<Str>().join(items).map(Value::from);
     }
-    let mut out = StrBuilder::new();
+    let mut length = this.len() * items.len().saturating_sub(1);
     for (index, &item) in items.iter().enumerate() {
         let Some(bytes) = bytes_like(item) else {
             let name = item.type_name();
@@ -173,10 +168,14 @@ fn join(this: Text, arguments: Arguments<'_>) -> Outcome {
                 "sequence item {index}: expected a bytes-like object, {name} found"
             );
         };
-        if index != 0 {
-            out.push_units(this.units);
-        }
-        out.push_units(Units::Latin1(bytes));
+        length += bytes.len();
     }
-    Ok(this.kind.make(out.units()))
+    this.kind.try_fill_bytes(length, |mut out| {
+        let pieces = items
+            .iter()
+            .flat_map(|&item| [this.units.as_bytes(), bytes_like(item).unwrap_or_default()]);
+        pieces.skip(1).for_each(|piece| {
+            copy_bytes(out.split_off_mut(..piece.len()).unwrap_or_default(), piece)
+        });
+    })
 }

@@ -14,7 +14,7 @@ use std::slice;
 use davit_python_abi::objects::Str as StrObject;
 use davit_python_abi::text::{self, Width};
 
-use super::units::{Units, copy_bytes, same_bytes};
+use super::units::{Units, copy_bytes, leading, same_bytes};
 use super::{StrBuilder, codecs};
 use crate::exceptions::{out_of_memory, raise_with};
 use crate::heap::Contents;
@@ -182,9 +182,9 @@ impl Str {
         let width = match units {
             Units::Ascii(bytes) | Units::Latin1(bytes) if bytes.is_ascii() => Width::Ascii,
             Units::Ascii(_) | Units::Latin1(_) => Width::Latin1,
-            Units::Wide(codes) => match codes.iter().fold(0, |bits, code| bits | code) {
-                ..0x80 => Width::Ascii,
-                0x80..0x100 => Width::Latin1,
+            Units::Wide(codes) => match &codes[leading(codes, |code| code < 0x80)..] {
+                [] => Width::Ascii,
+                rest if leading(rest, |code| code < 0x100) == rest.len() => Width::Latin1,
                 _ => Width::Wide,
             },
         };

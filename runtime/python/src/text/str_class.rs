@@ -123,7 +123,30 @@ fn look_up(table: Value, code: u32) -> Outcome<Translation> {
 
 fn translate(this: Str, table: Value) -> Outcome<Str> {
     let (mut out, mut known) = (StrBuilder::new(), [None; 128]);
-    for code in this.units().iter() {
+    let mut rest = this.units();
+    if let Units::Ascii(bytes) = rest {
+        // While each character becomes one other, or none, a byte is enough to remember that.
+        const UNKNOWN: u8 = 0xff;
+        const DELETED: u8 = 0xfe;
+        let (mut simple, mut done, mut length) = ([UNKNOWN; 256], 0, 0);
+        out.tail().resize(bytes.len(), 0);
+        let room = out.tail().as_mut_slice();
+        while let Some(&byte) = bytes.get(done) {
+            let entry = &mut simple[usize::from(byte)];
+            if *entry == UNKNOWN {
+                *entry = match *known[usize::from(byte)].insert(look_up(table, byte.into())?) {
+                    Translation::Code(code @ ..0x80) => code as u8,
+                    Translation::Text(text) if text.is_empty() => DELETED,
+                    _ => break,
+                };
+            }
+            room[length] = *entry;
+            (done, length) = (done + 1, length + usize::from(*entry != DELETED));
+        }
+        out.tail().truncate(length);
+        rest = rest.slice(done..);
+    }
+    for code in rest.iter() {
         let translation = match known.get_mut(code as usize) {
             Some(Some(translation)) => *translation,
             Some(unknown) => *unknown.insert(look_up(table, code)?),

@@ -2,7 +2,9 @@
 //! methods are written once.
 
 use std::cmp::Ordering;
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
+
+use memchr::memmem;
 
 /// The variant bounds the code points, which may all be narrower. Bytes are `Latin1`.
 #[derive(Clone, Copy)]
@@ -25,7 +27,6 @@ macro_rules! with_slice {
 pub trait Unit: Copy + Eq {
     fn code(self) -> u32;
     fn position_in(self, haystack: &[Self]) -> Option<usize>;
-    fn last_position_in(self, haystack: &[Self]) -> Option<usize>;
     fn as_bytes(units: &[Self]) -> &[u8];
 }
 
@@ -39,17 +40,21 @@ impl Unit for u8 {
         memchr::memchr(self, haystack)
     }
 
-    fn last_position_in(self, haystack: &[u8]) -> Option<usize> {
-        memchr::memrchr(self, haystack)
-    }
-
     fn as_bytes(units: &[u8]) -> &[u8] {
         units
     }
 }
 
-/// How many wide units are tested at once, with no early exit, so that the test is vectorised.
+/// How many units are tested at once, with no early exit, so that the test is vectorised.
 const LANES: usize = 16;
+
+/// How many units at the start pass a test, which should have no branches.
+#[inline(always)]
+pub fn leading<T: Copy>(units: &[T], test: impl Fn(T) -> bool) -> usize {
+    let passes = |chunk: &&[T; LANES]| chunk.iter().fold(true, |all, &unit| all & test(unit));
+    let skipped = LANES * units.as_chunks().0.iter().take_while(passes).count();
+    skipped + units[skipped..].iter().take_while(|&&unit| test(unit)).count()
+}
 
 impl Unit for u32 {
     fn code(self) -> u32 {
@@ -57,25 +62,13 @@ impl Unit for u32 {
     }
 
     fn position_in(self, haystack: &[u32]) -> Option<usize> {
-        let chunks = haystack.as_chunks::<LANES>().0.iter();
-        let skipped = LANES * chunks.take_while(|chunk| lacks(chunk, self)).count();
-        haystack[skipped..].iter().position(|&unit| unit == self).map(|index| skipped + index)
-    }
-
-    fn last_position_in(self, haystack: &[u32]) -> Option<usize> {
-        let chunks = haystack.as_rchunks::<LANES>().1.iter().rev();
-        let skipped = LANES * chunks.take_while(|chunk| lacks(chunk, self)).count();
-        haystack[..haystack.len() - skipped].iter().rposition(|&unit| unit == self)
+        Some(leading(haystack, |unit| unit != self)).filter(|&index| index < haystack.len())
     }
 
     fn as_bytes(units: &[u32]) -> &[u8] {
         // SAFETY: any memory can be read as bytes.
         unsafe { std::slice::from_raw_parts(units.as_ptr().cast(), size_of_val(units)) }
     }
-}
-
-fn lacks(chunk: &[u32; LANES], wanted: u32) -> bool {
-    chunk.iter().fold(true, |lacks, &unit| lacks & (unit != wanted))
 }
 
 impl<'a> Units<'a> {
@@ -136,6 +129,12 @@ impl<'a> Units<'a> {
         })
     }
 
+    /// As [`leading`] does.
+    #[inline(always)]
+    pub fn leading(self, test: impl Fn(u32) -> bool) -> usize {
+        with_slice!(self, slice => leading(slice, |unit| test(unit.code())))
+    }
+
     /// The index after the last code point before `end` that passes the test, or 0.
     #[inline]
     pub fn skip_back_until(self, end: usize, test: impl Fn(u32) -> bool) -> usize {
@@ -158,6 +157,12 @@ impl<'a> Units<'a> {
     }
 
     fn compare_wide(self, other: Units) -> Ordering {
+        if let (Units::Wide(left), Units::Wide(right)) = (self, other) {
+            let mut pairs = left.chunks(8 * LANES).zip(right.chunks(8 * LANES));
+            return pairs
+                .find(|(left, right)| left != right)
+                .map_or(left.len().cmp(&right.len()), |(left, right)| left.cmp(right));
+        }
         with_slice!(self, left => with_slice!(other, right => {
             left.iter().map(|unit| unit.code()).cmp(right.iter().map(|unit| unit.code()))
         }))
@@ -251,45 +256,62 @@ pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
         }
 }
 
-/// Trying each place where one unit of the needle occurs needs no preparation. After this many
-/// misses, a search that is linear in the worst case takes over.
-const MISSES: usize = 6;
-
-fn find<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
-    let starts = &haystack[..(haystack.len() + 1).checked_sub(needle.len())?];
-    let mut start = 0;
-    for _ in 0..MISSES {
-        start += needle[0].position_in(&starts[start..])?;
-        if same_bytes(T::as_bytes(&haystack[start..start + needle.len()]), T::as_bytes(needle)) {
-            return Some(start);
-        }
-        start += 1;
+/// The places among these, as bits, where the needle's first and last units both occur.
+#[inline(always)]
+fn candidates<T: Unit>(haystack: &[T], needle: &[T], places: Range<usize>) -> u32 {
+    let (first, last) = (needle[0], needle[needle.len() - 1]);
+    let (starts, ends) = (&haystack[places.clone()], &haystack[needle.len() - 1..][places]);
+    let fits = |(&start, &end): (&T, &T)| (start == first) & (end == last);
+    if let (Some(starts), Some(ends)) = (starts.first_chunk::<LANES>(), ends.first_chunk::<LANES>())
+        && !starts.iter().zip(ends).fold(false, |any, pair| any | fits(pair))
+    {
+        return 0;
     }
-    loop {
-        let offset = memchr::memmem::find(T::as_bytes(&haystack[start..]), T::as_bytes(needle))?;
-        start += offset.div_ceil(size_of::<T>());
+    starts.iter().zip(ends).rfold(0, |bits, pair| bits << 1 | u32::from(fits(pair)))
+}
+
+/// Tries the candidates, which needs no preparation. Should too many fail, `memmem` takes over,
+/// which is linear in the worst case, and for many bytes also the fastest.
+#[inline(always)]
+fn search<T: Unit, const LAST: bool>(haystack: &[T], needle: &[T]) -> Option<usize> {
+    let (mut left, mut effort) = (0..(haystack.len() + 1).checked_sub(needle.len())?, 0);
+    let (wanted, count) = (T::as_bytes(needle), left.len());
+    let patience = if size_of::<T>() == 1 && !LAST { 256 } else { usize::MAX };
+    while !left.is_empty()
+        && effort <= 256 + 4 * (count - left.len())
+        && count - left.len() < patience
+    {
+        let size = left.len().min(LANES);
+        let first = if LAST { left.end - size } else { left.start };
+        let mut bits = candidates(haystack, needle, first..first + size);
+        while bits != 0 {
+            let offset = if LAST { bits.ilog2() } else { bits.trailing_zeros() };
+            let start = first + offset as usize;
+            if same_bytes(T::as_bytes(&haystack[start..][..needle.len()]), wanted) {
+                return Some(start);
+            }
+            (bits, effort) = (bits ^ 1 << offset, effort + needle.len());
+        }
+        left = if LAST { left.start..first } else { first + size..left.end };
+    }
+    while !left.is_empty() {
+        let rest = T::as_bytes(&haystack[left.start..left.end + needle.len() - 1]);
+        let offset = if LAST { memmem::rfind(rest, wanted) } else { memmem::find(rest, wanted) }?;
+        let start = left.start + offset.div_ceil(size_of::<T>());
         if offset.is_multiple_of(size_of::<T>()) {
             return Some(start);
         }
+        left = if LAST { left.start..start } else { start..left.end };
     }
+    None
+}
+
+fn find<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
+    search::<T, false>(haystack, needle)
 }
 
 fn find_last<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
-    let mut start = haystack.len() + 1 - needle.len();
-    for _ in 0..MISSES {
-        start = needle[0].last_position_in(&haystack[..start])?;
-        if same_bytes(T::as_bytes(&haystack[start..start + needle.len()]), T::as_bytes(needle)) {
-            return Some(start);
-        }
-    }
-    loop {
-        let rest = &haystack[..start + needle.len() - 1];
-        let offset = memchr::memmem::rfind(T::as_bytes(rest), T::as_bytes(needle))?;
-        start = offset.div_ceil(size_of::<T>());
-        if offset.is_multiple_of(size_of::<T>()) {
-            return Some(start);
-        }
-    }
+    search::<T, true>(haystack, needle)
 }
 
 fn count<T: Unit>(mut haystack: &[T], needle: &[T]) -> Option<usize> {
@@ -301,7 +323,7 @@ fn count<T: Unit>(mut haystack: &[T], needle: &[T]) -> Option<usize> {
         return Some(haystack.chunks(224).map(|chunk| usize::from(tally(chunk))).sum());
     }
     if size_of::<T>() == 1 && haystack.len() > 256 {
-        return Some(memchr::memmem::find_iter(T::as_bytes(haystack), T::as_bytes(needle)).count());
+        return Some(memmem::find_iter(T::as_bytes(haystack), T::as_bytes(needle)).count());
     }
     let mut count = 0;
     while let Some(start) = find(haystack, needle) {
