@@ -12,8 +12,14 @@ pub fn identifier(name: &str) -> String {
     if is_keyword { format!("{name}_") } else { spelled(name) }
 }
 
+/// As heptc spells a prime or an operator.
 fn spelled(name: &str) -> String {
-    name.replace('\'', "_prime").replace(|it: char| !it.is_ascii_alphanumeric(), "_")
+    let spell = |character: char| match character {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => character.to_string(),
+        '\'' => "_prime".to_owned(),
+        _ => format!("lex{}_", u32::from(character)),
+    };
+    name.chars().map(spell).collect()
 }
 
 /// A type, a constructor or a constant.
