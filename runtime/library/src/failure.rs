@@ -21,11 +21,14 @@ static ALLOCATOR: Infallible = Infallible;
 
 #[inline]
 fn granted(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() {
-        _ = stderr().write_all(b"out of memory\n");
-        std::process::exit(1);
-    }
-    memory
+    if memory.is_null() { out_of_memory() } else { memory }
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_memory() -> ! {
+    _ = stderr().write_all(b"out of memory\n");
+    std::process::exit(1)
 }
 
 // SAFETY: each passes its caller's promises on to the system's allocator.

@@ -131,6 +131,7 @@ impl Value {
     }
 
     /// Whether its class is `class` or derives from it.
+    #[inline(never)]
     pub fn is_instance(self, class: BuiltinClass) -> bool {
         match self.builtin_class() {
             Some(own) => own.is_subclass_of(class),
@@ -139,6 +140,7 @@ impl Value {
     }
 
     /// The name of its class, for messages.
+    #[inline(never)]
     pub fn type_name(self) -> Str {
         self.class().name()
     }

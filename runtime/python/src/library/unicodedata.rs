@@ -62,25 +62,40 @@ fn normalize(arguments: Arguments<'_>, callee: &str) -> Outcome<(Str, Str)> {
     let ([form, text], []) = arguments.unpack()?;
     let (form, text) =
         (str_argument(form, callee, "argument 1")?, str_argument(text, callee, "argument 2")?);
-    let (units, mut out, mut start) = (text.units(), StrBuilder::new(), 0);
-    while start < units.len() {
-        let end = units.skip_until(start, |code| assigned(code).is_none());
+    let (compatible, composes) = match form.as_ascii() {
+        Some("NFC") => (false, true),
+        Some("NFD") => (false, false),
+        Some("NFKC") => (true, true),
+        Some("NFKD") => (true, false),
+        _ => return raise!(ValueError, "invalid normalization form"),
+    };
+    // None of these changes in any form, or combines with what comes before it.
+    let first_changed = match (compatible, composes) {
+        (true, _) => 0xa0,
+        (false, true) => 0x300,
+        (false, false) => 0xc0,
+    };
+    let (units, mut out, mut done) = (text.units(), StrBuilder::new(), 0);
+    loop {
+        let first = done + units.slice(done..).leading(|code| code < first_changed);
+        if first == units.len() {
+            out.push_units(units.slice(done..));
+            return Ok((text, out.finish()));
+        }
+        let start = first.saturating_sub(1).max(done);
+        let end = units.skip_until(first, |code| code < first_changed || assigned(code).is_none());
+        out.push_units(units.slice(done..start));
         let run = units.slice(start..end).iter().filter_map(char::from_u32);
         let push = |char: char| out.push_code_point(char.into());
-        match form.as_ascii() {
-            Some("NFC" | "NFKC" | "NFD" | "NFKD") if text.as_ascii().is_some() => {
-                return Ok((text, text));
-            }
-            Some("NFC") => run.nfc().for_each(push),
-            Some("NFKC") => run.nfkc().for_each(push),
-            Some("NFD") => run.nfd().for_each(push),
-            Some("NFKD") => run.nfkd().for_each(push),
-            _ => return raise!(ValueError, "invalid normalization form"),
+        match (compatible, composes) {
+            (false, true) => run.nfc().for_each(push),
+            (false, false) => run.nfd().for_each(push),
+            (true, true) => run.nfkc().for_each(push),
+            (true, false) => run.nfkd().for_each(push),
         }
-        start = units.len().min(end + 1);
-        out.push_units(units.slice(end..start));
+        done = end + usize::from(end == first);
+        out.push_units(units.slice(end..done));
     }
-    Ok((text, out.finish()))
 }
 
 natives! { "unicodedata":

@@ -132,6 +132,7 @@ pub fn wrap(class: Class, payload: Value) -> Value {
 }
 
 /// For a value whose class the program defined.
+#[inline(never)]
 pub fn payload(value: Value) -> Value {
     if !value.class().layout.has_payload() {
         return value;

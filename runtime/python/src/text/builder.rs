@@ -107,7 +107,6 @@ impl StrBuilder {
     }
 
     /// For a count that the program chose: raises `MemoryError`.
-    #[inline]
     pub fn push_repeated(&mut self, code: u32, count: usize) -> Outcome<()> {
         check_length(count)?;
         match u8::try_from(code) {
@@ -178,7 +177,7 @@ impl Default for StrBuilder {
 }
 
 impl Drop for StrBuilder {
-    #[inline]
+    #[inline(never)]
     fn drop(&mut self) {
         SPARE.with(|spare| {
             if spare.len() < MOST_SPARE && self.tail.capacity() <= LARGEST_SPARE {

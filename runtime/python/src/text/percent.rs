@@ -18,6 +18,7 @@ struct Formatter<'a> {
 }
 
 /// `template % operand`.
+#[inline(never)]
 pub fn format(template: Text, operand: Value) -> Outcome {
     let mut formatter = Formatter {
         template,

@@ -145,6 +145,7 @@ pub(super) fn check_length(length: usize) -> Outcome<()> {
 impl Str {
     pub const EMPTY: Str = literal!("");
 
+    #[inline(never)]
     pub fn new(text: &str) -> Str {
         if text.is_ascii() {
             return Str::from_units(Units::Ascii(text.as_bytes()));
@@ -178,6 +179,7 @@ impl Str {
         }
     }
 
+    #[inline(never)]
     fn from_wider(units: Units<'_>) -> Str {
         let width = match units {
             Units::Ascii(bytes) | Units::Latin1(bytes) if bytes.is_ascii() => Width::Ascii,
