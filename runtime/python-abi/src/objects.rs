@@ -49,6 +49,16 @@ pub struct ByteArray {
     pub capacity: usize,
 }
 
+/// An `array.array`.
+#[repr(C)]
+pub struct Array {
+    pub header: Header,
+    pub bytes: *mut ByteArray,
+    /// Its type code.
+    pub letter: u8,
+    pub item_size: u8,
+}
+
 /// `aux` is the length.
 #[repr(C)]
 pub struct Tuple<V> {

@@ -147,3 +147,23 @@ def byte_arrays():
 
 patterns()
 byte_arrays()
+
+
+class Frozen:
+    def __init__(self, x, *, scale=2, **rest):
+        object.__setattr__(self, "x", x * scale)
+        object.__setattr__(self, "rest", rest)
+
+    def __setattr__(self, name, value):
+        print("refused", name)
+
+
+def hooks_and_keywords():
+    for step in range(3):
+        frozen = Frozen(step, colour="red")
+        frozen.x = 9
+        print(frozen.x, frozen.rest["colour"], Frozen(1, scale=0.5).x)
+        getattr(Frozen.__init__, "__kw" + "defaults__")["scale"] = "ab"
+
+
+hooks_and_keywords()

@@ -48,6 +48,17 @@ impl<'a> Frame<'_, 'a, '_> {
                 self.emit(Operation::CallMethod(None), &[sort, names]);
                 return names;
             }
+            (ExprKind::Operation(Operation::GetAttribute(method), class), _)
+                if let ([object, name, value], None) = (arguments, names)
+                    && self.builtin_name(&class[0]) == Some("object")
+                    && self.world.program.text(*method) == "__setattr__"
+                    && let Some(name @ Constant::Str(_)) = self.constant_of(name).cloned() =>
+            {
+                let name = self.world.program.intern(name);
+                let operands = [self.expression(object), self.expression(value)];
+                self.at(call.span);
+                return self.emit(Operation::SetOwnAttribute(name), &operands);
+            }
             (ExprKind::Operation(Operation::GetAttribute(name), receiver), _) => {
                 self.check_member(&receiver[0], *name, callee.span);
                 let (load, operands) = match self.super_arguments(&receiver[0]) {

@@ -33,7 +33,8 @@ impl<'a> World<'a, '_> {
                 self.global(modules.get(package).expect("a package is found first"), last);
             }
             let [name, file] = [name, &file].map(|text| self.program.intern_str(text));
-            self.program.modules.push(hir::Module { name, file, body });
+            let is_library = modules.all.get(id).is_none_or(|module| module.is_standard);
+            self.program.modules.push(hir::Module { name, file, is_library, body });
         }
     }
 

@@ -51,6 +51,8 @@ pub struct Module {
     pub name: Name,
     /// The path that tracebacks show.
     pub file: ConstId,
+    /// Whether it comes with davit.
+    pub is_library: bool,
     /// Starts by storing `__name__` and its kin, and returns `None`. That of a native module
     /// stores the members that the program can reach.
     pub body: CodeId,

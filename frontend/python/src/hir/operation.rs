@@ -49,6 +49,8 @@ pub enum Operation {
     GetAttribute(Name),
     /// (object, value)
     SetAttribute(Name),
+    /// (object, value) As `object.__setattr__` does, whatever the object's class has instead.
+    SetOwnAttribute(Name),
     /// (callee, arguments...) The constant is a tuple that names the last arguments.
     Call(Option<ConstId>),
     /// (receiver) Only one [`CallMethod`](Self::CallMethod) may use the result, and it may not pass
@@ -136,6 +138,7 @@ impl Operation {
             | ImportFrom(name)
             | GetAttribute(name)
             | SetAttribute(name)
+            | SetOwnAttribute(name)
             | LoadMethod(name)
             | LoadSuperMethod(name) => Some(name),
             _ => None,

@@ -131,10 +131,24 @@ impl Solver<'_> {
             .collect()
     }
 
-    pub fn set_attribute(&mut self, object: &Type, name: Name, value: &Type) {
+    pub fn set_attribute(&mut self, object: &Type, name: Name, value: &Type, is_hooked: bool) {
         for atom in self.with_holders(object, name).atoms() {
             match atom {
-                Atom::Instance(class) => self.set_instance_attribute(class, name, value),
+                Atom::Instance(class) if is_hooked && self.defines(class, "__setattr__") => {
+                    // The hook most likely passes the value on.
+                    self.indirectly(|solver| {
+                        solver.set_instance_attribute(class, name, value);
+                        Type::default()
+                    });
+                }
+                Atom::Instance(class) => {
+                    self.set_instance_attribute(class, name, value);
+                    let case =
+                        self.plan.cases.iter_mut().find(|case| case.test == Test::Instance(class));
+                    if let Some(case) = case.filter(|_| is_hooked) {
+                        case.assumptions.push(Assumption::inherited(class, "__setattr__"));
+                    }
+                }
                 Atom::Class(class) => {
                     self.write(Place::ClassAttribute(class, name), value);
                     self.plan.open = true;

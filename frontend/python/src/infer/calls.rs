@@ -275,7 +275,7 @@ impl Solver<'_> {
         (result, invocation.map(|invocation| Invocation { method: Some(method), ..invocation }))
     }
 
-    /// Gives no invocation, and opens the plan, where the call is left to the runtime.
+    /// Gives no invocation, and opens the plan, where the call cannot be bound yet or at all.
     fn invoke(&mut self, code: CodeId, call: &Call) -> (Type, Option<Invocation>) {
         let bound = self.bind(code, call);
         let Some((sources, types)) = bound.filter(|(_, types)| !self.waits_for(types)) else {
@@ -292,13 +292,7 @@ impl Solver<'_> {
             self.write(Place::Parameter(context, index), ty);
         }
         self.settle(context);
-        let arguments: Option<Vec<_>> = sources.into_iter().collect();
-        if arguments.is_none() {
-            self.plan.open = true;
-            self.plan.indirect.push(context);
-        }
-        let invocation = arguments.map(|arguments| Invocation { context, method: None, arguments });
-        (self.result_of(context), invocation)
+        (self.result_of(context), Some(Invocation { context, method: None, arguments: sources }))
     }
 
     /// Whether to put off acting on types, some of which are unseen, until all else has settled.
@@ -310,23 +304,24 @@ impl Solver<'_> {
         waits
     }
 
-    /// Each parameter's source, if a direct call can supply it, and type; or nothing if the call
-    /// would raise.
-    fn bind(&mut self, code: CodeId, call: &Call) -> Option<(Vec<Option<Source>>, Vec<Type>)> {
+    /// Each parameter's source and type, or nothing if the call would raise.
+    fn bind(&mut self, code: CodeId, call: &Call) -> Option<(Vec<Source>, Vec<Type>)> {
         let parameters = &self.program.codes[code].parameters;
         let positional = parameters.positional as usize;
         let named = positional + parameters.keyword_only as usize;
         let (given, surplus) = call.positional.split_at(positional.min(call.positional.len()));
         let mut bound: Vec<_> = given.iter().cloned().map(Some).collect();
         bound.resize(named, None);
-        let mut extra_keywords = Type::default();
+        let mut extra_keywords = Vec::new();
         for (name, source, ty) in &call.keywords {
             let first = parameters.positional_only as usize;
             match (first..named).find(|&index| parameters.names[index] == *name) {
                 Some(index) if bound[index].is_none() => {
                     bound[index] = Some((source.clone(), ty.clone()));
                 }
-                None if parameters.has_double_star => drop(extra_keywords.join(ty)),
+                None if parameters.has_double_star => {
+                    extra_keywords.push((*name, source.clone(), ty))
+                }
                 _ => return None,
             }
         }
@@ -334,11 +329,15 @@ impl Solver<'_> {
         let (mut sources, mut types) = (Vec::new(), Vec::new());
         for (index, argument) in bound.into_iter().enumerate() {
             let (source, ty) = match argument {
-                Some((source, ty)) => (Some(source), ty),
+                Some(argument) => argument,
                 None if index < positional => self.default(code, positional - index)?,
                 None => {
                     let defaults = self.read(Place::KeywordDefaults(code));
-                    (None, self.item_at(&defaults, None))
+                    let name = parameters.names[index];
+                    (
+                        Source::KeywordDefault(name),
+                        self.item_for(&defaults, &Type::str_literal(name)),
+                    )
                 }
             };
             sources.push(source);
@@ -346,24 +345,30 @@ impl Solver<'_> {
         }
         if parameters.has_star {
             let (items, item_types): (Vec<_>, Vec<_>) = surplus.iter().cloned().unzip();
-            sources.push(Some(Source::Surplus(items)));
+            sources.push(Source::Surplus(items));
             types.push(self.tuple(&item_types));
         } else if !surplus.is_empty() {
             return None;
         }
         if parameters.has_double_star {
-            sources.push(None);
-            types.push(self.dict(&Atom::STR.into(), &extra_keywords));
+            let entries: Vec<_> = extra_keywords
+                .iter()
+                .map(|&(name, _, ty)| (Type::str_literal(name), ty.clone()))
+                .collect();
+            sources.push(Source::Keywords(
+                extra_keywords.into_iter().map(|(name, source, _)| (name, source)).collect(),
+            ));
+            types.push(self.dict(&entries));
         }
         Some((sources, types))
     }
 
-    fn default(&mut self, code: CodeId, from_end: usize) -> Option<(Option<Source>, Type)> {
+    fn default(&mut self, code: CodeId, from_end: usize) -> Option<(Source, Type)> {
         let defaults = self.read(Place::Defaults(code));
         let Atom::Tuple(_, count) = defaults.atoms().next()? else { return None };
         let (count, index) = (usize::from(count), usize::from(count).checked_sub(from_end)?);
         let ty = self.item_at(&defaults, Some(index as i128));
-        Some((Some(Source::Default { index, count }), ty))
+        Some((Source::Default { index, count }, ty))
     }
 
     fn shape(&mut self, ty: &Type, is_receiver: bool, depth: u32) -> Shape {

@@ -125,17 +125,30 @@ impl Solver<'_> {
             builtin != BuiltinClass::Type && !builtin.is_subclass_of(BuiltinClass::BaseException);
         (self.classes[class].base, self.classes[class].metaclass) = (builtin, metaclass);
         // `ABCMeta` is known to leave what the body binds alone.
-        let is_harmless = metaclass
-            .is_none_or(|it| self.program.symbol(self.program.classes[it].body) == "abc.ABCMeta");
+        let is_harmless = self.has_abstract_metaclass(class);
         is_plain &= is_harmless
             || !["__prepare__", "__new__", "__init__"]
                 .iter()
                 .any(|hook| self.metaclass_defines(class, hook));
-        let hooks = ["__getattribute__", "__setattr__", "__class__"];
+        // Only the first class that a statement makes can take its number.
+        let (body, statement) =
+            (self.program.classes[class].body, self.contexts[self.current.0].code);
+        let module = &self.program.modules[self.program.codes[body].module];
+        is_plain &= !module.is_library || statement == module.body;
+        let hooks = ["__getattribute__", "__class__"];
         let mut hooks = hooks.iter().filter_map(|name| self.program.find_str(name));
         let facts = &mut self.classes[class];
         facts.is_plain = is_plain && !hooks.any(|name| facts.names.contains(&name));
         facts.order = order;
+    }
+
+    pub fn has_abstract_metaclass(&self, class: ClassId) -> bool {
+        let name = |metaclass: ClassId| self.program.symbol(self.program.classes[metaclass].body);
+        self.classes[class].metaclass.is_some_and(|metaclass| name(metaclass) == "abc.ABCMeta")
+    }
+
+    pub fn is_in_library(&self, class: ClassId) -> bool {
+        self.program.modules[self.program.codes[self.program.classes[class].body].module].is_library
     }
 
     pub fn metaclass_defines(&mut self, class: ClassId, name: &str) -> bool {
@@ -168,8 +181,7 @@ impl Solver<'_> {
             let names: Vec<_> =
                 owners.flat_map(|&owner| self.classes[owner].names.clone()).collect();
             // Any method of the user's may be found by a computed name.
-            let is_reflected_on = self.program.is_reflective
-                && self.program.codes[self.program.classes[class].body].module.index() == 0;
+            let is_reflected_on = self.program.is_reflective && !self.is_in_library(class);
             for name in names {
                 let text = self.program.text(name);
                 if HOT_SPECIAL_METHODS.contains(&&text[..])

@@ -7,22 +7,21 @@ use davit_python_abi::routines::Routine;
 use super::solver::{Place, Solver};
 use super::types::Site;
 use super::{Action, Atom, Test, Type, Width};
+use crate::hir::ConstId;
 
 /// Longer tuples have one type for all their items.
 const MAX_TUPLE: usize = 24;
 
 impl Solver<'_> {
     pub fn container_routine(&mut self, routine: Routine, operands: &[&Type]) -> Option<Type> {
-        let all = |first: usize, step: usize| -> Type {
-            operands.iter().skip(first).step_by(step).map(|&ty| ty.clone()).collect()
-        };
+        let all = || operands.iter().map(|&ty| ty.clone());
         Some(match routine {
-            Routine::NewTuple => {
-                self.tuple(&operands.iter().map(|&ty| ty.clone()).collect::<Vec<_>>())
-            }
-            Routine::NewList => self.container(Atom::List, &all(0, 1)),
-            Routine::NewSet => self.container(Atom::Set, &all(0, 1)),
-            Routine::NewDict => self.dict(&all(0, 2), &all(1, 2)),
+            Routine::NewTuple => self.tuple(&all().collect::<Vec<_>>()),
+            Routine::NewList => self.container(Atom::List, &all().collect()),
+            Routine::NewSet => self.container(Atom::Set, &all().collect()),
+            Routine::NewDict => self.dict(&Vec::from_iter(
+                operands.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())),
+            )),
             Routine::NewSlice => Atom::Builtin(BuiltinClass::Slice).into(),
             Routine::ListAppend | Routine::SetAdd => {
                 self.add_elements(operands[0], operands[1]);
@@ -101,9 +100,9 @@ impl Solver<'_> {
         self.container(kind, &elements)
     }
 
-    pub fn dict(&mut self, keys: &Type, values: &Type) -> Type {
-        let dict = self.container(Atom::Dict, keys);
-        self.store_item(&dict, keys, values);
+    pub fn dict(&mut self, entries: &[(Type, Type)]) -> Type {
+        let dict = self.container(Atom::Dict, &Type::default());
+        entries.iter().for_each(|(key, value)| self.store_item(&dict, key, value));
         dict
     }
 
@@ -161,7 +160,7 @@ impl Solver<'_> {
         for atom in container.atoms() {
             match atom {
                 // An array converts what it is given.
-                Atom::Collection(class, _) if class.name() == "array.array" => {}
+                Atom::Collection(BuiltinClass::Array, _) => {}
                 Atom::List(site)
                 | Atom::Set(site)
                 | Atom::Cell(site)
@@ -190,11 +189,24 @@ impl Solver<'_> {
             .collect()
     }
 
+    /// A dictionary that is used as a record has a type for each of its keys.
+    pub fn item_for(&mut self, container: &Type, key: &Type) -> Type {
+        (container.atoms())
+            .map(|atom| match (atom, literal_key(key)) {
+                (Atom::Dict(site), key @ Some(_)) => {
+                    self.read(Place::Entry(site, key)).or(&self.read(Place::Entry(site, None)))
+                }
+                _ => self.item_at(&atom.into(), key.constant),
+            })
+            .collect()
+    }
+
     pub fn store_item(&mut self, container: &Type, key: &Type, value: &Type) {
         for atom in container.atoms() {
             if let Atom::Dict(site) = atom {
                 self.write(Place::Item(site, 0), key);
                 self.write(Place::Item(site, 1), value);
+                self.write(Place::Entry(site, literal_key(key)), value);
             }
         }
     }
@@ -225,7 +237,7 @@ impl Solver<'_> {
         // Waiting for the key keeps a constant index from blurring a tuple's items.
         let mut result = missing;
         if !key.is_empty() {
-            result.join(&self.item_at(container, key.constant));
+            result.join(&self.item_for(container, key));
         }
         result.or(&self.subscript(container, "__getitem__", &[key]))
     }
@@ -346,4 +358,8 @@ impl Solver<'_> {
             _ => Atom::Unknown.into(),
         }
     }
+}
+
+fn literal_key(key: &Type) -> Option<ConstId> {
+    key.literal.filter(|_| key.only().is_some())
 }

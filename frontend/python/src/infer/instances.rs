@@ -101,10 +101,13 @@ impl Solver<'_> {
 
     fn class_test(&mut self, ty: &Type) -> Option<Test> {
         match ty.only()? {
-            Atom::Class(class)
-                if self.is_plain(class) && !self.metaclass_defines(class, "__instancecheck__") =>
-            {
-                Some(Test::Class(class))
+            Atom::Class(class) if self.is_plain(class) => {
+                // An abstract class tests as `type` does until something is registered with it.
+                let is_unregistered = self.has_abstract_metaclass(class)
+                    && !self.is_in_library(class)
+                    && !self.defines(class, "__subclasshook__");
+                (is_unregistered || !self.metaclass_defines(class, "__instancecheck__"))
+                    .then_some(Test::Class(class))
             }
             Atom::BuiltinType(class) => Some(Test::BuiltinType(class)),
             _ => None,

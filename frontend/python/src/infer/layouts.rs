@@ -65,7 +65,9 @@ impl Solver<'_> {
         let receiver = body.blocks[Body::ENTRY].params.get(1);
         let cfg = Cfg::new(body);
         for inst in cfg.reverse_postorder().iter().flat_map(|&block| &body.blocks[block].insts) {
-            if let Some(Operation::SetAttribute(name)) = program.operation(inst) {
+            if let Some(Operation::SetAttribute(name) | Operation::SetOwnAttribute(name)) =
+                program.operation(inst)
+            {
                 names.extend((inst.args.first() == receiver).then_some(name));
             }
             let plan = context.plans.get(&inst.results[0]).filter(|_| depth > 0);

@@ -113,9 +113,10 @@ impl Solver<'_> {
             (FrozenSet, _) => self.collection(class, &first),
             (Reversed, _) => self.collect(Atom::Iterable, &first),
             (Dict, _) => {
-                let values: super::Type = call.keywords.iter().map(|(.., ty)| ty.clone()).collect();
-                let keys = if values.is_empty() { values.clone() } else { Atom::STR.into() };
-                let dict = self.dict(&keys, &values);
+                let entry = |(name, _, ty): &(_, _, super::Type)| {
+                    (super::Type::str_literal(*name), ty.clone())
+                };
+                let dict = self.dict(&Vec::from_iter(call.keywords.iter().map(entry)));
                 self.update_dict(&dict, &first);
                 dict
             }
@@ -180,7 +181,7 @@ impl Solver<'_> {
                 if native.member.name == "setdefault" {
                     self.store_item(receiver, &first, &default);
                 }
-                return self.item_at(receiver, None).or(&default.without_constant());
+                return self.item_for(receiver, &first).or(&default.without_constant());
             }
             ("dict", "keys") => return self.collect(Atom::Iterable, receiver),
             ("dict", "values") => {

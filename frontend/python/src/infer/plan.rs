@@ -99,7 +99,13 @@ pub enum Source {
     /// The instance being made.
     Fresh,
     /// One of so many defaults.
-    Default { index: usize, count: usize },
+    Default {
+        index: usize,
+        count: usize,
+    },
+    KeywordDefault(Name),
+    /// The dictionary for `**kwargs`.
+    Keywords(Vec<(Name, Source)>),
     /// The tuple for `*args`.
     Surplus(Vec<Source>),
 }

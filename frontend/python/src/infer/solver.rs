@@ -13,7 +13,7 @@ use super::calls::Shape;
 use super::classes::ClassFacts;
 use super::types::Site;
 use super::{Atom, Context, ContextId, Inference, Plan, Type};
-use crate::hir::{ClassId, CodeId, GlobalId, ModuleId, Name, Program};
+use crate::hir::{ClassId, CodeId, ConstId, GlobalId, ModuleId, Name, Program};
 
 /// How often the average instruction may be evaluated. Stopping early only loses predictions.
 const STEPS_PER_INSTRUCTION: usize = 100;
@@ -28,6 +28,8 @@ pub enum Place {
     /// The instances that have an attribute of this name: the guess for an unknown receiver.
     Holders(Name),
     Item(Site, u8),
+    /// A dictionary's values under one literal key, or under the keys that are not literal.
+    Entry(Site, Option<ConstId>),
     Closure(CodeId, u32),
     Defaults(CodeId),
     KeywordDefaults(CodeId),
@@ -161,7 +163,11 @@ impl<'a> Solver<'a> {
     /// result of the last, takes one pass over the caller.
     pub fn settle(&mut self, callee: ContextId) {
         let outer = (self.current, self.sites, std::mem::take(&mut self.plan));
-        while self.active.len() < MAX_NESTING && !self.active.contains(&callee) && self.steps_left > 0 && self.queue.remove(&callee) {
+        while self.active.len() < MAX_NESTING
+            && !self.active.contains(&callee)
+            && self.steps_left > 0
+            && self.queue.remove(&callee)
+        {
             self.evaluate(callee);
         }
         (self.current, self.sites, self.plan) = outer;

@@ -64,7 +64,8 @@ impl Solver<'_> {
                 return Atom::Module(module).into();
             }
             GetAttribute(name) | ImportFrom(name) => return self.get_attribute(operands[0], name),
-            SetAttribute(name) => self.set_attribute(operands[0], name, operands[1]),
+            SetAttribute(name) => self.set_attribute(operands[0], name, operands[1], true),
+            SetOwnAttribute(name) => self.set_attribute(operands[0], name, operands[1], false),
 
             Call(keywords) => {
                 return self.call(operands[0], &self.arguments(operands, 1, keywords));

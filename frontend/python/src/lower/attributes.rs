@@ -29,7 +29,7 @@ impl Walker<'_, '_> {
         };
         self.attempt.rejoins |= layout.in_order.is_some_and(|count| index >= count);
 
-        if let Operation::SetAttribute(_) = site.operation {
+        if let Operation::SetAttribute(_) | Operation::SetOwnAttribute(_) = site.operation {
             if layout.in_order.is_some() {
                 let (old, allowed, miss) = (slot(self, index), self.block(), self.miss());
                 self.require(IntCondition::Equal, old, 0, allowed);

@@ -5,7 +5,7 @@ use davit_python_abi::classes::{BuiltinClass, FIRST_STATIC_CLASS};
 use davit_python_abi::operators::Binary;
 use davit_python_abi::program::AssumptionKind;
 use davit_python_abi::routines::Routine;
-use davit_python_abi::value::TAKES_RECEIVER;
+use davit_python_abi::value::{ABSENT, TAKES_RECEIVER};
 
 use super::functions::{Status, takes_function};
 use super::layout;
@@ -132,6 +132,30 @@ impl<'p> Walker<'_, 'p> {
             &Source::Default { index, count } => {
                 let (defaults, miss) = (self.get(function, layout::FUNCTION_DEFAULTS), self.miss());
                 return self.tuple_of(&Operand::Word(defaults), count, miss).swap_remove(index);
+            }
+            // Neither of these two runs Python code, as the keys are strings.
+            &Source::KeywordDefault(name) => {
+                let (defaults, miss) =
+                    (self.get(function, layout::FUNCTION_KEYWORD_DEFAULTS), self.miss());
+                self.require_class(defaults, BuiltinClass::Dict, miss);
+                let name = self.constant(name);
+                let found = self.routine(Routine::DictFind, &[defaults, name]);
+                self.check(found);
+                self.require(IntCondition::NotEqual, found, ABSENT as i64, miss);
+                found
+            }
+            Source::Keywords(entries) => {
+                let mut items = Vec::new();
+                for (name, source) in entries {
+                    items.extend([
+                        Operand::Constant(*name),
+                        self.argument(site, source, function, fresh),
+                    ]);
+                }
+                let items = self.all_boxed(&items);
+                let dict = self.perform(Operation::Routine(Routine::NewDict), &items);
+                self.check(dict);
+                dict
             }
             Source::Surplus(sources) => {
                 let items: Vec<_> = sources

@@ -104,6 +104,20 @@ impl Emitter<'_, '_> {
                 let name = self.constant(name);
                 return self.routine(routine, &[words[0], name, words[1]]);
             }
+            SetOwnAttribute(name) => {
+                let (object, hook) = (
+                    self.boxed(&Operand::BuiltinClass(self::BuiltinClass::Object)),
+                    self.out.static_str("__setattr__"),
+                );
+                let hook = self.static_word(hook);
+                let words = [
+                    self.routine(Routine::GetAttribute, &[object, hook]),
+                    words[0],
+                    self.constant(name),
+                    words[1],
+                ];
+                return self.perform(Call(None), &words);
+            }
             FindClassName(_, name) => (Routine::FindName, vec![], vec![self.constant(name)]),
             ImportModule(module) => {
                 (Routine::ImportModule, vec![self.word(module.raw().into())], vec![])

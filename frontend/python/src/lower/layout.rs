@@ -97,6 +97,8 @@ pub const BYTE_ARRAY_DATA: Field =
     Field::word(offset_of!(ByteArray, data), Memory::record("bytearray.data"));
 pub const BYTE_ARRAY_CAPACITY: Field = Field::word(offset_of!(ByteArray, capacity), BYTE_ARRAYS);
 pub const BYTE: Field = Field::word(0, Memory::any("bytes")).typed(Type::I8);
+pub const ARRAY_BYTES: Field = Field::word(offset_of!(Array, bytes), FIXED);
+pub const ARRAY_LETTER: Field = Field::word(offset_of!(Array, letter), FIXED).typed(Type::I8);
 pub const TEXT_UNIT: Field = Field::word(0, FIXED).typed(Type::I8);
 pub const TUPLE_ITEM: Field = Field::word(offset_of!(Tuple<Word>, items), FIXED);
 pub const LIST_LENGTH: Field = Field::word(offset_of!(List<Word>, length), LIST_LENGTHS);

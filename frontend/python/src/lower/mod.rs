@@ -9,6 +9,7 @@
 //! So slow paths never rejoin a hot loop. Only an operation that is expected to be generic at
 //! times, or whose exception is caught, falls back on its own generic form and rejoins.
 
+mod arrays;
 mod attributes;
 mod boxing;
 mod calls;

@@ -154,7 +154,12 @@ impl<'p> Walker<'_, 'p> {
                 self.append(list, &site.operands[1]);
                 self.give(Operand::NONE);
             }
-            GetAttribute(_) | SetAttribute(_) | Call(_) | Truth | Unpack { .. } => {
+            GetAttribute(_)
+            | SetAttribute(_)
+            | SetOwnAttribute(_)
+            | Call(_)
+            | Truth
+            | Unpack { .. } => {
                 return self.cases(site);
             }
             Routine(routine) => {
@@ -217,7 +222,9 @@ impl<'p> Walker<'_, 'p> {
             (Action::Invoke(invocation), _) => {
                 let ignores_result = matches!(
                     site.operation,
-                    Operation::SetAttribute(_) | Operation::Routine(Routine::SetItem)
+                    Operation::SetAttribute(_)
+                        | Operation::SetOwnAttribute(_)
+                        | Operation::Routine(Routine::SetItem)
                 );
                 self.invoke(site, invocation, method, None, &|this, result| {
                     this.give(if ignores_result { Operand::NONE } else { result });

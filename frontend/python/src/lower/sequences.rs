@@ -52,6 +52,7 @@ impl Walker<'_, '_> {
                 self.store_byte(bytes, index, byte);
                 self.give(Operand::NONE);
             }
+            (Routine::GetItem | Routine::SetItem, Array) if has_index() => self.array_item(site),
             (Routine::Length, _) => match self.length(subject, class) {
                 Some(length) => self.give(Operand::Signed(length)),
                 None => self.leave_to_generic(),
@@ -104,11 +105,16 @@ impl Walker<'_, '_> {
 
     /// The sequence, and an index that lies in it.
     fn checked_index(&mut self, site: &Site, class: BuiltinClass) -> (Value, Value) {
+        let sequence = self.boxed(&site.operands[0]);
+        let length = self.length(&Operand::Word(sequence), class).expect("a sequence has a length");
+        (sequence, self.index_within(site, length))
+    }
+
+    pub fn index_within(&mut self, site: &Site, length: Value) -> Value {
         let key = site.types[1];
         self.attempt.rejoins |= key.has(Atom::BOOL) && key.only().is_none();
-        let (sequence, miss) = (self.boxed(&site.operands[0]), self.miss());
+        let miss = self.miss();
         let index = self.signed(&site.operands[1], key, miss);
-        let length = self.length(&Operand::Word(sequence), class).expect("a sequence has a length");
         let from_end = |this: &mut Emitter| {
             let index = this.add(index, length);
             let is_inside = this.compare(IntCondition::Below, index, length);
@@ -116,14 +122,14 @@ impl Walker<'_, '_> {
             index
         };
         if site.operands[1].constant().is_some_and(|index| index < 0) {
-            return (sequence, from_end(self));
+            return from_end(self);
         }
         let is_inside = self.compare(IntCondition::Below, index, length);
         if site.operands[1].constant().is_some() {
             self.guard(is_inside, miss);
-            return (sequence, index);
+            return index;
         }
-        (sequence, self.either(is_inside, true, |_| index, from_end))
+        self.either(is_inside, true, |_| index, from_end)
     }
 
     fn unpack(&mut self, subject: &Operand, class: BuiltinClass, count: u32) {

@@ -129,7 +129,7 @@ impl<'p> Output<'p> {
 
     fn describe_class(&mut self, class: ClassId) {
         let Some(layout) = self.layout(class) else { return };
-        for name in ["__getattribute__", "__setattr__", "__class__"] {
+        for name in ["__getattribute__", "__class__"] {
             self.tables.assume(&Assumption::inherited(class, name));
         }
         self.tables.assume(&Assumption::new(class, "", AssumptionKind::PlainMetaclass));

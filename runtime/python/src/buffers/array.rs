@@ -11,6 +11,7 @@ use crate::text::{ByteArray, Bytes, StrBuilder, bytes_argument, str_argument};
 
 const TYPE_CODES: &str = "bBuwhHiIlLqQfd";
 
+/// [`davit_python_abi::objects::Array`].
 #[repr(C)]
 pub struct ArrayObject {
     header: Header,

@@ -4,6 +4,7 @@ use crate::numbers::{Int, float, to_f64};
 use crate::prelude::*;
 use crate::text::Bytes;
 
+#[repr(C)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Format {
     pub letter: u8,
