@@ -40,7 +40,11 @@ pub fn translate(
         (_, true) => builder.ins().sextend(I64, left),
         (_, false) => builder.ins().uextend(I64, left),
     };
-    let quotient = if signed { signed_quotient } else { unsigned_quotient };
+    let quotient = match (signed, ty) {
+        (true, I64) => signed_quotient,
+        (true, _) => narrow_signed_quotient,
+        (false, _) => unsigned_quotient,
+    };
     let mut result = quotient(builder, dividend, constant);
     if remainder {
         let whole = translate(builder, BinaryOp::Mul, result, constant as i64)
@@ -99,6 +103,20 @@ fn unsigned_quotient(builder: &mut FunctionBuilder, dividend: Value, divisor: u6
     let half = builder.ins().ushr_imm_u(difference, 1);
     let mean = builder.ins().iadd(high, half);
     builder.ins().ushr_imm_u(mean, shift - 1)
+}
+
+/// For a dividend of at most 32 bits, the whole product fits in a word.
+fn narrow_signed_quotient(builder: &mut FunctionBuilder, dividend: Value, divisor: u64) -> Value {
+    if divisor.is_power_of_two() {
+        let toward_zero = builder.ins().ushr_imm_u(dividend, i64::from(64 - divisor.ilog2()));
+        let biased = builder.ins().iadd(dividend, toward_zero);
+        return builder.ins().sshr_imm_u(biased, i64::from(divisor.ilog2()));
+    }
+    let shift = 32 + divisor.ilog2();
+    let product = builder.ins().imul_imm_u(dividend, ((1u64 << shift) / divisor + 1) as i64);
+    let floor = builder.ins().sshr_imm_u(product, i64::from(shift));
+    let sign = builder.ins().sshr_imm_u(dividend, 63);
+    builder.ins().isub(floor, sign)
 }
 
 fn signed_quotient(builder: &mut FunctionBuilder, dividend: Value, divisor: u64) -> Value {

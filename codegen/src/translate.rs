@@ -1,5 +1,6 @@
 //! Turns one function's blocks, edges and calls into Cranelift's IR.
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, StackSlotData, StackSlotKind};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
@@ -17,6 +18,8 @@ use crate::{Options, Target, cold_calls, operations};
 
 /// The most that the stack pointer is aligned to.
 const STACK_ALIGN: u32 = 16;
+/// Up to this many, comparing with each case is quicker than a jump table.
+const MAX_COMPARED_CASES: usize = 5;
 
 pub fn translate(
     module: &Module,
@@ -259,6 +262,18 @@ impl<'a> Translator<'a> {
 
     fn switch(&mut self, value: Value, cases: &'a [(i64, Edge)], default: &'a Edge) {
         let (ty, value) = (self.body.type_of(value), self.value(value));
+        if cases.len() <= MAX_COMPARED_CASES {
+            for (case, edge) in cases {
+                let is_case =
+                    self.builder.ins().icmp_imm_u(IntCC::Equal, value, ty.unsigned(*case) as i64);
+                let (target, next) = (self.destination(edge), self.builder.create_block());
+                self.builder.ins().brif(is_case, target, &[], next, &[]);
+                self.builder.switch_to_block(next);
+            }
+            let default = self.destination(default);
+            self.builder.ins().jump(default, &[]);
+            return;
+        }
         let mut switch = Switch::new();
         for (case, edge) in cases {
             switch.set_entry(ty.unsigned(*case).into(), self.destination(edge));

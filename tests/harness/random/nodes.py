@@ -141,9 +141,10 @@ class Generator:
             "bool": [
                 *(f"<bool> {op} <bool>" for op in ["and", "or", "xor"]),
                 *(f"<int> {op} <int>" for op in ["<", "<=", ">", "=", "<>"]),
-                f"<float> <{dot} <float>",
+                # heptc cannot compare constants of these types.
+                f"(if c then <float> else <float>) <{dot} <float>",
                 "not <bool>",
-                "<mode> = <mode>",
+                "(if c then <mode> else <mode>) = <mode>",
                 *([] if self.portable else ["<long> = <long>", "<short> <> <short>"]),
             ],
             "float": [f"<float> {op}{dot} <float>" for op in "+-*"] + [f"<float> /{dot} 4.0"],
@@ -180,6 +181,7 @@ class Generator:
 class Heptagon(Generator):
     suffix, function, remainder, dot = "ept", "fun", "%", "."
     types = Generator.types + ["pair"]
+    blocks = 0
     prelude = """type mode = Red | Green | Blue
 type pair = { level : float; count : int }
 
@@ -203,13 +205,14 @@ node total(x : int) returns (o : int) let o = x + (0 fby o); tel
         array = self.pick(*LENGTHS)
         size = LENGTHS.get(kind, LENGTHS[array])
         index = f"i0 % {size + 2}"
-        forms = ["merge c (true -> <same> when c) (false -> <same> whenot c)"]
+        can_sample = not (self.portable and self.blocks)
+        forms = ["merge c (true -> <same> when c) (false -> <same> whenot c)"] * can_sample
         if kind == "pair":
             return [*forms, "{ level = <float>; count = <int> }", "{ <pair> with .count = <int> }"]
         if kind == "int":
             forms += [f"<{array}>.[{index}] default <int>", f"<{array}>[>i0<]", f"<{array}>[2]"]
             forms += [f"foldi<< {size} >> mix (<{array}>, <int>)", "<pair>.count"]
-            if self.stateful:
+            if self.stateful and can_sample:
                 forms += ["merge c (true -> total(<int> when c)) (false -> <int> whenot c)"]
         if kind in LENGTHS:
             forms += [f"[<same> with [{index}] = <int>]"] * 3
@@ -220,11 +223,17 @@ node total(x : int) returns (o : int) let o = x + (0 fby o); tel
         return forms + super().forms(kind)
 
     def equation(self, name, kind):
+        if self.chance(0.6) or self.blocks > 2 or not self.stateful:
+            return super().equation(name, kind)
+        self.blocks += 1
+        text = self.block(name, kind)
+        self.blocks -= 1
+        return text
+
+    def block(self, name, kind):
         def inner():
             return self.equation(name, kind)
 
-        if self.chance(0.6) or not self.stateful:
-            return super().equation(name, kind)
         block = self.pick("reset", "reset", "switch", "if", "automaton")
         if block == "reset":
             return f"  reset\n{inner()}  every {self.expression('bool', 1)};\n"
@@ -242,8 +251,8 @@ class Lustre(Generator):
     prelude = """type colour = enum { Red, Green, Blue };
 
 node total(x : int) returns (o : int) let o = x + (0 -> pre o); tel
-node gated(c : bool clock; x, y : int) returns (o : int)
-let o = merge c (true -> total(x when c)) (false -> (y -> pre o) whenot c); tel
+node gated(b : bool; x, y : int) returns (o : int) var c : bool clock;
+let c = b; o = merge c (true -> total(x when c)) (false -> (y -> pre o) whenot c); tel
 
 """
 
@@ -268,7 +277,7 @@ let o = merge c (true -> total(x when c)) (false -> (y -> pre o) whenot c); tel
         return call + " every c" if self.stateful and self.chance(0.4) else call
 
     def equation(self, name, kind):
-        if self.chance(0.85) or not self.stateful:
+        if self.chance(0.85) or self.portable or not self.stateful:
             return super().equation(name, kind)
         state = "  state {0}: {3}\n  let\n{1}  tel {2}\n".format
         title = f"  automaton m@x{self.states}\n"

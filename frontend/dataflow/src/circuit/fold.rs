@@ -111,6 +111,7 @@ impl<'a> Folder<'a> {
 
     fn binary(&mut self, op: BinaryOp, left: Wire, right: Wire) -> Option<Wire> {
         use BinaryOp::*;
+        use ir::FloatCondition::{Equal, NotEqual};
         let kind = self.circuit[left].kind;
         if let Some(ir::Op::Float(bits)) = self.circuit[right].constant() {
             return self.float_by_constant(op, left, f64::from_bits(bits));
@@ -131,6 +132,14 @@ impl<'a> Folder<'a> {
                 Some(left)
             }
             (And, _) if constant == ones => Some(left),
+            (Xor, _)
+                if let Op::Scalar(ir::Op::FloatCompare(condition @ (Equal | NotEqual))) =
+                    self.circuit[left].op =>
+            {
+                let opposite =
+                    ir::Op::FloatCompare(if condition == Equal { NotEqual } else { Equal });
+                Some(self.make(Op::Scalar(opposite), kind, &self.circuit[left].operands.clone()))
+            }
             (SignedDiv | SignedRem, 0) | (SignedRem, 1 | -1) => Some(self.int(kind, 0)),
             (SignedDiv, -1) => {
                 Some(self.make(Op::Scalar(ir::Op::Unary(UnaryOp::Neg)), kind, &[left]))

@@ -165,10 +165,10 @@ impl Op {
 
     /// For floats this ignores which NaN comes out.
     pub fn commutes(self) -> bool {
-        use ir::FloatCondition::Equal;
+        use ir::FloatCondition::{Equal, NotEqual};
         match self {
             Op::Scalar(ir::Op::Binary(BinaryOp::FloatAdd | BinaryOp::FloatMul))
-            | Op::Scalar(ir::Op::FloatCompare(Equal))
+            | Op::Scalar(ir::Op::FloatCompare(Equal | NotEqual))
             | Op::Either => true,
             Op::Scalar(op) => op.swapped() == Some(op),
             _ => false,

@@ -108,7 +108,10 @@ impl Part<'_, '_, '_> {
         let ty = gate.kind.scalar().expect("arithmetic is on scalars");
         let last = gate.operands[gate.operands.len() - 1];
         let builder = &mut self.code.builder;
-        if op == ir::Op::Binary(BinaryOp::Xor) && last == Circuit::TRUE {
+        // The midend folds this form into a comparison.
+        let is_comparison =
+            matches!(self.circuit[gate.operands[0]].op, Op::Scalar(ir::Op::IntCompare(_)));
+        if op == ir::Op::Binary(BinaryOp::Xor) && last == Circuit::TRUE && is_comparison {
             return builder.invert(arguments[0]);
         }
         if op.can_speculate() || self.circuit[last].as_int().is_some_and(|it| it != 0 && it != -1) {
@@ -135,6 +138,11 @@ impl Part<'_, '_, '_> {
         let value = self.value(selector);
         match (self.circuit[selector].kind, case) {
             (Kind::BOOL, 1) => value,
+            (Kind::BOOL, _)
+                if !matches!(self.circuit[selector].op, Op::Scalar(ir::Op::IntCompare(_))) =>
+            {
+                self.code.builder.binary_imm(BinaryOp::Xor, value, 1)
+            }
             _ => self.code.builder.compare_imm(IntCondition::Equal, value, case.into()),
         }
     }

@@ -122,8 +122,14 @@ pub fn place(circuit: &Circuit) -> (Regions, Vec<Task>) {
         arm_ids: FxHashMap::default(),
     };
     let nowhere = || index_vec![None; circuit.gates.len()];
-    let mut placer =
-        Placer { circuit, regions, clocks: nowhere(), uses: nowhere(), tasks: Vec::new() };
+    let mut placer = Placer {
+        circuit,
+        regions,
+        clocks: nowhere(),
+        uses: nowhere(),
+        steers: index_vec![false; circuit.gates.len()],
+        tasks: Vec::new(),
+    };
     placer.place_clocked();
     let mut merges = Vec::new();
     for (wire, gate) in circuit.gates.iter_enumerated().rev() {
@@ -149,6 +155,9 @@ struct Placer<'a> {
     clocks: IndexVec<Wire, Option<Region>>,
     /// The smallest region that holds the uses seen so far.
     uses: IndexVec<Wire, Option<Region>>,
+    /// Whether a merge chooses the state that a later test looks at. If it branches, the midend can
+    /// send each constant straight to its arm.
+    steers: IndexVec<Wire, bool>,
     tasks: Vec<Task>,
 }
 
@@ -238,12 +247,15 @@ impl Placer<'_> {
         }
         let test = self.regions.test(self.circuit, region, selector, arms.len() as u32);
         self.require(selector, region);
+        self.steers[selector] |= self.circuit[selector].kind == Kind::INT;
         for (&operand, case) in arms.iter().zip(0..) {
             let arm = self.regions.arm(test, case);
             self.require(operand, arm);
+            self.steers[operand] |= self.steers[wire];
             // x86-64 has no conditional move for floats.
             let is_float = gate.kind.scalar().is_some_and(ir::Type::is_float);
-            self.regions.charge(arm, if is_float { u32::MAX } else { case.min(1) });
+            self.regions
+                .charge(arm, if is_float || self.steers[wire] { u32::MAX } else { case.min(1) });
         }
         Some((wire, test))
     }
