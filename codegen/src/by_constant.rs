@@ -25,6 +25,11 @@ pub fn translate(
         BinaryOp::Mul if constant.is_power_of_two() => {
             return Some(builder.ins().ishl_imm_u(left, i64::from(constant.ilog2())));
         }
+        // Both targets add a shifted operand in one instruction.
+        BinaryOp::Mul if matches!(constant, 3 | 5 | 9) => {
+            let shifted = builder.ins().ishl_imm_u(left, i64::from(constant.ilog2()));
+            return Some(builder.ins().iadd(left, shifted));
+        }
         BinaryOp::UnsignedRem if constant.is_power_of_two() => {
             return Some(builder.ins().band_imm_u(left, constant as i64 - 1));
         }

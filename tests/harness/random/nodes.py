@@ -126,6 +126,8 @@ class Generator:
             first, later = self.constant(kind), self.delayed(kind, depth - 1)
             delays = [f"{first} fby {later}", f"{first} ->> pre {later}"]
             return f"({self.pick(*delays, *delays, self.variable(kind) + ' -> pre ' + later)})"
+        elif self.stateful and kind == "int" and self.chance(0.1):
+            form = f"(cycle(<bool>) + {self.pick(-1, 0, 3)}) {self.remainder} {self.pick(3, 4, 6)}"
         elif self.stateful and self.chance(0.05):
             form = "<same> -> <same>"
         return "(" + re.sub(r"<(\w+)>", part, form) + ")"
@@ -139,7 +141,7 @@ class Generator:
         return {
             "int": ["<int> + <int>", "<int> - <int>", "<int> * <int>", "- <int>", *divisions],
             "bool": [
-                *(f"<bool> {op} <bool>" for op in ["and", "or", "xor"]),
+                *(f"<bool> {op} <bool>" for op in ["and", "or", "xor c xor"]),
                 *(f"<int> {op} <int>" for op in ["<", "<=", ">", "=", "<>"]),
                 # heptc cannot compare constants of these types.
                 f"(if c then <float> else <float>) <{dot} <float>",
@@ -187,6 +189,7 @@ type pair = { level : float; count : int }
 
 fun mix(x, i, sum : int) returns (o : int) let o = 3 * sum + x - i; tel
 node total(x : int) returns (o : int) let o = x + (0 fby o); tel
+node cycle(go : bool) returns (o : int) let o = 0 fby (if go then (o + 1) % 5 else o); tel
 
 """
 
@@ -251,6 +254,7 @@ class Lustre(Generator):
     prelude = """type colour = enum { Red, Green, Blue };
 
 node total(x : int) returns (o : int) let o = x + (0 -> pre o); tel
+node cycle(go : bool) returns (o : int) let o = 0 -> pre (if go then (o + 1) mod 5 else o); tel
 node gated(b : bool; x, y : int) returns (o : int) var c : bool clock;
 let c = b; o = merge c (true -> total(x when c)) (false -> (y -> pre o) whenot c); tel
 

@@ -5,6 +5,7 @@
 //! as when it makes the arms of an `if` equal, so rounds repeat until nothing changes.
 
 mod constants;
+mod ranges;
 mod refine;
 mod report;
 
@@ -25,18 +26,23 @@ pub fn minimize(
     pool: &Pool,
 ) -> (Circuit, Vec<(Span, String)>) {
     let mut report = Report::new(&mut circuit);
-    for round in 1.. {
-        let (folded, renaming) = rebuild(&circuit, Some((layout, pool)));
+    let mut rebuilt = |circuit: &Circuit| {
+        let (folded, renaming) = rebuild(circuit, Some((layout, pool)));
         report.follow(&folded, &renaming);
-        let shrank = folded.gates.len() < circuit.gates.len();
-        circuit = folded;
-        if round == MAX_ROUNDS {
-            break;
-        }
+        folded
+    };
+    circuit = rebuilt(&circuit);
+    for _ in 0..MAX_ROUNDS {
         let found_constants = constants::propagate(&mut circuit);
-        if !(refine::merge_equivalent(&mut circuit) || found_constants || shrank) {
+        if !(refine::merge_equivalent(&mut circuit) || found_constants) {
             break;
         }
+        circuit = rebuilt(&circuit);
     }
+    if ranges::simplify(&mut circuit) {
+        circuit = rebuilt(&circuit);
+    }
+    // Folding leaves behind the operands that it made unneeded.
+    circuit = rebuilt(&circuit);
     (circuit, report.remarks())
 }

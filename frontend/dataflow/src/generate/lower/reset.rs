@@ -1,6 +1,6 @@
 //! Puts state back to its initial values.
 
-use davit_midend::ir::{FuncId, Value};
+use davit_midend::ir::{FuncId, Type, Value};
 
 use super::code::{Address, Code};
 use super::{Lowering, Machine};
@@ -53,7 +53,14 @@ impl Code<'_, '_> {
             if gate.kind.scalar().is_none() {
                 return self.write_constant(&machine.circuit, initial, address);
             }
-            let value = self.constant(&machine.circuit, initial);
+            // A store of an integer needs no register.
+            let value = match (machine.circuit[initial].constant(), gate.kind) {
+                (Some(number), Kind::Scalar(ty)) if ty.is_float() => {
+                    let bits = number.constant_bits(ty).unwrap_or_default() as i64;
+                    self.builder.int(if ty == Type::F32 { Type::I32 } else { Type::I64 }, bits)
+                }
+                _ => self.constant(&machine.circuit, initial),
+            };
             return self.store(address, value);
         };
         let (function, size) = (self.unit.reset(callee, extent), self.unit.states[callee].size);

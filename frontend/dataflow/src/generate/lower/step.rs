@@ -203,11 +203,8 @@ impl<'a, 'b, 'c> Part<'a, 'b, 'c> {
                 self.open.push(OpenTest { test, selector, head, join, arms: Vec::new() });
             }
             let builder = &mut self.code.builder;
-            let arm = if regions[test].is_start && case == 1 {
-                builder.cold_block()
-            } else {
-                builder.block()
-            };
+            let arm =
+                if regions[test].is_rare(case) { builder.cold_block() } else { builder.block() };
             self.open[depth].arms.push((case, arm));
             builder.switch_to(arm);
         }

@@ -36,12 +36,21 @@ pub struct Test {
     pub selector: Wire,
     pub cases: u32,
     /// It is true only at the first instant.
-    pub is_start: bool,
+    is_start: bool,
+    /// Whether each outcome of a condition does more than reset or saturate.
+    is_busy: [bool; 2],
     parent: Region,
     /// That of its arms.
     depth: u8,
     /// The work in its arms, which is the greatest number if that must not be speculated.
     cost: u32,
+}
+
+impl Test {
+    /// Such an arm is laid out apart, so that the usual path takes no jump.
+    pub fn is_rare(&self, case: u32) -> bool {
+        case == 1 && self.cases == 2 && (self.is_start || !self.is_busy[1])
+    }
 }
 
 impl Index<TestId> for Regions {
@@ -98,12 +107,26 @@ impl Regions {
         *self.test_ids.entry((parent, selector, cases)).or_insert_with(|| {
             let is_start = is_start(&circuit[selector]);
             let cost = if is_start || cases > MAX_SPECULATED_CASES { u32::MAX } else { 0 };
-            self.tests.push(Test { selector, cases, is_start, parent, depth, cost })
+            self.tests.push(Test {
+                selector,
+                cases,
+                is_start,
+                is_busy: [false; 2],
+                parent,
+                depth,
+                cost,
+            })
         })
     }
 
     fn arm(&mut self, test: TestId, case: u32) -> Region {
         *self.arm_ids.entry((test, case)).or_insert_with(|| self.arms.push(Some((test, case))))
+    }
+
+    fn occupy(&mut self, region: Region) {
+        let arms: SmallVec<[_; 4]> = self.ancestry(region).collect();
+        arms.into_iter()
+            .for_each(|(test, case)| self.tests[test].is_busy[case.min(1) as usize] = true);
     }
 
     fn charge(&mut self, region: Region, cost: u32) {
@@ -228,6 +251,9 @@ impl Placer<'_> {
             }
         }
         self.regions.charge(region, cost);
+        let is_reset =
+            matches!(action, Action::Compute(wire) if self.circuit[wire].op == Op::Reset);
+        self.regions.occupy(if is_reset { self.regions.parent(region) } else { region });
         self.tasks.push(Task { region, action });
     }
 
@@ -254,6 +280,11 @@ impl Placer<'_> {
             self.steers[operand] |= self.steers[wire];
             // x86-64 has no conditional move for floats.
             let is_float = gate.kind.scalar().is_some_and(ir::Type::is_float);
+            let compares = matches!(self.circuit[selector].op, Op::Scalar(ir::Op::FloatCompare(_)));
+            let saturates = compares
+                && self.circuit[selector].operands.contains(&operand)
+                && self.circuit[operand].constant().is_some();
+            self.regions.occupy(if saturates { region } else { arm });
             self.regions
                 .charge(arm, if is_float || self.steers[wire] { u32::MAX } else { case.min(1) });
         }
@@ -278,11 +309,13 @@ fn is_start(gate: &Gate) -> bool {
         .is_some_and(|delay| delay.initial == Circuit::TRUE && delay.next == Circuit::FALSE)
 }
 
-/// `if a < b then a else b` and its mirror are single instructions.
+/// `if a < b then a else b` and its mirror are single instructions. Against a constant the test is a
+/// saturation, and so easy to predict that a branch is quicker.
 fn is_min_or_max(circuit: &Circuit, merge: &Gate) -> bool {
     let &[selector, otherwise, then] = &merge.operands[..] else { return false };
     let comparison = &circuit[selector];
     comparison.op == Op::Scalar(ir::Op::FloatCompare(FloatCondition::Less))
+        && [then, otherwise].iter().all(|&arm| circuit[arm].constant().is_none())
         && [[then, otherwise], [otherwise, then]]
             .iter()
             .any(|arms| comparison.operands[..] == *arms)
