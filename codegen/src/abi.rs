@@ -39,6 +39,21 @@ pub fn signature(signature: &Signature, target: Target) -> clif::Signature {
     }
 }
 
+/// The parameters that find no register, and their offsets from the frame pointer. Each takes a word,
+/// above the saved frame pointer and the return address.
+pub fn stack_parameters(
+    signature: &Signature,
+    target: Target,
+) -> impl Iterator<Item = (usize, i32)> {
+    let mut free = [if target == Target::X86_64 { 6 } else { 8 }, 8];
+    let on_stack = (0..signature.params.len()).filter(move |&index| {
+        let free = &mut free[usize::from(signature.params[index].is_float())];
+        *free -= 1;
+        *free < 0
+    });
+    on_stack.zip((16..).step_by(8))
+}
+
 /// On x86-64, code from LLVM expects `bool` and other narrow arguments to arrive extended.
 fn parameter(ty: clif::Type) -> AbiParam {
     if ty.bits() < 32 { AbiParam::new(ty).uext() } else { AbiParam::new(ty) }

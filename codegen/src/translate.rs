@@ -52,6 +52,7 @@ pub fn translate(
 
     let rejoins = cold_calls::blocks_rejoining_loops(body, &cfg);
     cfg.reverse_postorder().iter().for_each(|&block| translator.declare_block(block));
+    translator.leave_on_stack(abi::stack_parameters(&function.signature, target).collect());
     for &block in cfg.reverse_postorder() {
         translator.builder.switch_to_block(translator.blocks[block]);
         for inst in &body.blocks[block].insts {
@@ -75,6 +76,8 @@ enum Definition {
     Address(Symbol),
     SlotAddress(SlotId),
     Constant(Op),
+    /// A parameter, at this offset from the frame pointer.
+    OnStack(i32),
 }
 
 struct Translator<'a> {
@@ -104,6 +107,23 @@ impl<'a> Translator<'a> {
         }
         if self.body.blocks[block].cold && block != Body::ENTRY {
             self.builder.set_cold_block(self.blocks[block]);
+        }
+    }
+
+    /// Cranelift would load each of these on entry, and often spill it again.
+    fn leave_on_stack(&mut self, parameters: Vec<(usize, i32)>) {
+        if parameters.is_empty() {
+            return;
+        }
+        let mut uses = index_vec![0; self.body.values.len()];
+        for block in self.body.blocks.iter().filter(|block| !block.cold) {
+            block.for_each_operand(|value| uses[value] += 1);
+        }
+        for (index, offset) in parameters {
+            let parameter = self.body.blocks[Body::ENTRY].params[index];
+            if uses[parameter] <= 1 {
+                self.values[parameter] = Definition::OnStack(offset);
+            }
         }
     }
 
@@ -138,6 +158,11 @@ impl<'a> Translator<'a> {
             Definition::SlotAddress(slot) => self.slot_address(slot),
             Definition::Constant(op) => {
                 operations::constant(&mut self.builder, op, self.body.type_of(value))
+            }
+            Definition::OnStack(offset) => {
+                let ty = abi::machine_type(self.body.type_of(value));
+                let frame = self.builder.ins().get_frame_pointer(abi::ADDRESS);
+                self.builder.ins().load(ty, abi::MEMORY, frame, offset)
             }
             Definition::Pending => panic!("{value:?} is used where it is not defined"),
         }

@@ -26,7 +26,7 @@ class Generator:
         self.nodes = []
         self.now, self.later = [], []
         self.stateful = True
-        self.states = 0
+        self.states = self.blocks = 0
 
     def pick(self, *choices):
         return self.random.choice(choices)
@@ -125,10 +125,13 @@ class Generator:
         elif self.stateful and self.chance(0.3):
             first, later = self.constant(kind), self.delayed(kind, depth - 1)
             delays = [f"{first} fby {later}", f"{first} ->> pre {later}"]
+            if self.portable and self.blocks:
+                # heptc forgets to start an arrow that is under a reset.
+                return f"({delays[0]})"
             return f"({self.pick(*delays, *delays, self.variable(kind) + ' -> pre ' + later)})"
         elif self.stateful and kind == "int" and self.chance(0.1):
             form = f"(cycle(<bool>) + {self.pick(-1, 0, 3)}) {self.remainder} {self.pick(3, 4, 6)}"
-        elif self.stateful and self.chance(0.05):
+        elif self.stateful and not (self.portable and self.blocks) and self.chance(0.05):
             form = "<same> -> <same>"
         return "(" + re.sub(r"<(\w+)>", part, form) + ")"
 
@@ -183,7 +186,6 @@ class Generator:
 class Heptagon(Generator):
     suffix, function, remainder, dot = "ept", "fun", "%", "."
     types = Generator.types + ["pair"]
-    blocks = 0
     prelude = """type mode = Red | Green | Blue
 type pair = { level : float; count : int }
 

@@ -119,6 +119,13 @@ impl<'a> Folder<'a> {
         let Some(constant) = self.circuit[right].as_int() else {
             let are_opposite = self.negated(right) == Some(left);
             return match op {
+                // Merging streams turns their sum into a multiple.
+                Add => {
+                    let ((term, first), (other, second)) =
+                        (self.as_multiple(left), self.as_multiple(right));
+                    let factor = (term == other).then(|| self.int(kind, first + second))?;
+                    Some(self.make(Op::binary(Mul), kind, &[term, factor]))
+                }
                 And | Or if left == right => Some(left),
                 Sub | Xor if left == right => Some(self.int(kind, 0)),
                 And if are_opposite => Some(Circuit::FALSE),
@@ -157,6 +164,13 @@ impl<'a> Folder<'a> {
             }
             _ => None,
         }
+    }
+
+    fn as_multiple(&self, wire: Wire) -> (Wire, i64) {
+        let gate = &self.circuit[wire];
+        let factor =
+            (gate.op == Op::binary(BinaryOp::Mul)).then(|| self.circuit[gate.operands[1]].as_int());
+        factor.flatten().map_or((wire, 1), |factor| (gate.operands[0], factor))
     }
 
     fn float_by_constant(&mut self, op: BinaryOp, left: Wire, constant: f64) -> Option<Wire> {

@@ -3,6 +3,7 @@
 mod batches;
 mod regions;
 
+use index_vec::index_vec;
 pub use regions::{Region, Regions, TestId};
 
 use crate::circuit::order::{Lists, Postorder};
@@ -73,7 +74,36 @@ impl Schedule {
             |task| matches!(task.action, Action::Store(delay) if circuit[delay].kind.scalar().is_none()),
         );
         schedule.tasks = batches::arrange(&schedule, circuit, [rest, blocks]);
+        schedule.sink_reads(circuit);
         schedule
+    }
+
+    /// Batching moves tasks down and leaves behind the delays that they read. This brings each that
+    /// is under no test down to its first user, or to the test that the user is under.
+    fn sink_reads(&mut self, circuit: &Circuit) {
+        let mut held = index_vec![None; circuit.gates.len()];
+        let (mut order, mut under_test) = (Vec::with_capacity(self.tasks.len()), Vec::new());
+        let mut current = None;
+        for &task in &self.tasks {
+            let test = self.regions.path(task.region).first().map(|&(test, _)| test);
+            if let (None, Action::Compute(wire)) = (test, task.action)
+                && circuit[wire].op == Op::Delay
+            {
+                // It must stay after any reset that came before it.
+                order.append(&mut under_test);
+                held[wire] = Some(task);
+                continue;
+            }
+            let needs = self.needs(task, circuit);
+            if test != current || test.is_none() {
+                order.append(&mut under_test);
+                current = test;
+            }
+            order.extend(needs.into_iter().filter_map(|wire| held[wire].take()));
+            under_test.push(task);
+        }
+        order.append(&mut under_test);
+        self.tasks = order;
     }
 
     /// The selectors of the task's region from the outermost in, and then its operands.
