@@ -112,10 +112,12 @@ pub const MODULES: &[NativeModule] = &[
             Function mkfifoat -> Int;
             Function openat -> Int;
             Function pipe -> Any;
+            Function poll -> Any;
             Function read -> Bytes;
             Function readlinkat -> Str;
             Function renameat -> Int;
             Function setenv -> Int;
+            Function setpgid -> Int;
             Function setsid -> Int;
             Function statvfs -> Any;
             Function strerror -> Str;

@@ -171,6 +171,7 @@ plain_calls! {
     openat(start: Start, path: Path, flags: i32, mode: u32);
     renameat(old_start: Start, old: Path, new_start: Start, new: Path);
     setenv(name: Path, value: Path, overwrite: i32);
+    setpgid(process: i32, group: i32);
     setsid();
     symlinkat(target: Path, start: Start, path: Path);
     system(command: Path);
@@ -295,9 +296,39 @@ system_calls! {
         checked(libc::fork())
     }
 
+    // Gives the descriptors that are ready. A negative time is for ever.
+    fn poll(readers: Descriptors, writers: Descriptors, milliseconds: i32) {
+        let mut requests = [readers.requests(libc::POLLIN), writers.requests(libc::POLLOUT)].concat();
+        checked(libc::poll(requests.as_mut_ptr(), requests.len() as _, milliseconds))?;
+        let ready = requests.iter().filter(|it| it.revents != 0).map(|it| Value::from(it.fd));
+        Ok(Tuple::new(&ready.collect::<Vec<_>>()))
+    }
+
     fn exit(status: i32) {
         let never: fn(c_int) -> io::Result<()> = |status| libc::_exit(status);
         never(status)
+    }
+}
+
+struct Descriptors(Vec<c_int>);
+
+impl Argument for Descriptors {
+    type Raw = ();
+
+    fn read(value: Value) -> Outcome<Descriptors> {
+        Tuple::new(all_items(value)?)
+            .iter()
+            .map(c_int::read)
+            .collect::<Outcome<_>>()
+            .map(Descriptors)
+    }
+
+    fn raw(&self) {}
+}
+
+impl Descriptors {
+    fn requests(&self, events: i16) -> Vec<libc::pollfd> {
+        self.0.iter().map(|&fd| libc::pollfd { fd, events, revents: 0 }).collect()
     }
 }
 

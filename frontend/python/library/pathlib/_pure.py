@@ -1,0 +1,231 @@
+"""What can be done with a path without touching the file system."""
+
+import os
+from typing import Any
+
+
+def _spelling(segment: Any) -> str:
+    if type(segment) is str:
+        return segment
+    text = segment.__fspath__() if hasattr(type(segment), "__fspath__") else segment
+    if not isinstance(text, str):
+        wanted = "a str or an os.PathLike object where __fspath__ returns a str"
+        raise TypeError(f"argument should be {wanted}, not {type(text).__name__!r}")
+    return text
+
+
+class _Parents:
+    def __init__(self, path: Any) -> None:
+        self._path = path
+
+    def __len__(self) -> int:
+        return len(self._path._names)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return tuple(self[each] for each in range(len(self))[index])
+        if not -len(self) <= index < len(self):
+            raise IndexError(index)
+        return self._path._with_names(self._path._names[: -1 - index % len(self)])
+
+    def __repr__(self) -> str:
+        return f"<{type(self._path).__name__}.parents>"
+
+
+class PurePath:
+    __module__ = "pathlib"
+    __slots__ = ("_root", "_names", "_text")
+    parser = os.path
+
+    def __new__(cls, *segments: Any, **named: Any) -> Any:
+        return object.__new__(PurePosixPath if cls is PurePath else cls)
+
+    def __init__(self, *segments: Any) -> None:
+        root = ""
+        names: list[str] = []
+        for segment in segments:
+            text = _spelling(segment)
+            if text.startswith("/"):
+                # POSIX leaves the meaning of exactly two leading slashes open.
+                root, names = "//" if text[1:2] == "/" != text[2:3] else "/", []
+            names += [name for name in text.split("/") if name and name != "."]
+        self._root, self._names, self._text = root, names, root + "/".join(names) or "."
+
+    def with_segments(self, *segments: Any) -> Any:
+        return type(self)(*segments)
+
+    def _with_names(self, names: list[str]) -> Any:
+        return self.with_segments(self._root + "/".join(names))
+
+    def _as_path(self, other: Any) -> Any:
+        return other if isinstance(other, PurePath) else self.with_segments(other)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __fspath__(self) -> str:
+        return self._text
+
+    def as_posix(self) -> str:
+        return self._text
+
+    def __bytes__(self) -> bytes:
+        return os.fsencode(self._text)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._text!r})"
+
+    def __reduce__(self) -> Any:
+        return type(self), (self._text,)
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __eq__(self, other: object) -> bool:
+        return self._text == other._text if isinstance(other, PurePath) else NotImplemented
+
+    def _key(self) -> list[str]:
+        return self._text.split("/")
+
+    def __lt__(self, other: Any) -> bool:
+        return self._key() < other._key() if isinstance(other, PurePath) else NotImplemented
+
+    def __le__(self, other: Any) -> bool:
+        return self._key() <= other._key() if isinstance(other, PurePath) else NotImplemented
+
+    def __gt__(self, other: Any) -> bool:
+        return self._key() > other._key() if isinstance(other, PurePath) else NotImplemented
+
+    def __ge__(self, other: Any) -> bool:
+        return self._key() >= other._key() if isinstance(other, PurePath) else NotImplemented
+
+    def joinpath(self, *segments: Any) -> Any:
+        return self.with_segments(self, *segments)
+
+    def __truediv__(self, segment: Any) -> Any:
+        try:
+            return self.with_segments(self, segment)
+        except TypeError:
+            return NotImplemented
+
+    def __rtruediv__(self, segment: Any) -> Any:
+        try:
+            return self.with_segments(segment, self)
+        except TypeError:
+            return NotImplemented
+
+    @property
+    def drive(self) -> str:
+        return ""
+
+    @property
+    def root(self) -> str:
+        return self._root
+
+    anchor = root
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return (self._root, *self._names) if self._root else tuple(self._names)
+
+    @property
+    def parent(self) -> Any:
+        return self._with_names(self._names[:-1]) if self._names else self
+
+    @property
+    def parents(self) -> _Parents:
+        return _Parents(self)
+
+    @property
+    def name(self) -> str:
+        return self._names[-1] if self._names else ""
+
+    @property
+    def suffixes(self) -> list[str]:
+        return ["." + suffix for suffix in self.name.lstrip(".").split(".")[1:]]
+
+    @property
+    def suffix(self) -> str:
+        _, dot, suffix = self.name.lstrip(".").rpartition(".")
+        return dot and dot + suffix
+
+    @property
+    def stem(self) -> str:
+        return self.name.removesuffix(self.suffix)
+
+    def with_name(self, name: str) -> Any:
+        if not name or "/" in name or name == ".":
+            raise ValueError(f"Invalid name {name!r}")
+        if not self._names:
+            raise ValueError(f"{self!r} has an empty name")
+        return self._with_names([*self._names[:-1], name])
+
+    def with_stem(self, stem: str) -> Any:
+        if self.suffix and not stem:
+            raise ValueError(f"{self!r} has a non-empty suffix")
+        return self.with_name(stem + self.suffix)
+
+    def with_suffix(self, suffix: str) -> Any:
+        if not self.stem:
+            raise ValueError(f"{self!r} has an empty name")
+        if suffix and not suffix.startswith("."):
+            raise ValueError(f"Invalid suffix {suffix!r}")
+        return self.with_name(self.stem + suffix)
+
+    def is_absolute(self) -> bool:
+        return bool(self._root)
+
+    def is_reserved(self) -> bool:
+        return False
+
+    def is_relative_to(self, other: Any) -> bool:
+        other = self._as_path(other)
+        return self._root == other._root and self._names[: len(other._names)] == other._names
+
+    def relative_to(self, other: Any, *, walk_up: bool = False) -> Any:
+        other = self._as_path(other)
+        if not walk_up and not self.is_relative_to(other):
+            raise ValueError(f"{self._text!r} is not in the subpath of {other._text!r}")
+        shared = len(os.path.commonprefix([self._names, other._names]))
+        if ".." in other._names[shared if self._root == other._root else 0 :]:
+            raise ValueError(f"'..' segment in {other._text!r} cannot be walked")
+        if self._root != other._root:
+            raise ValueError(f"{self._text!r} and {other._text!r} have different anchors")
+        return self.with_segments(
+            "/".join([".."] * (len(other._names) - shared) + self._names[shared:])
+        )
+
+    def as_uri(self) -> str:
+        if not self._root:
+            raise ValueError("relative paths can't be expressed as file URIs")
+        safe = (
+            chr(it) if chr(it).isalnum() and it < 128 or it in b"/_.-~" else f"%{it:02X}"
+            for it in bytes(self)
+        )
+        return "file://" + "".join(safe)
+
+    def full_match(self, pattern: Any, *, case_sensitive: bool | None = None) -> bool:
+        return _matches(self, self._as_path(pattern), case_sensitive, recursive=True)
+
+    def match(self, path_pattern: Any, *, case_sensitive: bool | None = None) -> bool:
+        pattern = self._as_path(path_pattern)
+        if not pattern.parts:
+            raise ValueError("empty pattern")
+        tail = self if pattern._root else PurePath(*self.parts[-len(pattern.parts) :])
+        return _matches(tail, pattern, case_sensitive, recursive=False)
+
+
+def _matches(
+    path: PurePath, pattern: PurePath, case_sensitive: bool | None, recursive: bool
+) -> bool:
+    import re
+    from glob import translate
+
+    text, wanted = (str(each) if each.parts else "" for each in (path, pattern))
+    regex = translate(wanted, recursive=recursive, include_hidden=True)
+    return re.match("(?i)" * (case_sensitive is False) + regex, text) is not None
+
+
+class PurePosixPath(PurePath):
+    __module__ = "pathlib"
+    __slots__ = ()
