@@ -226,7 +226,9 @@ def scaling(davit: Path, scratch: Path) -> None:
                 costs.append(cost(with_davit(davit, source).commands, scratch, 3))
             (short, long), (small, large) = zip(*costs, strict=True)
             times = f"{short:.3f}", f"{long:.2f}", f"{long / short:.1f}"
-            row(f"{shape}, {suffix}", *times, f"{small:.0f}", f"{large:.0f}", f"{large / small:.1f}")
+            row(
+                f"{shape}, {suffix}", *times, f"{small:.0f}", f"{large:.0f}", f"{large / small:.1f}"
+            )
 
 
 def main() -> int:

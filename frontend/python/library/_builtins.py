@@ -31,7 +31,7 @@ def __import__(
         raise ValueError("level must be >= 0")
     if level and not globals:
         raise TypeError("globals must be a dict")
-    module = importlib.import_module("." * level + name, level and globals["__package__"])
+    module = importlib.import_module("." * level + name, globals["__package__"] if level else None)
     for member in fromlist or ():
         if not hasattr(module, member):
             importlib._load(f"{module.__name__}.{member}")

@@ -204,4 +204,6 @@ def parse_time(text: str, format: str) -> time.struct_time:
     saving = -1 if found.zone is None else int(is_summer)
     offset = found.offset and int(found.offset / 1_000_000)
     fields = year, month, day, *found.clock()[:3], weekday, calendar.tm_yday, saving
-    return time.struct_time((*fields, found.zone, offset))
+    result: Any = time.struct_time(fields)
+    result.tm_zone, result.tm_gmtoff = found.zone, offset
+    return result

@@ -113,7 +113,7 @@ class ABCMeta(type):
                 relatives.token = _token
             answer = cls.__subclasshook__(subclass)
             if answer is NotImplemented:
-                others = [*relatives.registered, *type.__subclasses__(cls)]
+                others = [*relatives.registered, *type.__subclasses__(cls)]  # type: ignore[arg-type]
                 answer = cls in subclass.__mro__ or any(issubclass(subclass, it) for it in others)
             relatives.answers[subclass] = answer
         return answer

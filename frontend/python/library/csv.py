@@ -195,7 +195,7 @@ class DictReader:
         self._names = _lasting(fieldnames)
 
     def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)
+        return type(list[int])(cls, item)  # type: ignore[misc]
 
     def __iter__(self) -> DictReader:
         return self
@@ -243,7 +243,7 @@ class DictWriter:
         self.writer = writer(f, dialect, **kwds)
 
     def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)
+        return type(list[int])(cls, item)  # type: ignore[misc]
 
     def writeheader(self) -> Any:
         return self.writerow({name: name for name in self.fieldnames})

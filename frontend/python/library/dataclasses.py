@@ -177,7 +177,7 @@ def _process(cls: Any, options: _DataclassParams) -> Any:
         cls.__init__.__defaults__ = tuple(_defaults(positional).values()) or None
         cls.__init__.__kwdefaults__ = _defaults(it for it in used if it.init and it.kw_only) or None
     if options.match_args and "__match_args__" not in own:
-        cls.__match_args__ = tuple(it.name for it in positional)
+        cls.__match_args__ = tuple(it.name for it in positional)  # type: ignore[misc]
     if cls.__doc__ is None:
         cls.__doc__ = _summary(cls, positional, [it for it in used if it.init and it.kw_only])
     if options.slots and plan is None:

@@ -527,7 +527,7 @@ def _combination(cls: Any, value: int) -> Any:
     return _publish(new)
 
 
-class IntFlag(int, ReprEnum, Flag, boundary="keep"):  # type: ignore[misc]
+class IntFlag(int, ReprEnum, Flag, boundary="keep"):
     __or__, __and__, __xor__, __invert__ = Flag.__or__, Flag.__and__, Flag.__xor__, Flag.__invert__
     __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
     __repr__ = Flag.__repr__

@@ -240,7 +240,9 @@ class BoundArguments:
         self.signature, self.arguments = signature, arguments
 
     def _split(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
-        positional, keywords, is_leading = [], {}, True
+        positional: list[Any] = []
+        keywords: dict[str, Any] = {}
+        is_leading = True
         for name, parameter in self.signature.parameters.items():
             is_leading = is_leading and name in self.arguments and parameter.kind < _KEYWORD_ONLY
             if name in self.arguments:

@@ -19,15 +19,15 @@ __keep__ = (
     "name",
 )
 
-DEFAULT_BUFFER_SIZE = 128 * 1024
+DEFAULT_BUFFER_SIZE = 128 * 1024  # type: ignore[misc]
 SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
 
 
-def open_code(path: str) -> Any:
+def open_code(path: str) -> Any:  # type: ignore[no-redef]
     return open(path, "rb")
 
 
-def text_encoding(encoding: str | None, stacklevel: int = 2, /) -> str:
+def text_encoding(encoding: str | None, stacklevel: int = 2, /) -> str:  # type: ignore[no-redef]
     return "locale" if encoding is None else encoding
 
 

@@ -49,7 +49,8 @@ def _rewrite(hint: _Any, change: _Any) -> _Any:
     if isinstance(hint, _Alias):
         return hint.copy_with(tuple(map(change, hint.__args__)))
     if isinstance(hint, GenericAlias):
-        return GenericAlias(hint.__origin__, tuple(map(change, hint.__args__)))
+        origin: Any = hint.__origin__
+        return GenericAlias(origin, tuple(map(change, hint.__args__)))
     return Union[tuple(map(change, hint.__args__))] if isinstance(hint, UnionType) else None
 
 
@@ -569,7 +570,7 @@ class SupportsInt(Protocol):
     def __int__(self) -> int: ...
 
 
-class IO(Generic[AnyStr]):  # type: ignore[misc]
+class IO(Generic[AnyStr]):  # type: ignore[type-arg, valid-type]
     __slots__ = ()
 
 

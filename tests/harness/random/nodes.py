@@ -221,7 +221,10 @@ node cycle(go : bool) returns (o : int) let o = 0 fby (if go then (o + 1) % 5 el
                 forms += ["merge c (true -> total(<int> when c)) (false -> <int> whenot c)"]
         if kind in LENGTHS:
             forms += [f"[<same> with [{index}] = <int>]"] * 3
-            forms += [f"map<< {size} >> (+) (<same>, <same>)", f"[<int>] JOIN <same>[0 .. {size - 2}]"]
+            forms += [
+                f"map<< {size} >> (+) (<same>, <same>)",
+                f"[<int>] JOIN <same>[0 .. {size - 2}]",
+            ]
             forms += [f"map<< {size} >> total (<same>)"] * self.stateful
         if kind == "short":
             forms += ["<long>[4 .. 6]"]

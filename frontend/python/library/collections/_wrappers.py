@@ -10,7 +10,7 @@ class ChainMap(MutableMapping):
     __module__ = "collections"
 
     def __init__(self, *maps: Any) -> None:
-        self.maps = list(maps or [{}])
+        self.maps: list[Any] = list(maps or [{}])
 
     def __getitem__(self, key: Any) -> Any:
         for layer in self.maps:

@@ -24,7 +24,7 @@ def _provides(*names: str) -> Any:
 
 
 def _alias(cls: type, item: Any) -> Any:
-    return type(list[int])(cls, item)
+    return type(list[int])(cls, item)  # type: ignore[misc]
 
 
 class Hashable(metaclass=ABCMeta):
@@ -475,7 +475,7 @@ class MutableMapping(Mapping):
             pairs = (
                 ((key, source[key]) for key in source.keys()) if hasattr(source, "keys") else source
             )
-            for key, value in pairs:
+            for key, value in pairs:  # type: ignore[str-unpack]
                 self[key] = value
 
 

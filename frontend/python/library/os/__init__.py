@@ -81,7 +81,7 @@ class PathLike(ABC):
         return True if cls is PathLike and has_method else NotImplemented
 
     def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)
+        return type(list[int])(cls, item)  # type: ignore[misc]
 
 
 def fsencode(filename: Any) -> bytes:

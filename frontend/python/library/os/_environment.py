@@ -36,7 +36,7 @@ class _Environ(dict[str, str]):
     def __missing__(self, key: str) -> str:
         raise KeyError(_checked(key))
 
-    def __ior__(self, other: Any) -> Any:
+    def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
         self.update(other)
         return self
 
