@@ -49,8 +49,7 @@ def _rewrite(hint: _Any, change: _Any) -> _Any:
     if isinstance(hint, _Alias):
         return hint.copy_with(tuple(map(change, hint.__args__)))
     if isinstance(hint, GenericAlias):
-        origin: Any = hint.__origin__
-        return GenericAlias(origin, tuple(map(change, hint.__args__)))
+        return GenericAlias(hint.__origin__, tuple(map(change, hint.__args__)))  # type: ignore[arg-type]
     return Union[tuple(map(change, hint.__args__))] if isinstance(hint, UnionType) else None
 
 
