@@ -1,6 +1,7 @@
 """Tables as lines of delimited text."""
 
 from _csv import Error, format_row, read_row
+from types import GenericAlias
 from typing import Any, Iterable
 
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE, QUOTE_STRINGS, QUOTE_NOTNULL = range(6)

@@ -1,6 +1,15 @@
 """Streams. The concrete classes are the runtime's; the abstract ones are for programs' own."""
 
-from _io import *
+from _io import (
+    BufferedRandom,
+    BufferedReader,
+    BufferedWriter,
+    BytesIO,
+    FileIO,
+    StringIO,
+    TextIOWrapper,
+    UnsupportedOperation,
+)
 from abc import ABCMeta
 from builtins import open
 from typing import Any
@@ -40,6 +49,17 @@ def _refusing(name: str) -> Any:
 
 class IOBase(metaclass=ABCMeta):
     _is_closed = False
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        # Registering these would keep the abstract classes in every program that uses a stream.
+        concrete = {
+            RawIOBase: (FileIO,),
+            BufferedIOBase: (BufferedReader, BufferedWriter, BufferedRandom, BytesIO),
+            TextIOBase: (TextIOWrapper, StringIO),
+        }
+        kinds = [kinds for base, kinds in concrete.items() if cls in base.__mro__]
+        return any([issubclass(other, kind) for kind in kinds]) or NotImplemented
 
     fileno = _refusing("fileno")
     seek = _refusing("seek")
@@ -117,15 +137,6 @@ class IOBase(metaclass=ABCMeta):
             self.write(line)
 
 
-IOBase.register(FileIO)
-IOBase.register(BufferedReader)
-IOBase.register(BufferedWriter)
-IOBase.register(BufferedRandom)
-IOBase.register(BytesIO)
-IOBase.register(TextIOWrapper)
-IOBase.register(StringIO)
-
-
 class RawIOBase(IOBase):
     def read(self, size: int = -1, /) -> bytes | None:
         if size < 0:
@@ -145,9 +156,6 @@ class RawIOBase(IOBase):
 
     def write(self, data: Any, /) -> int | None:
         raise NotImplementedError
-
-
-RawIOBase.register(FileIO)
 
 
 def _fill(buffer: Any, read: Any) -> int:
@@ -170,12 +178,6 @@ class BufferedIOBase(IOBase):
         return _fill(buffer, self.read1)
 
 
-BufferedIOBase.register(BufferedReader)
-BufferedIOBase.register(BufferedWriter)
-BufferedIOBase.register(BufferedRandom)
-BufferedIOBase.register(BytesIO)
-
-
 class TextIOBase(IOBase):
     encoding = errors = newlines = None
 
@@ -183,7 +185,3 @@ class TextIOBase(IOBase):
     read = _refusing("read")
     readline = _refusing("readline")
     write = _refusing("write")
-
-
-TextIOBase.register(TextIOWrapper)
-TextIOBase.register(StringIO)

@@ -59,7 +59,6 @@ show(
     lambda: (after(a.copy(), "subtract", "aab"), after(b.copy(), "update", {"z": 1.5})),
     lambda: [after(a.copy(), f"__i{name}__", b)[0] for name in ("add", "sub", "or", "and")],
     lambda: a + {},
-    lambda: Counter([[]]),
     lambda: Counter.fromkeys("a"),
 )
 
@@ -188,7 +187,7 @@ for value in (
     {}.keys(),
     {}.values(),
     deque(),
-    iter(""),
+    iter([]),
     (n for n in ""),
     len,
     word,

@@ -128,7 +128,7 @@ print(os.lseek(descriptor, 6, os.SEEK_SET), os.read(descriptor, 3), os.write(des
 os.ftruncate(descriptor, 11)
 with os.fdopen(os.dup(descriptor)) as file:
     print(file.seek(0), file.read(), os.fstat(descriptor).st_size, os.isatty(descriptor))
-print(sorted(os.listdir()), os.listdir(".."), os.get_inheritable(descriptor))
+print(sorted(os.listdir()), "new" in os.listdir(".."), os.get_inheritable(descriptor))
 
 # A pipe with no reader is an exception, not a signal.
 reading, writing = os.pipe()

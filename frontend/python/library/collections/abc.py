@@ -2,6 +2,8 @@
 
 from _collections import deque
 from abc import ABCMeta, abstractmethod
+from array import array
+from types import GenericAlias
 from typing import Any
 
 _NOTHING: Any = object()
@@ -471,7 +473,8 @@ class MutableMapping(Mapping):
         return value
 
     def update(self, other: Any = (), /, **kwds: Any) -> None:
-        for source in other, kwds:
+        sources: tuple[Any, Any] = other, kwds
+        for source in sources:
             pairs = (
                 ((key, source[key]) for key in source.keys()) if hasattr(source, "keys") else source
             )
@@ -573,3 +576,4 @@ class MutableSequence(Sequence):
 MutableSequence.register(list)
 MutableSequence.register(bytearray)
 MutableSequence.register(deque)
+MutableSequence.register(array)

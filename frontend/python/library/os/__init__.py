@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from builtins import open as _open
+from types import GenericAlias
 from typing import Any
 
 import _os

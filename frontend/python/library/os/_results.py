@@ -19,8 +19,17 @@ class _Result(tuple[Any, ...]):
 
 class stat_result(_Result):
     __module__ = "os"
-    __match_args__ = tuple(
-        "st_" + name for name in "mode ino dev nlink uid gid size atime mtime ctime".split()
+    __match_args__ = (
+        "st_mode",
+        "st_ino",
+        "st_dev",
+        "st_nlink",
+        "st_uid",
+        "st_gid",
+        "st_size",
+        "st_atime",
+        "st_mtime",
+        "st_ctime",
     )
 
     @staticmethod
@@ -38,9 +47,17 @@ class stat_result(_Result):
 
 class statvfs_result(_Result):
     __module__ = "os"
-    __match_args__ = tuple(
-        "f_" + name
-        for name in "bsize frsize blocks bfree bavail files ffree favail flag namemax".split()
+    __match_args__ = (
+        "f_bsize",
+        "f_frsize",
+        "f_blocks",
+        "f_bfree",
+        "f_bavail",
+        "f_files",
+        "f_ffree",
+        "f_favail",
+        "f_flag",
+        "f_namemax",
     )
 
 

@@ -51,7 +51,9 @@ impl Desugarer<'_> {
                 let call = it.value.as_call_expr()?;
                 call.func.as_attribute_expr().filter(|it| it.attr.as_str() == "register")?;
                 let class = &call.arguments.args.first()?.as_name_expr()?.id;
-                return self.binder(class).and_then(|_| global(class));
+                // An imported class can be reached without this module's name for it.
+                self.binder(class).filter(|&symbol| self.scopes[symbol].imported.is_none())?;
+                return global(class);
             }
             _ => return None,
         };

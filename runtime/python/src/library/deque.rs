@@ -237,6 +237,10 @@ fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
         (Binary::Add, Some(_), Some(_)) | (Binary::Multiply, Some(_), _) => {
             in_place(operator, copy(left)?, right)
         }
+        (Binary::Add, Some(_), None) => {
+            let class = right.type_name();
+            raise!(TypeError, "can only concatenate deque (not \"{class}\") to deque")
+        }
         (Binary::Multiply, ..) => in_place(operator, copy(right)?, left),
         _ => Ok(Value::not_implemented()),
     }

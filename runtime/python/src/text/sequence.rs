@@ -42,10 +42,11 @@ fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
         return left.concatenate(right).map(Value::from);
     }
     match (operator, left.cast::<Text>(), right.cast::<Text>()) {
-        (Binary::Add, Some(left), Some(right)) if !left.is_str() && !right.is_str() => {
+        (Binary::Add, Some(left), _) if !left.is_str() => {
+            let Some(right) = bytes_like(right) else { return Ok(Value::not_implemented()) };
             left.kind.try_fill_bytes(left.len() + right.len(), |out| {
                 out[..left.len()].copy_from_slice(left.units.as_bytes());
-                out[left.len()..].copy_from_slice(right.units.as_bytes());
+                out[left.len()..].copy_from_slice(right);
             })
         }
         (Binary::Modulo, Some(template), _) => percent::format(template, right),
