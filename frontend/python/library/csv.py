@@ -196,7 +196,7 @@ class DictReader:
         self._names = _lasting(fieldnames)
 
     def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)  # type: ignore[misc]
+        return GenericAlias(cls, item)
 
     def __iter__(self) -> DictReader:
         return self
@@ -244,7 +244,7 @@ class DictWriter:
         self.writer = writer(f, dialect, **kwds)
 
     def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)  # type: ignore[misc]
+        return GenericAlias(cls, item)
 
     def writeheader(self) -> Any:
         return self.writerow({name: name for name in self.fieldnames})

@@ -28,15 +28,15 @@ __keep__ = (
     "name",
 )
 
-DEFAULT_BUFFER_SIZE = 128 * 1024  # type: ignore[misc]
+DEFAULT_BUFFER_SIZE = 128 * 1024
 SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
 
 
-def open_code(path: str) -> Any:  # type: ignore[no-redef]
+def open_code(path: str) -> Any:
     return open(path, "rb")
 
 
-def text_encoding(encoding: str | None, stacklevel: int = 2, /) -> str:  # type: ignore[no-redef]
+def text_encoding(encoding: str | None, stacklevel: int = 2, /) -> str:
     return "locale" if encoding is None else encoding
 
 

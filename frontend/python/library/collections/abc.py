@@ -26,7 +26,7 @@ def _provides(*names: str) -> Any:
 
 
 def _alias(cls: type, item: Any) -> Any:
-    return type(list[int])(cls, item)  # type: ignore[misc]
+    return GenericAlias(cls, item)
 
 
 class Hashable(metaclass=ABCMeta):
@@ -478,7 +478,7 @@ class MutableMapping(Mapping):
             pairs = (
                 ((key, source[key]) for key in source.keys()) if hasattr(source, "keys") else source
             )
-            for key, value in pairs:  # type: ignore[str-unpack]
+            for key, value in pairs:
                 self[key] = value
 
 

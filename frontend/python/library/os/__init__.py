@@ -82,7 +82,7 @@ class PathLike(ABC):
         return True if cls is PathLike and has_method else NotImplemented
 
     def __class_getitem__(cls, item: Any) -> Any:
-        return type(list[int])(cls, item)  # type: ignore[misc]
+        return GenericAlias(cls, item)
 
 
 def fsencode(filename: Any) -> bytes:
