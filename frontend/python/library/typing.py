@@ -12,6 +12,8 @@ from annotationlib import type_repr
 from types import GenericAlias, UnionType
 from typing import Any as _Any
 
+from _records import _NamedTupleMeta, _TypedDictMeta
+
 TYPE_CHECKING = False
 Text = str
 Union: _Any = UnionType
@@ -49,7 +51,8 @@ def _rewrite(hint: _Any, change: _Any) -> _Any:
     if isinstance(hint, _Alias):
         return hint.copy_with(tuple(map(change, hint.__args__)))
     if isinstance(hint, GenericAlias):
-        return GenericAlias(hint.__origin__, tuple(map(change, hint.__args__)))  # type: ignore[arg-type]
+        origin: _Any = hint.__origin__
+        return GenericAlias(origin, tuple(map(change, hint.__args__)))
     return Union[tuple(map(change, hint.__args__))] if isinstance(hint, UnionType) else None
 
 
@@ -581,86 +584,8 @@ class TextIO(IO):
     __slots__ = ()
 
 
-class _NamedTupleMeta(type):
-    def __new__(mcls, name: str, bases: _Any, namespace: _Any) -> _Any:
-        if not bases:
-            return super().__new__(mcls, name, bases, namespace)
-        fields = dict(namespace.get("__annotation_text__", ()))
-        defaults: list[str] = []
-        for field in fields:
-            if field in namespace:
-                defaults.append(field)
-            elif defaults:
-                raise TypeError(
-                    f"Non-default namedtuple field {field} cannot follow default "
-                    f"field{'s' * (len(defaults) > 1)} {', '.join(defaults)}"
-                )
-        values, module = [namespace[field] for field in defaults], namespace["__module__"]
-        make: _Any = collections.namedtuple
-        cls = make(name, list(fields), defaults=values, module=module)
-        for key, value in namespace.items():
-            if key in (
-                "__new__",
-                "__init__",
-                "__slots__",
-                "_fields",
-                "_make",
-                "_replace",
-                "_asdict",
-            ):
-                raise AttributeError(f"Cannot overwrite NamedTuple attribute {key}")
-            if key == "__classcell__":
-                value.cell_contents = cls
-            elif key not in fields:
-                setattr(cls, key, value)
-        if Generic in bases:
-            cls.__class_getitem__ = classmethod(_Alias)
-        return cls
-
-    def __call__(cls, typename: str, fields: _Any = (), /) -> _Any:
-        annotations = dict(fields)
-        made = collections.namedtuple(typename, list(annotations))  # type: ignore[misc]
-        setattr(made, "__annotations" + "__", annotations)
-        return made
-
-
 class NamedTuple(metaclass=_NamedTupleMeta):
     pass
-
-
-class _TypedDictMeta(type):
-    def __new__(mcls, name: str, bases: _Any, namespace: _Any, total: bool = True) -> _Any:
-        kept = (Generic, dict) if Generic in bases else (dict,)
-        cls: _Any = super().__new__(mcls, name, kept, namespace)
-        cls._parents = [base for base in bases if isinstance(base, mcls)]
-        required = {key: it for base in cls._parents for key, it in base._required.items()}
-        for key, text in namespace.get("__annotation_text__", ()):
-            words = [it.strip("'\" ").rpartition(".")[2] for it in text.split("[")[:-1]]
-            required[key] = "Required" in words or (total and "NotRequired" not in words)
-        cls._required, cls.__total__ = required, total
-        cls.__required_keys__ = frozenset(key for key in required if required[key])
-        cls.__optional_keys__ = frozenset(key for key in required if not required[key])
-        own = namespace.get("__annotate_func__", lambda format: {})
-
-        def annotate(format: int) -> dict[str, _Any]:
-            inherited = [base.__annotate_func__(format) for base in cls._parents]
-            return {key: it for part in (*inherited, own(format)) for key, it in part.items()}
-
-        cls.__annotate_func__ = annotate
-        return cls
-
-    def __call__(cls, /, *arguments: _Any, **keywords: _Any) -> _Any:
-        if cls is not TypedDict:
-            return dict(*arguments, **keywords)
-        name, fields = arguments
-        namespace = {
-            "__annotation_text__": [(key, type_repr(hint)) for key, hint in fields.items()],
-            "__annotate_func__": lambda format: dict(fields),
-        }
-        return _TypedDictMeta(name, (), namespace, **keywords)
-
-    def __instancecheck__(cls, instance: object) -> bool:
-        raise TypeError("TypedDict does not support instance and class checks")
 
 
 class TypedDict(metaclass=_TypedDictMeta):

@@ -33,3 +33,10 @@ match 1:
 
 *rest = 1, 2
 from __future__ import annotations
+
+
+def grouped():
+    try:
+        pass
+    except* ValueError:
+        return

@@ -15,3 +15,6 @@ try:
         import guarded_only_when_defined
 except ImportError:
     pass
+
+import extension_module
+from textwrap import wrapp

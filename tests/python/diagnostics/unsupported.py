@@ -1,9 +1,17 @@
-try:
-    print(t"{1}")
-except* ValueError:
-    pass
+import threading
 
-eval("1 + 1")
-exec("x = 1")
+import evaluates
+
+print(t"{1}")
 snapshot = locals
+worker = threading.Thread(target=print)
+worker.start()
 breakpoint()
+
+
+def rarely(text):
+    exec(text)
+    try:
+        import tkinter
+    except ImportError:
+        return

@@ -32,7 +32,7 @@ impl<'a> Bindings<'a> {
             is_open: index_vec![false; modules.all.len()],
             stores: AttributeStores::default(),
             exposes_main: modules.imported_by_user.contains(&MAIN)
-                || ["modules", "__globals__"].iter().any(|it| modules.reach.mentions(it)),
+                || modules.reach.user_lists_modules,
         };
         for (id, module) in modules.all.iter_enumerated() {
             if let Some((parent, last)) = module.name.rsplit_once('.') {
@@ -104,8 +104,8 @@ impl<'a> Bindings<'a> {
     /// Whether the name may be set through the module object or its dictionary. A computed name
     /// is taken to be one of the program's strings.
     pub fn may_set(&self, module: ModuleId, name: &str) -> bool {
-        // These two exist only as calls, so there would be nothing to fall back on.
-        if matches!(name, "globals" | "locals") {
+        // These are refused, or exist only as calls, so there would be nothing to fall back on.
+        if matches!(name, "globals" | "locals") || standard::PYTHON_BUILTINS.contains(&name) {
             return false;
         }
         let is_exposed = match &self.modules.all[module] {

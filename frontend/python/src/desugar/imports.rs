@@ -1,13 +1,13 @@
 //! `import` statements and `__all__`.
 
-use davit_frontend::Diagnostic;
 use davit_python_abi::classes::BuiltinClass;
 use ruff_python_ast as ast;
 
 use super::statements::raise_builtin;
 use super::{Desugarer, FrameKind};
 use crate::tree::{
-    Block, Exports, Expr, ExprKind, Imported, Name, Need, Scopes, Stmt, StmtKind, SymbolId,
+    Block, Exports, Expr, ExprKind, Imported, NO_PACKAGE, Name, Need, Scopes, Stmt, StmtKind,
+    SymbolId,
 };
 
 impl Desugarer<'_> {
@@ -56,15 +56,13 @@ impl Desugarer<'_> {
         let module = match self.absolute(statement.level, statement.module.as_deref()) {
             Ok(module) => module,
             Err(message) => {
-                self.report(
-                    Diagnostic::warning(span, message)
-                        .label(span, "this raises `ImportError` when it is reached"),
-                );
                 for alias in &statement.names {
                     self.bind(alias.asname.as_ref().unwrap_or(&alias.name));
                 }
                 let message = Some(self.string(message, span));
-                return block.push(raise_builtin(BuiltinClass::ImportError, message, span));
+                block.push(raise_builtin(BuiltinClass::ImportError, message, span));
+                // This is never run, but is reported like any other import that fails.
+                return block.push(ExprKind::Import(NO_PACKAGE.into()).at(span).discarded());
             }
         };
         self.imports_signal |= &*module == "signal";

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reach::{Certainty, Site};
 use super::{MAIN, Modules, prefixes, standard};
 use crate::hir::ModuleId;
+use crate::tree::NO_PACKAGE;
 
 /// The surest way from the script to each module.
 #[derive(Default)]
@@ -66,6 +67,10 @@ impl Modules<'_> {
 }
 
 pub fn report(sites: &[Site], modules: &Modules, context: &mut Context) {
+    for (&module, &(certainty, span)) in &modules.reach.threads {
+        let error = Diagnostic::error(span, "starting a thread is not supported");
+        context.report(modules.refusal(error, module, certainty == Certainty::Must, context));
+    }
     let mut reported = FxHashSet::default();
     for site in sites {
         let certainty = modules.chains.certainty(site.importer).min(site.certainty);
@@ -114,6 +119,9 @@ impl Modules<'_> {
 }
 
 fn missing_module(name: &str, span: Span, modules: &Modules) -> Diagnostic {
+    if name == NO_PACKAGE {
+        return Diagnostic::error(span, "this relative import leads outside of any package");
+    }
     if let Some(path) = modules.extensions.get(name) {
         let message = format!("`{name}` is a C extension module, which is not supported");
         return Diagnostic::error(span, message).note(format!("it is {}", path.display()));

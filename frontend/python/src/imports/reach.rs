@@ -4,7 +4,10 @@
 //! [optional](StmtKind::Optional): it is walked only once some walked code has asked for it by
 //! name, so an import that is never reached is never read.
 
+use std::collections::BTreeMap;
+
 use davit_frontend::{Failed, Span};
+use davit_python_abi::routines::Routine;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Loader, MAIN, prefixes, standard};
@@ -20,6 +23,9 @@ const CALLED_BY_RUNTIME: [&str; 10] =
 /// The builtins that can reach an attribute whose name the program never spells out.
 const REFLECTIVE: [&str; 3] = ["getattr", "hasattr", "dir"];
 
+const THREAD_MAKERS: [&str; 3] =
+    ["threading.Thread", "threading.Timer", "_thread.start_new_thread"];
+
 /// The names that running code asks for.
 #[derive(Default)]
 pub struct Reach {
@@ -33,8 +39,12 @@ pub struct Reach {
     inspected: FxHashSet<ModuleId>,
     /// Each module that is imported with `*`, and its importer.
     pub stars: Vec<(Option<ModuleId>, ModuleId)>,
+    /// Whether the user's code looks in `sys.modules`.
+    pub user_lists_modules: bool,
     /// Whether the user's code computes the name of an attribute.
     pub is_reflective: bool,
+    /// Where each of the user's modules comes nearest to starting a thread.
+    pub(super) threads: BTreeMap<ModuleId, (Certainty, Span)>,
     /// The callees of the calls that run whenever their module does.
     certain_callees: FxHashSet<Span>,
 }
@@ -93,6 +103,12 @@ pub struct Site {
     pub span: Span,
 }
 
+impl Site {
+    fn is_found(&self) -> bool {
+        self.found.len() == prefixes(&self.module).count()
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Position<'t> {
     module: ModuleId,
@@ -111,7 +127,7 @@ impl Position<'_> {
 pub(super) fn explore(loader: &mut Loader) -> Result<Vec<Site>, Failed> {
     let mentioned = CALLED_BY_RUNTIME.map(Name::from).into_iter().collect();
     let reach = Reach { mentioned, ..Reach::default() };
-    let (sites, waiting, bindings, strings) = Default::default();
+    let (sites, waiting, bindings, strings, thread_names) = Default::default();
     let mut walk = Walk {
         loader,
         reach,
@@ -120,6 +136,7 @@ pub(super) fn explore(loader: &mut Loader) -> Result<Vec<Site>, Failed> {
         bindings,
         strings,
         imports_by_name: None,
+        thread_names,
         outcome: Ok(()),
     };
     let mut next = MAIN;
@@ -153,6 +170,8 @@ struct Walk<'l, 'a, 't, 'c> {
     strings: Vec<Name>,
     /// Where the user's code imports a module by a name that it computes.
     imports_by_name: Option<(Position<'t>, Span)>,
+    /// The variables that have been given a thread.
+    thread_names: FxHashSet<(ModuleId, SymbolId)>,
     outcome: Result<(), Failed>,
 }
 
@@ -203,6 +222,11 @@ impl<'t> Walk<'_, '_, 't, '_> {
                     self.bindings.extend(module.map(|module| (name.clone(), module)));
                 }
                 _ => {
+                    if let (&Target::Name(symbol), true) =
+                        (target, self.makes_thread(value, position))
+                    {
+                        self.thread_names.insert((position.module, symbol));
+                    }
                     self.expression(value, position);
                     self.target(target, position);
                 }
@@ -232,10 +256,18 @@ impl<'t> Walk<'_, '_, 't, '_> {
             StmtKind::Try(it) => {
                 let guard =
                     if it.catches_import_error { Certainty::Guarded } else { Certainty::Must };
+                let first = self.sites.len();
                 self.block(&it.body, position.at_most(guard));
-                [&it.handler, &it.on_leave, &it.otherwise]
-                    .into_iter()
-                    .for_each(|it| self.block(it, maybe));
+                // The fallback for imports that all succeed is not worth a warning.
+                let imports = &self.sites[first..];
+                let is_spare = it.catches_import_error
+                    && !imports.is_empty()
+                    && imports.iter().all(Site::is_found);
+                self.block(
+                    &it.handler,
+                    if is_spare { position.at_most(Certainty::Guarded) } else { maybe },
+                );
+                [&it.on_leave, &it.otherwise].into_iter().for_each(|it| self.block(it, maybe));
             }
             StmtKind::Finally { body, cleanup } => {
                 [body, cleanup].into_iter().for_each(|block| self.block(block, position));
@@ -294,6 +326,8 @@ impl<'t> Walk<'_, '_, 't, '_> {
                 self.block(&code.body, Position { certainty: Certainty::May, ..position });
             }
             ExprKind::Class(code, operands) => {
+                let bases = operands[0].operands_of(Operation::Routine(Routine::NewTuple));
+                bases.into_iter().flatten().for_each(|base| self.note_thread(base, position));
                 self.expressions(&**operands, position);
                 self.block(&code.body, position);
             }
@@ -324,6 +358,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
             Operation::Constant(constant) => self.constant(constant, position),
             Operation::GetAttribute(name) | Operation::SetAttribute(name) => {
                 let name = Name::from(self.loader.program.text(name));
+                self.reach.user_lists_modules |= position.is_users && &*name == "modules";
                 if let (Some(module), ExprKind::Name(symbol)) =
                     (self.module_named(&operands[0], position), &operands[0].kind)
                     && &*name != "__dict__"
@@ -346,13 +381,8 @@ impl<'t> Walk<'_, '_, 't, '_> {
         let was_reflective = self.reach.is_reflective;
         self.expression(callee, position);
         if position.is_users {
-            let name = match callee.kind {
-                ExprKind::Name(symbol) => position.tree.scopes[symbol].name.to_string(),
-                ExprKind::Operation(Operation::GetAttribute(name), _) => {
-                    self.loader.program.text(name)
-                }
-                _ => String::new(),
-            };
+            let name = self.last_name(callee, position);
+            self.note_thread(callee, position);
             let text = |index: usize| self.text(arguments.get(index)?.as_constant()?);
             match (&*name, text(0), text(1)) {
                 ("getattr" | "hasattr", _, Some(attribute)) => {
@@ -380,6 +410,55 @@ impl<'t> Walk<'_, '_, 't, '_> {
                 .extend((position.certainty == Certainty::Must).then_some(callee.span));
         }
         self.expressions(arguments, position);
+    }
+
+    /// `b`, for `b` or `a.b`.
+    fn last_name(&self, expression: &Expr, position: Position) -> String {
+        match expression.kind {
+            ExprKind::Name(symbol) => position.tree.scopes[symbol].name.to_string(),
+            ExprKind::Operation(Operation::GetAttribute(name), _) => self.loader.program.text(name),
+            _ => String::new(),
+        }
+    }
+
+    fn is_thread_class(&self, expression: &Expr, position: Position) -> bool {
+        let path = match &expression.kind {
+            ExprKind::Operation(Operation::GetAttribute(_), owner) => format!(
+                "{}.{}",
+                self.last_name(&owner[0], position),
+                self.last_name(expression, position)
+            ),
+            ExprKind::Name(symbol) => {
+                position.tree.scopes.member_of(*symbol).unwrap_or_default().to_owned()
+            }
+            _ => return false,
+        };
+        position.is_users && THREAD_MAKERS.contains(&&*path)
+    }
+
+    fn makes_thread(&self, value: &Expr, position: Position) -> bool {
+        matches!(&value.kind, ExprKind::Operation(Operation::Call(_), operands) if self.is_thread_class(&operands[0], position))
+    }
+
+    /// Making a thread, or a class of them, may start one. Calling its `start` does.
+    fn note_thread(&mut self, callee: &Expr, position: Position) {
+        let is_thread = |it: &Expr| match it.kind {
+            ExprKind::Name(symbol) => self.thread_names.contains(&(position.module, symbol)),
+            _ => self.makes_thread(it, position),
+        };
+        let certainty = match &callee.kind {
+            ExprKind::Operation(_, owner)
+                if self.last_name(callee, position) == "start" && is_thread(&owner[0]) =>
+            {
+                position.certainty
+            }
+            _ if self.is_thread_class(callee, position) => Certainty::Guarded,
+            _ => return,
+        };
+        let known = self.reach.threads.entry(position.module).or_insert((certainty, callee.span));
+        if known.0 < certainty {
+            *known = (certainty, callee.span);
+        }
     }
 
     fn text(&self, constant: ConstId) -> Option<Name> {
@@ -464,6 +543,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
             span,
         });
         if let Some((module, member)) = module.zip(member) {
+            self.reach.user_lists_modules |= position.is_users && &**member == "modules";
             self.want(module, member.clone());
             // It may be a module that the other has imported.
             let bound =

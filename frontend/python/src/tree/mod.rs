@@ -21,6 +21,9 @@ use crate::hir::{ConstId, Operation, Parameters};
 pub type Name = Rc<str>;
 pub type Block = Vec<Stmt>;
 
+/// What a relative import asks for when it has too many dots.
+pub const NO_PACKAGE: &str = "<no package>";
+
 pub struct Module {
     pub file: FileId,
     pub code: Code,

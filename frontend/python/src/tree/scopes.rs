@@ -169,6 +169,21 @@ impl Scopes {
 
     /// The module that a resolved name stands for, if only `import` binds it.
     pub fn module_of(&self, symbol: SymbolId) -> Option<&str> {
+        match self.imported(symbol)? {
+            Imported::Module(module) => Some(module),
+            Imported::Member(_) => None,
+        }
+    }
+
+    /// The same for `from module import member`, which gives `module.member`.
+    pub fn member_of(&self, symbol: SymbolId) -> Option<&str> {
+        match self.imported(symbol)? {
+            Imported::Member(member) => Some(member),
+            Imported::Module(_) => None,
+        }
+    }
+
+    fn imported(&self, symbol: SymbolId) -> Option<&Imported> {
         let binder = match self[symbol].place {
             Place::Variable(variable) => variable,
             Place::Global => *self[Self::MODULE].symbols.get(&self[symbol].name)?,
@@ -177,10 +192,7 @@ impl Scopes {
             }
             Place::Namespace(_) => return None,
         };
-        match &self[binder].imported {
-            Some(Imported::Module(module)) => Some(module),
-            _ => None,
-        }
+        self[binder].imported.as_ref()
     }
 
     pub fn delete(&mut self, scope: ScopeId, name: Name) -> SymbolId {
