@@ -163,7 +163,7 @@ fn convert(builder: &mut FunctionBuilder, conversion: Conversion, value: Value, 
         Conversion::FloatToSigned => builder.ins().fcvt_to_sint_sat(ty, value),
         Conversion::FloatResize if to == Type::F64 => builder.ins().fpromote(ty, value),
         Conversion::FloatResize => builder.ins().fdemote(ty, value),
-        Conversion::Bitcast => abi::reinterpret(builder, value, ty),
+        Conversion::Bitcast | Conversion::FloatBits => abi::reinterpret(builder, value, ty),
     }
 }
 

@@ -267,6 +267,7 @@ fn converts(conversion: Conversion, from: Type, to: Type) -> bool {
         Conversion::SignedToFloat | Conversion::UnsignedToFloat => kinds == (false, true),
         Conversion::FloatToSigned => kinds == (true, false),
         Conversion::FloatResize => kinds == (true, true) && sizes.is_ne(),
+        Conversion::FloatBits => (from, to) == (Type::F64, Type::I64),
         Conversion::Bitcast => kinds.0 != kinds.1 && sizes.is_eq(),
     }
 }

@@ -218,6 +218,7 @@ impl Range {
         match conversion {
             Conversion::SignExtend => Range::new(ty, self.signed()),
             Conversion::ZeroExtend => Range::new(ty, self.unsigned()),
+            Conversion::FloatBits => Range::new(ty, (0, 0xfff9_ffff_ffff_ffff)),
             Conversion::Narrow => Range::new(ty, self.unwrapped()),
             _ => Range::full(ty),
         }

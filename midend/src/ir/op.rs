@@ -190,6 +190,9 @@ pub enum Conversion {
     FloatResize,
     /// Between an integer and a float of one width.
     Bitcast,
+    /// A `Bitcast` from an `F64` that is not a NaN with either of its payload's top two bits set.
+    /// Arithmetic never sets them, which leaves those patterns free for tags.
+    FloatBits,
 }
 
 impl UnaryOp {

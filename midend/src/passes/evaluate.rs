@@ -74,7 +74,9 @@ pub fn arithmetic(
                 let greatest = i64::MAX >> (64 - to.bits());
                 Some(Op::Int((f64::from_bits(bits) as i64).clamp(!greatest, greatest)))
             }
-            Conversion::Bitcast => from_bits(to, first.constant_bits(from)?),
+            Conversion::Bitcast | Conversion::FloatBits => {
+                from_bits(to, first.constant_bits(from)?)
+            }
             _ => float(f64::from_bits(bits)),
         },
         _ => None,

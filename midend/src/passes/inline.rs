@@ -21,6 +21,8 @@ const MAX_ALLOWANCE: f32 = 250.0;
 const COLD_FACTOR: usize = 4;
 /// Register allocation slows down sharply in functions beyond this cost.
 const CALLER_LIMIT: usize = 8000;
+/// Even `Inlining::Always` stops here, since each level of calls can double the size.
+const FORCED_LIMIT: usize = 100_000;
 
 pub fn run(body: &mut Body, context: &mut Context) -> bool {
     let (module, this) = (context.module, context.function);
@@ -37,14 +39,14 @@ pub fn run(body: &mut Body, context: &mut Context) -> bool {
 
     // The commonest calls have first claim on the room that there is.
     calls.sort_by(|one, other| frequencies[other.block].total_cmp(&frequencies[one.block]));
-    let mut room = CALLER_LIMIT.saturating_sub(cost(body).1);
+    let mut size = cost(body).1;
     let mut costs = FxHashMap::default();
     calls.retain(|call| {
         let callee = &module.functions[call.callee];
         let is_only_call =
             context.call_counts[call.callee] == 1 && callee.linkage == Linkage::Local;
         let allowance = match callee.inlining {
-            Inlining::Always => return true,
+            Inlining::Always => f32::INFINITY,
             Inlining::Never | Inlining::Late => return false,
             Inlining::Auto
                 if body.blocks[call.block].cold || callee.allocates || callee.barrier =>
@@ -58,8 +60,9 @@ pub fn run(body: &mut Body, context: &mut Context) -> bool {
             }
         } as usize;
         let (hot, whole) = *costs.entry(call.callee).or_insert_with(|| cost(body_of(call.callee)));
-        let fits = hot <= allowance && whole <= room.min(allowance * COLD_FACTOR);
-        room -= if fits { whole } else { 0 };
+        let limit = if callee.inlining == Inlining::Always { FORCED_LIMIT } else { CALLER_LIMIT };
+        let fits = hot <= allowance && whole / COLD_FACTOR <= allowance && size + whole <= limit;
+        size += if fits { whole } else { 0 };
         context.remark(body.blocks[call.block].insts[call.index].position, || match fits {
             true => format!("inlined `{}`", callee.name),
             false => format!("did not inline `{}`, which is too large", callee.name),

@@ -22,6 +22,7 @@ mod sink;
 mod stores;
 mod thread;
 mod unused;
+mod unwrap;
 
 pub use evaluate::arithmetic;
 use manager::{Context, FunctionPass, ModulePass, Pass, Phase, Step};
@@ -46,6 +47,7 @@ mod table {
     const STORES: FunctionPass = Pass::new("stores", stores::run, "drop overwritten stores, or move them to cold paths");
     const ISOLATE: FunctionPass = Pass::new("isolate", isolate::run, "lead cold paths around a loop instead of back into it");
     const PEEL: FunctionPass = Pass::new("peel", peel::run, "peel a loop's first iteration to hoist loads and guards");
+    const UNWRAP: FunctionPass = Pass::new("unwrap", unwrap::run, "pass unboxed what every edge boxes");
     const INLINE_LATE: FunctionPass = Pass::new("inline-late", inline::run_late, "expand allocators and write barriers");
     const SELECT: FunctionPass = Pass::new("select", select::run, "turn small diamonds into selects");
     const SINK: FunctionPass = Pass::new("sink", sink::run, "move what only cold blocks use into them");
@@ -69,6 +71,7 @@ mod table {
             Step(&[ISOLATE], &[SIMPLIFY, LOADS, RANGES, DEAD_CODE, SCALARS, STORES, LOADS, DEAD_CODE]),
             // Peeling makes a loop's invariants repeats, which the passes after it remove.
             Step(&[PEEL], &[LOADS, RANGES, DEAD_CODE, SIMPLIFY]),
+            Step(&[UNWRAP], &[NUMBERING, RANGES, DEAD_CODE, SIMPLIFY]),
             // Late bodies do more than their declared effects say, so no memory pass may follow.
             Step(&[INLINE_LATE, SELECT], &[SIMPLIFY, NUMBERING, DEAD_CODE]),
             Step(&[SINK, HOIST], &[SIMPLIFY]),

@@ -29,7 +29,8 @@ pub fn run(body: &mut Body, context: &mut Context) -> bool {
         candidate.is_innermost
             && !body.blocks[candidate.header()].cold
             && cost <= MAX_COST
-            && has_invariant_work(body, &cfg, &dominators, aliasing, candidate)
+            && (has_invariant_work(body, &cfg, &dominators, aliasing, candidate)
+                || tests_first_value(body, &cfg, &definitions, candidate))
     }));
     let mut duplicates = Duplicates::default();
     // Later loops come first, so that a copy takes over its original's exits as they end up.
@@ -46,6 +47,37 @@ pub fn run(body: &mut Body, context: &mut Context) -> bool {
         });
     }
     duplicates.repair(body)
+}
+
+/// Whether the loop chooses its way by a variable that starts as a constant and does not count.
+/// That is likely to be a flag, or a value such as `None` or 0 that is never seen again.
+fn tests_first_value(body: &Body, cfg: &Cfg, definitions: &Definitions, candidate: &Loop) -> bool {
+    let header = candidate.header();
+    let (first, last) = (
+        cfg.incoming(header)[0].edge(body),
+        cfg.incoming(header).last().expect("a loop has a latch").edge(body),
+    );
+    let mut decided = FxHashSet::default();
+    for ((&param, &start), &next) in
+        body.blocks[header].params.iter().zip(&first.args).zip(&last.args)
+    {
+        if definitions.constant(start).is_some() && definitions[next].args[0] != param {
+            decided.insert(param);
+        }
+    }
+    candidate.blocks.iter().map(|&block| &body.blocks[block]).any(|block| {
+        for inst in block.insts.iter().filter(|inst| inst.op.is_pure() && !inst.args.is_empty()) {
+            if inst
+                .args
+                .iter()
+                .all(|&arg| decided.contains(&arg) || definitions.constant(arg).is_some())
+            {
+                decided.extend(inst.results.iter().copied());
+            }
+        }
+        block.terminator.tested().is_some_and(|tested| decided.contains(&tested))
+            && block.terminator.successors().all(|next| candidate.blocks.contains(&next))
+    })
 }
 
 /// Whether every iteration repeats a load, a test or a division with the same outcome.

@@ -111,6 +111,7 @@ const OPERATIONS: Words<Op> = &[
     ("ftos", Op::Convert(Conversion::FloatToSigned)),
     ("fresize", Op::Convert(Conversion::FloatResize)),
     ("bitcast", Op::Convert(Conversion::Bitcast)),
+    ("fbits", Op::Convert(Conversion::FloatBits)),
     ("select", Op::Select),
 ];
 

@@ -205,6 +205,15 @@ impl Writer<'_> {
             }
             5 => self.code.call(MIX, &[x], &[I64])[0],
             6 => x,
+            7 => {
+                let float = self.code.convert(Conversion::SignedToFloat, F64, x);
+                let bits = self.code.convert(Conversion::FloatBits, I64, float);
+                self.code.add_imm(bits, 1 << 49)
+            }
+            8 => {
+                let bias = self.pick(&[1 << 49, -1 << 49]);
+                self.code.add_imm(x, bias)
+            }
             _ => self.code.binary(op, x, y),
         }
     }
@@ -219,7 +228,8 @@ impl Writer<'_> {
         self.conditions.push(seed);
         let outer = std::mem::replace(self.random, Rng::with_seed(seed));
         let operands = [(); 2].map(|()| {
-            let (value, distance) = (self.operand(), self.pick(&[0, 0, 0, 1, -1, 1 << 49]));
+            let (value, distance) =
+                (self.operand(), self.pick(&[0, 0, 0, 1, -1, 1 << 49, -1 << 49]));
             if distance == 0 { value } else { self.code.add_imm(value, distance) }
         });
         *self.random = outer;

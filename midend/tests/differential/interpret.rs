@@ -219,7 +219,12 @@ fn compute(op: Op, ty: Type, args: &[i64]) -> i64 {
         Op::FloatCompare(FloatCondition::Less) => (float_x < float_y).into(),
         Op::FloatCompare(FloatCondition::NotEqual) => (float_x != float_y).into(),
         Op::FloatCompare(FloatCondition::GreaterEqual) => (float_x >= float_y).into(),
-        Op::Convert(Conversion::SignExtend | Conversion::Narrow | Conversion::Bitcast) => x,
+        Op::Convert(
+            Conversion::SignExtend
+            | Conversion::Narrow
+            | Conversion::Bitcast
+            | Conversion::FloatBits,
+        ) => x,
         Op::Convert(Conversion::ZeroExtend) => unsigned_x as i64,
         Op::Convert(Conversion::SignedToFloat) => bits(x as f64),
         Op::Convert(Conversion::FloatToSigned) => float_x as i64,

@@ -29,7 +29,7 @@ impl Emitter<'_, '_> {
             Operand::Word(word) | Operand::Method { word, .. } => word,
             Operand::Signed(_) | Operand::Unsigned(_) => self.box_integer(operand, |_| {}),
             Operand::Float(number) => {
-                let bits = self.convert(Conversion::Bitcast, Type::I64, number);
+                let bits = self.convert(Conversion::FloatBits, Type::I64, number);
                 self.add_imm(bits, BIAS as i64)
             }
             Operand::Bool(truth) => {

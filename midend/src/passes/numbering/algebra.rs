@@ -2,7 +2,7 @@
 
 use super::Walk;
 use crate::ir::BinaryOp::*;
-use crate::ir::Conversion::{Bitcast, Narrow, SignExtend, ZeroExtend};
+use crate::ir::Conversion::{Bitcast, FloatBits, Narrow, SignExtend, ZeroExtend};
 use crate::ir::IntCondition::{Equal, NotEqual};
 use crate::ir::{
     AliasKind, BinaryOp, Conversion, Inst, IntCondition, Op, OverflowOp, Type, UnaryOp, Value,
@@ -227,7 +227,7 @@ impl Walk<'_> {
         let source = self.definitions[x].args[0];
         let from = self.body.type_of(source);
         let direct = match (first, conversion) {
-            (Bitcast, Bitcast) => return Some(source),
+            (Bitcast | FloatBits, Bitcast | FloatBits) => return Some(source),
             (SignExtend | ZeroExtend, Narrow) if from == ty => return Some(source),
             (SignExtend | ZeroExtend, Narrow) if from.bits() < ty.bits() => first,
             (SignExtend | ZeroExtend | Narrow, Narrow) => Narrow,
