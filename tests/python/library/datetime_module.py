@@ -72,7 +72,7 @@ print(summer, summer.tzname(), summer.timetuple().tm_isdst, summer + timedelta(1
 
 for text in ["2024-02-29", "20240229", "2024-W09-4", "2024W094", "2024-W09", "2024-2-29", "2024-02-30", "2024-0229"]:
     show(lambda: date.fromisoformat(text))
-for rest in ["", "T01", " 01:02", "T010203", "T01:02:03,1234567", "T01:02Z", "T01:02:03.5-05:30", "T01+0100", "T24:00", "T1:2", "T01:02:"]:
+for rest in ["", "T01", " 01:02", "T010203", "T01:02:03,1234567", "T01:02Z", "T01:02:03.5-05:30", "T01+0100", " 23:59:58", "T24:00:00", "T01:0x:03", "T24:00", "T1:2", "T01:02:"]:
     show(lambda: datetime.fromisoformat("2024-12-31" + rest))
 show(lambda: time.fromisoformat("T23:59:59.999+00:00"), lambda: time.fromisoformat("25:00"), lambda: date.fromisoformat(1))
 for text, format in [

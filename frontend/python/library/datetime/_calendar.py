@@ -39,10 +39,11 @@ def to_ordinal(year: int, month: int, day: int) -> int:
 
 
 def from_ordinal(ordinal: int) -> tuple[int, int, int]:
-    century, rest = divmod(4 * (ordinal + 305) + 3, 146_097)
-    year, rest = divmod(rest | 3, 1461)
-    month, rest = divmod(5 * (rest // 4) + 2, 153)
-    return 100 * century + year + month // 10, (month + 2) % 12 + 1, rest // 5 + 1
+    quarters = 4 * (ordinal + 305) + 3
+    in_century = quarters % 146_097 | 3
+    fifths = 5 * (in_century % 1461 // 4) + 2
+    year, month = 100 * (quarters // 146_097) + in_century // 1461, fifths // 153
+    return year + month // 10, (month + 2) % 12 + 1, fifths % 153 // 5 + 1
 
 
 def first_iso_monday(year: int) -> int:

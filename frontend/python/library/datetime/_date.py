@@ -170,7 +170,9 @@ class date(Ordered):
     __radd__ = __add__
 
     def _plus(self, days: int) -> Any:
-        year, month, day = shifted(self.toordinal() + days)
+        year, month, day = self._year, self._month, self._day + days
+        if not 1 <= day <= 28:
+            year, month, day = shifted(to_ordinal(year, month, day))
         return type(self)(year, month, day)
 
     def __sub__(self, other: Any) -> Any:

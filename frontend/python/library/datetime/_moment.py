@@ -4,9 +4,19 @@ from time import struct_time, time_ns
 from typing import Any
 
 from . import _text
-from ._calendar import MAXYEAR, MINYEAR, UNIX_EPOCH_DAY, Ordered, checked, from_ordinal, title
+from ._calendar import (
+    MAXYEAR,
+    MINYEAR,
+    UNIX_EPOCH_DAY,
+    Ordered,
+    checked,
+    from_ordinal,
+    title,
+    to_ordinal,
+)
 from ._date import KEEP, date, shifted
 from ._span import DAY, SECOND, span, timedelta
+from ._text import pair
 from ._zone import UTC, checked_offset, checked_zone, instant_of, local_zone, timezone, wall_clock
 
 
@@ -125,8 +135,8 @@ class _Clock(Ordered):
 
     def __hash__(self: Any) -> int:
         offset = (self.replace(fold=0) if self._fold else self).utcoffset()
-        carry, fraction = divmod(self._microsecond - (offset._length if offset else 0), SECOND)
-        return hash((self._seconds() + carry, fraction))
+        fraction = self._microsecond - (0 if offset is None else offset._length)
+        return (self._seconds() + fraction // SECOND) ^ fraction % SECOND << 24
 
     def _repr(self, *day: int) -> str:
         numbers = [*day, self._hour, self._minute]
@@ -252,17 +262,20 @@ class datetime(_Clock, date):
         return self
 
     @classmethod
-    def _on(cls, day: tuple[int, int, int], seconds: int, fraction: int, zone: Any) -> Any:
+    def _on(cls, year: int, month: int, day: int, seconds: int, fraction: int, zone: Any) -> Any:
         hour, minute = seconds // 3600 % 24, seconds // 60 % 60
-        return cls(day[0], day[1], day[2], hour, minute, seconds % 60, fraction, zone)
+        return cls(year, month, day, hour, minute, seconds % 60, fraction, zone)
 
     @classmethod
     def _at(cls, instant: int, fraction: int, zone: Any) -> Any:
         wall = wall_clock(instant) if checked_zone(zone) is None else instant
-        moment = cls._on(from_ordinal(wall // 86_400 + UNIX_EPOCH_DAY), wall, fraction, zone)
+        year, month, day = from_ordinal(wall // 86_400 + UNIX_EPOCH_DAY)
+        moment = cls._on(year, month, day, wall, fraction, zone)
         if zone is not None:
             return zone.fromutc(moment)
-        return moment if instant_of(wall, 0) == instant else moment.replace(fold=1)
+        # Only a clock that has been put back shows a time twice.
+        was_put_back = wall_clock(instant - 86_400) + 86_400 > wall
+        return moment.replace(fold=1) if was_put_back and instant_of(wall, 0) != instant else moment
 
     @classmethod
     def now(cls, tz: Any = None) -> Any:
@@ -305,6 +318,9 @@ class datetime(_Clock, date):
 
     @classmethod
     def fromisoformat(cls, text: str, /) -> Any:
+        if _text.is_usual(text):
+            year, month, day = 100 * pair(text, 0) + pair(text, 2), pair(text, 5), pair(text, 8)
+            return cls(year, month, day, pair(text, 11), pair(text, 14), pair(text, 17))
         (year, month, day), clock, offset = _text.parse(text, _text.read_moment)
         if _is_end_of_day(clock):
             return cls(year, month, day, 0, 0, 0, 0, _zone_at(offset)) + span(DAY)
@@ -390,11 +406,12 @@ class datetime(_Clock, date):
     __radd__ = __add__
 
     def _later(self, microseconds: int) -> Any:
-        seconds, fraction = divmod(self._microsecond + microseconds, SECOND)
-        seconds += self._seconds()
-        return self._on(
-            shifted(seconds // 86_400 + UNIX_EPOCH_DAY), seconds, fraction, self._tzinfo
-        )
+        microseconds += self._microsecond
+        seconds = _Clock._seconds(self) + microseconds // SECOND
+        year, month, day = self._year, self._month, self._day + seconds // 86_400
+        if not 1 <= day <= 28:
+            year, month, day = shifted(to_ordinal(year, month, day))
+        return self._on(year, month, day, seconds, microseconds % SECOND, self._tzinfo)
 
     def __sub__(self, other: Any) -> Any:
         if isinstance(other, timedelta):

@@ -6,6 +6,7 @@ from typing import Any
 from ._calendar import from_iso_week
 from ._span import SECOND
 
+USUAL = b"0000-00-00T00:00:00"
 CLOCK_WIDTHS = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "microseconds": 15}
 
 
@@ -64,6 +65,22 @@ def parse(text: str, reader: Any) -> Any:
         return reader(text)
     except Malformed:
         raise ValueError(f"Invalid isoformat string: {text!r}") from None
+
+
+def is_usual(text: Any) -> bool:
+    """Whether the text is a date and whole seconds in the commonest form, with an hour below 24."""
+    if type(text) is not str or len(text) != len(USUAL):
+        return False
+    for at in range(len(USUAL)):
+        code, wanted = ord(text[at]), USUAL[at]
+        if not (48 <= code <= 57 if wanted == 48 else code == wanted or at == 10):
+            return False
+    return pair(text, 11) < 24
+
+
+def pair(text: str, at: int) -> int:
+    """The number that two digits spell."""
+    return 10 * ord(text[at]) + ord(text[at + 1]) - 11 * 48
 
 
 def _number(part: str, digits: int) -> int:

@@ -3,7 +3,7 @@
 from time import localtime
 from typing import Any
 
-from ._calendar import UNIX_EPOCH_DAY, title, to_ordinal
+from ._calendar import title
 from ._span import DAY, SECOND, span, timedelta
 from ._text import format_offset
 
@@ -125,9 +125,7 @@ def local_zone(instant: int) -> Any:
 
 
 def wall_clock(instant: int) -> int:
-    year, month, day, hour, minute, second = localtime(instant)[:6]
-    days = to_ordinal(year, month, day) - UNIX_EPOCH_DAY
-    return ((days * 24 + hour) * 60 + minute) * 60 + min(second, 59)
+    return instant + localtime(instant).tm_gmtoff
 
 
 def instant_of(wall: int, fold: int) -> int:
