@@ -92,10 +92,8 @@ def _kind(value: Any) -> str:
     """The name of the standard class whose `__repr__` the value uses, or nothing."""
     method: Any = type(value).__repr__
     for owner in reversed(type(value).__mro__):
-        if owner.__repr__ == method:
-            return (
-                owner.__name__ if owner.__module__ in ("builtins", "collections", "types") else ""
-            )
+        if owner.__module__ in ("builtins", "collections", "types") and owner.__repr__ == method:
+            return owner.__name__
     return ""
 
 
