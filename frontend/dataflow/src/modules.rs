@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::clocked::Dialect;
 use crate::syntax;
-use crate::tree::{File, Import, ImportKind};
+use crate::tree::{File, Import, ImportKind, Item, Node, Role};
 
 define_index_type! { pub struct ModuleId = u32; }
 
@@ -57,6 +57,7 @@ pub fn load(input: &Path, dialect: Dialect, context: &mut Context) -> Result<Mod
     let mut modules = loader.modules;
     if dialect == Dialect::Lustre {
         open_transitively(&mut modules);
+        spread_parameters(&mut modules);
     }
     Ok(modules)
 }
@@ -70,6 +71,30 @@ fn open_transitively(modules: &mut Modules) {
             next += 1;
         }
         modules[id].opened = reached[1..].iter().rev().copied().collect();
+    }
+}
+
+/// A Lustre `const` input is a static parameter if it decides a size, or is passed to a node that
+/// has one.
+fn spread_parameters(modules: &mut Modules) {
+    let items = modules.iter_mut().flat_map(|module| &mut module.tree.items);
+    let mut nodes: Vec<&mut Node> = items
+        .filter_map(|item| if let Item::Node(node) = item { Some(&mut **node) } else { None })
+        .collect();
+    let mut callers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (caller, node) in nodes.iter().enumerate() {
+        for (input, callee) in &node.passed_constants {
+            callers.entry(callee.clone()).or_default().push((caller, *input));
+        }
+    }
+    let is_generic =
+        |&id: &usize| nodes[id].inputs.iter().any(|v| matches!(v.role, Role::Parameter));
+    let mut generic: Vec<usize> = (0..nodes.len()).filter(is_generic).collect();
+    while let Some(callee) = generic.pop() {
+        for (caller, input) in callers.remove(&nodes[callee].name.text).unwrap_or_default() {
+            nodes[caller].inputs[input].role = Role::Parameter;
+            generic.push(caller);
+        }
     }
 }
 
@@ -125,8 +150,7 @@ impl Loader<'_, '_> {
         };
         // A peer's library folder, if it is on the search path, holds only interfaces to its C.
         let standard = library(self.dialect, name);
-        let is_interface =
-            |path: &Path| path.extension().is_some_and(|e| e == "epi" || e == "lusi");
+
         let is_wanted = |path: &PathBuf| {
             standard.is_none() || self.modules[importer].library.is_none() && !is_interface(path)
         };
@@ -205,9 +229,14 @@ impl Loader<'_, '_> {
     }
 
     fn parse(&mut self, file: FileId) -> Result<File, Failed> {
-        let parsed = syntax::parse(file, self.context.sources[file].text(), self.dialect);
+        let source = &self.context.sources[file];
+        let parsed = syntax::parse(file, source.text(), self.dialect, is_interface(source.path()));
         parsed.map_err(|error| self.context.fail(*error))
     }
+}
+
+fn is_interface(path: &Path) -> bool {
+    path.extension().is_some_and(|suffix| suffix == "epi" || suffix == "lusi")
 }
 
 /// The same for every path to one file.

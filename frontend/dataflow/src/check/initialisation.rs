@@ -5,11 +5,11 @@
 //! inputs of nodes with state must have one. This is an error in Heptagon. In Lustre it is a
 //! warning, and the value is zero.
 
-use davit_frontend::{Diagnostic, Severity, Span};
+use davit_frontend::{Diagnostic, Span};
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
-use crate::clocked::{Dialect, Operation, Program, StreamId};
+use crate::clocked::{Call, Dialect, Operation, Program, StreamId};
 use crate::draft::{Clocking, Draft, Start};
 use crate::fault::Reports;
 
@@ -42,7 +42,7 @@ pub fn check(program: &Program, draft: &Draft, reports: &mut Reports) {
     }
 }
 
-fn needs_inputs(program: &Program, call: &crate::clocked::Call) -> bool {
+fn needs_inputs(program: &Program, call: &Call) -> bool {
     program.nodes[call.callee].stateful || call.iteration.is_some()
 }
 
@@ -91,7 +91,7 @@ fn explain(
     let (source_span, note) = (draft.equations.streams[source].span, &draft.notes[source]);
     if program.dialect == Dialect::Lustre {
         let message = "this `pre` is used at its first instant, when it reads zero";
-        return Diagnostic::new(Severity::Warning, Some(source_span), message)
+        return Diagnostic::warning(source_span, message)
             .label(span, format!("it reaches {user}"))
             .help("give it a first value with `->`");
     }

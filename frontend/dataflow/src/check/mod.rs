@@ -61,9 +61,8 @@ fn check_node(
 ) -> Result<Summary> {
     let streams = &draft.equations.streams;
     let holds_state = |&id: &StreamId| match &streams[id].operation {
-        Operation::Pre | Operation::Arrow { .. } | Operation::Fby { .. } => true,
         Operation::Call(call) => program.nodes[call.callee].stateful,
-        _ => draft.notes[id].clocking == Clocking::Current,
+        other => other.is_delay() || draft.notes[id].clocking == Clocking::Current,
     };
     for (range, message) in &draft.stateless {
         let within = (range.start.index()..range.end.index()).map(StreamId::new);

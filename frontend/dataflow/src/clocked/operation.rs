@@ -67,6 +67,12 @@ pub enum Operation {
     WithElement,
 }
 
+impl Operation {
+    pub fn is_delay(&self) -> bool {
+        matches!(self, Operation::Pre | Operation::Arrow { .. } | Operation::Fby { .. })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     pub callee: NodeId,

@@ -182,14 +182,17 @@ impl<'t> Globals<'t> {
             }
             builder.draft
         };
+        // A contract is checked and then dropped, but its delays give the node heptc's interface.
+        let mut has_delays = false;
         if let Some(contract) = &node.contract {
-            // It is checked, and then dropped.
-            run(&|builder| builder.contract(node, contract));
+            let streams = run(&|builder| builder.contract(node, contract)).equations.streams;
+            has_delays = streams.iter().any(|stream| stream.operation.is_delay());
             if !contract.controllables.is_empty() {
                 return;
             }
         }
         self.drafts[id] = run(&|builder| builder.body(node));
+        self.program.nodes[id].stateful |= has_delays && !node.is_function;
     }
 }
 

@@ -19,7 +19,11 @@ pub fn is_keyword(word: &str) -> bool {
 }
 
 impl Parser<'_> {
-    pub(super) fn heptagon_item(&mut self, items: &mut Vec<Item>) -> Result<()> {
+    pub(super) fn heptagon_item(
+        &mut self,
+        items: &mut Vec<Item>,
+        is_interface: bool,
+    ) -> Result<()> {
         self.skip_annotations();
         if self.eat("open") {
             let name = self.constructor()?;
@@ -31,7 +35,7 @@ impl Parser<'_> {
             self.expect("=")?;
             items.push(Item::Constant(name, Some(ty), self.expression()?));
         } else {
-            items.push(Item::Node(Box::new(self.heptagon_node()?)));
+            items.push(Item::Node(Box::new(self.heptagon_node(is_interface)?)));
         }
         self.eat(";");
         Ok(())
@@ -88,8 +92,8 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    fn heptagon_node(&mut self) -> Result<Node> {
-        let is_external = self.eat("external");
+    fn heptagon_node(&mut self, is_interface: bool) -> Result<Node> {
+        let is_external = self.eat("external") || is_interface;
         let is_unsafe = self.eat("unsafe");
         self.eat("val");
         let is_function = self.eat("fun");
@@ -113,11 +117,7 @@ impl Parser<'_> {
         let outputs = self.ports("out")?;
         self.eat(";");
         let contract = if self.eat("contract") { Some(self.contract()?) } else { None };
-        let body = if !is_external && (self.at("var") || self.at("let")) {
-            Body::Block(self.let_block()?)
-        } else {
-            Body::External
-        };
+        let body = if is_external { Body::External } else { Body::Block(self.let_block()?) };
         Ok(Node {
             name,
             is_function,
@@ -126,6 +126,7 @@ impl Parser<'_> {
             constraints,
             inputs,
             outputs,
+            passed_constants: Vec::new(),
             contract,
             body,
         })

@@ -27,11 +27,12 @@ impl Parser<'_> {
     }
 
     pub(super) fn heptagon_suffix(&mut self, start: Span, left: Expression) -> Result<Expression> {
+        self.deepen()?;
         if self.peek().kind == Kind::Operator {
             let operator = self.take();
             let right = self.binding(own_operator(&operator.text).1)?;
             let call = Call::new(operator.into(), vec![left, right]);
-            return self.wrap(start, ExpressionKind::Call(call.into()));
+            return Ok(self.finish(start, ExpressionKind::Call(call.into())));
         }
         let left = Box::new(left);
         let kind = match &*self.take().text {
@@ -41,7 +42,7 @@ impl Parser<'_> {
             "^" => ExpressionKind::Repeat(left, self.simple()?.into()),
             word => ExpressionKind::When(left, self.sampling(word == "whenot")?.into()),
         };
-        self.wrap(start, kind)
+        Ok(self.finish(start, kind))
     }
 
     pub(super) fn heptagon_term(&mut self) -> Result<Expression> {
@@ -86,24 +87,24 @@ impl Parser<'_> {
     }
 
     fn selections(&mut self, start: Span, mut term: Expression) -> Result<Expression> {
-        loop {
+        while matches!(self.peek().text, "[" | "[>" | ".") {
+            self.deepen()?;
             let kind = if self.eat("[") {
                 self.selection(term)?
             } else if self.eat("[>") {
                 let index = self.operand(0)?;
                 self.expect("<]")?;
                 ExpressionKind::IndexClamped(term.into(), index)
-            } else if !self.eat(".") {
-                return Ok(term);
-            } else if self.at("[") {
+            } else if self.eat(".") && self.at("[") {
                 let indices = self.indices()?;
                 self.expect("default")?;
                 ExpressionKind::IndexOr(term.into(), indices, self.operand(ARROW)?)
             } else {
                 ExpressionKind::Field(term.into(), self.path()?.name)
             };
-            term = self.wrap(start, kind)?;
+            term = self.finish(start, kind);
         }
+        Ok(term)
     }
 
     fn indices(&mut self) -> Result<Vec<Expression>> {
@@ -118,16 +119,15 @@ impl Parser<'_> {
 
     /// What can stand beside another expression, as the arms of `merge c a b` do.
     pub(super) fn simple(&mut self) -> Result<Expression> {
-        self.nested(|parser| {
-            let start = parser.here();
-            let mut term = parser.heptagon_atom()?;
-            while parser.at(".") && parser.ahead(1).text != "[" {
-                parser.skip();
-                let field = parser.path()?.name;
-                term = parser.wrap(start, ExpressionKind::Field(term.into(), field))?;
-            }
-            Ok(term)
-        })
+        let start = self.here();
+        let mut term = self.heptagon_atom()?;
+        while self.at(".") && self.ahead(1).text != "[" {
+            self.deepen()?;
+            self.skip();
+            let field = self.path()?.name;
+            term = self.finish(start, ExpressionKind::Field(term.into(), field));
+        }
+        Ok(term)
     }
 
     fn heptagon_atom(&mut self) -> Result<Expression> {

@@ -2,6 +2,9 @@
 //! that only some dialects reserve, such as `state` or `current`, is a keyword only where a name
 //! cannot stand.
 
+use compact_str::CompactString;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Parser;
 use super::lex::Kind;
 use crate::fault::Result;
@@ -15,6 +18,25 @@ pub fn is_keyword(word: &str) -> bool {
             | "mod" | "node" | "not" | "or" | "pre" | "returns" | "tel" | "then" | "true" | "type"
             | "var" | "when" | "whenot" | "xor"
     )
+}
+
+/// What the node being read does with its `const` inputs.
+#[derive(Default)]
+pub struct ConstantUses<'s> {
+    inputs: FxHashMap<CompactString, usize>,
+    /// The words in sizes and constants.
+    static_words: FxHashSet<&'s str>,
+    /// The innermost node whose arguments are being read.
+    pub callee: Option<&'s str>,
+    passed: Vec<(usize, CompactString)>,
+}
+
+impl ConstantUses<'_> {
+    pub fn mention(&mut self, name: &str) {
+        if let (Some(callee), Some(&input)) = (self.callee, self.inputs.get(name)) {
+            self.passed.push((input, callee.into()));
+        }
+    }
 }
 
 impl Parser<'_> {
@@ -139,7 +161,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn size(&mut self) -> Result<Expression> {
-        self.known_statically(|parser| parser.nested(Self::lustre_atom))
+        self.known_statically(Self::lustre_atom)
     }
 
     pub(super) fn known_statically<T>(
@@ -148,12 +170,14 @@ impl Parser<'_> {
     ) -> Result<T> {
         let first = self.next;
         let parsed = parse(self)?;
-        self.static_words.extend(self.tokens[first..self.next].iter().map(|token| token.text));
+        self.constants
+            .static_words
+            .extend(self.tokens[first..self.next].iter().map(|token| token.text));
         Ok(parsed)
     }
 
     fn lustre_node(&mut self) -> Result<Node> {
-        self.static_words = Default::default();
+        self.constants = ConstantUses::default();
         self.eat("extern");
         let is_function = self.eat("function");
         if !is_function && !self.eat("node") {
@@ -166,10 +190,15 @@ impl Parser<'_> {
         let mut inputs = self.lustre_ports()?;
         self.expect("returns")?;
         let outputs = self.lustre_ports()?;
+        for (number, input) in inputs.iter().enumerate() {
+            if let Role::Parameter = input.role {
+                self.constants.inputs.insert(input.name.text.clone(), number);
+            }
+        }
         let body = self.lustre_body()?;
         // A `const` input that decides no size needs no instances, and so keeps its C interface.
         for input in &mut inputs {
-            if !self.static_words.contains(&*input.name.text) {
+            if !self.constants.static_words.contains(&*input.name.text) {
                 input.role = Role::Stream;
             }
         }
@@ -181,6 +210,7 @@ impl Parser<'_> {
             constraints: Vec::new(),
             inputs,
             outputs,
+            passed_constants: std::mem::take(&mut self.constants.passed),
             contract: None,
             body,
         })

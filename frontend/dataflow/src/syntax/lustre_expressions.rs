@@ -22,6 +22,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn lustre_suffix(&mut self, start: Span, left: Expression) -> Result<Expression> {
+        self.deepen()?;
         let kind = match &*self.take().text {
             "->" => ExpressionKind::Arrow(left.into(), self.operand(ARROW)?),
             "fby" => ExpressionKind::Fby(left.into(), self.operand(ARROW)?),
@@ -31,7 +32,7 @@ impl Parser<'_> {
             "." => ExpressionKind::Field(left.into(), self.name()?),
             word => ExpressionKind::When(left.into(), self.sampling(word == "whenot")?.into()),
         };
-        self.wrap(start, kind)
+        Ok(self.finish(start, kind))
     }
 
     pub(super) fn lustre_term(&mut self) -> Result<Expression> {
@@ -54,6 +55,7 @@ impl Parser<'_> {
             let callee = self.take().into();
             ExpressionKind::Call(Call::new(callee, vec![self.binding(SELECT)?]).into())
         } else {
+            self.constants.mention(self.peek().text);
             return self.variable();
         };
         Ok(self.finish(start, kind))
@@ -66,11 +68,13 @@ impl Parser<'_> {
     }
 
     fn lustre_call(&mut self) -> Result<Call> {
+        let outer = self.constants.callee.replace(self.peek().text);
         let callee = self.take();
         let arguments = match &*callee.text {
             "fbyn" => self.known_statically(Self::arguments)?,
             _ => self.arguments()?,
         };
+        self.constants.callee = outer;
         let reset = if self.eat("every") { Some(self.expression()?) } else { None };
         Ok(Call { reset, ..Call::new(callee.into(), arguments) })
     }

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use davit_frontend::{Diagnostic, FileId, Span};
 use lex::{Kind, Token, Tokens};
-use rustc_hash::FxHashSet;
+use lustre::ConstantUses;
 
 use crate::clocked::Dialect;
 use crate::fault::{Result, fail, limit};
@@ -21,12 +21,13 @@ use crate::tree::{
     Expression, ExpressionKind, File, Fixity, Import, Name, Operator, Path, Sampling, Transition,
 };
 
-pub fn parse(file: FileId, text: &str, dialect: Dialect) -> Result<File> {
+/// In an interface, a Heptagon node needs no `external` to go without a body.
+pub fn parse(file: FileId, text: &str, dialect: Dialect, is_interface: bool) -> Result<File> {
     let mut parser = Parser::new(file, text, 0..text.len(), dialect)?;
     let mut items = Vec::new();
     while parser.peek().kind != Kind::End {
         match dialect {
-            Dialect::Heptagon => parser.heptagon_item(&mut items)?,
+            Dialect::Heptagon => parser.heptagon_item(&mut items, is_interface)?,
             Dialect::Lustre => parser.lustre_item(&mut items)?,
         }
     }
@@ -42,8 +43,7 @@ struct Parser<'s> {
     /// The annotations that no block has taken yet.
     annotations: VecDeque<Range<usize>>,
     imports: Vec<Import>,
-    /// The words of the current Lustre node that must be known when compiling.
-    static_words: FxHashSet<&'s str>,
+    constants: ConstantUses<'s>,
     block_depth: usize,
     depth: usize,
     /// A bound on the depth of any leaf of the expression being read.
@@ -61,7 +61,7 @@ impl<'s> Parser<'s> {
             next: 0,
             annotations: annotations.into(),
             imports: Vec::new(),
-            static_words: FxHashSet::default(),
+            constants: ConstantUses::default(),
             block_depth: 0,
             depth: 0,
             deepest: 0,
@@ -296,6 +296,7 @@ impl<'s> Parser<'s> {
         expression
     }
 
+    /// Comes before each expression that is to hold the one just read.
     fn deepen(&mut self) -> Result<()> {
         self.deepest += 1;
         if self.deepest <= limit::EXPRESSION_DEPTH {
@@ -308,12 +309,6 @@ impl<'s> Parser<'s> {
     /// The expression that started at `start` and ends here.
     fn finish(&self, start: Span, kind: ExpressionKind) -> Expression {
         Expression { kind, span: self.since(start) }
-    }
-
-    /// Like `finish`, for an expression that holds one already read.
-    fn wrap(&mut self, start: Span, kind: ExpressionKind) -> Result<Expression> {
-        self.deepen()?;
-        Ok(self.finish(start, kind))
     }
 
     fn expression(&mut self) -> Result<Expression> {
@@ -358,16 +353,20 @@ impl<'s> Parser<'s> {
         left: Expression,
         operator: &'static Operator,
     ) -> Result<Expression> {
+        if !matches!(left.kind, ExpressionKind::Chain(..)) {
+            self.deepen()?;
+        }
         self.skip();
         let groups_left = matches!(operator.fixity, Fixity::Left(_));
         let right = (operator, self.binding(operator.precedence + u8::from(groups_left))?);
-        match left.kind {
+        let kind = match left.kind {
             ExpressionKind::Chain(first, mut rest) => {
                 rest.push(right);
-                Ok(self.finish(start, ExpressionKind::Chain(first, rest)))
+                ExpressionKind::Chain(first, rest)
             }
-            _ => self.wrap(start, ExpressionKind::Chain(left.into(), vec![right])),
-        }
+            _ => ExpressionKind::Chain(left.into(), vec![right]),
+        };
+        Ok(self.finish(start, kind))
     }
 
     fn prefixed(&mut self) -> Result<Expression> {

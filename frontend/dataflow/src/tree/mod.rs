@@ -91,6 +91,8 @@ pub struct Node {
     pub constraints: Vec<Expression>,
     pub inputs: Vec<Variable>,
     pub outputs: Vec<Variable>,
+    /// The number of a Lustre `const` input, with a node that it is passed to.
+    pub passed_constants: Vec<(usize, CompactString)>,
     pub contract: Option<Contract>,
     pub body: Body,
 }
