@@ -78,7 +78,9 @@ impl Lexer<'_> {
 
     fn skip_blanks(&mut self, annotations: &mut Vec<Range<usize>>) -> Result<()> {
         loop {
-            self.skip_while(|byte| byte.is_ascii_whitespace());
+            // Pasted text has no-break spaces, and joined files have byte-order marks.
+            let is_blank = |character: char| character.is_whitespace() || character == '\u{feff}';
+            self.at = self.text.len() - self.text[self.at..].trim_start_matches(is_blank).len();
             let start = self.at;
             let end = match self.rest() {
                 [b'-', b'-', ..] => {
