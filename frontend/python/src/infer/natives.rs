@@ -83,7 +83,7 @@ impl Solver<'_> {
                 let exponent = call.positional(1);
                 self.indirectly(|solver| solver.binary(Binary::Power, false, &first, &exponent))
             }
-            ("builtins", "hash" | "id") | ("time", _) if native.member.result == Hint::Int => {
+            ("builtins", "hash" | "id") | ("_time", _) if native.member.result == Hint::Int => {
                 Type::int(Width::Signed)
             }
             ("math", "factorial" | "comb" | "perm" | "lcm") => Type::int(Width::Big),

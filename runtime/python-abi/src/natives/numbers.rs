@@ -1,4 +1,4 @@
-//! The members of numbers, and the `math` and `time` modules.
+//! The members of numbers, and the `math` and `_time` modules.
 
 use super::{NativeClass, NativeModule, members};
 use crate::classes::BuiltinClass;
@@ -73,7 +73,7 @@ pub const MODULES: &[NativeModule] = &[
         classes: &[],
     },
     NativeModule {
-        name: "time",
+        name: "_time",
         members: members! {
             Constant CLOCK_BOOTTIME -> Int;
             Constant CLOCK_MONOTONIC -> Int;
@@ -106,6 +106,7 @@ pub const MODULES: &[NativeModule] = &[
             Function gmtime -> Any;
             Function localtime -> Any;
             Function sleep -> None;
+            Function tzset -> None;
         },
         classes: &[],
     },

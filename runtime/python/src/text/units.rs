@@ -37,7 +37,16 @@ impl Unit for u8 {
 
     #[inline]
     fn position_in(self, haystack: &[u8]) -> Option<usize> {
-        memchr::memchr(self, haystack)
+        // Fields and words are short, and one word's test costs less than the call.
+        const ONES: u64 = u64::MAX / 255;
+        let Some(word) = haystack.first_chunk() else {
+            return haystack.iter().position(|&byte| byte == self);
+        };
+        let differences = u64::from_le_bytes(*word) ^ (ONES * u64::from(self));
+        match differences.wrapping_sub(ONES) & !differences & ONES << 7 {
+            0 => memchr::memchr(self, haystack),
+            zeros => Some(zeros.trailing_zeros() as usize / 8),
+        }
     }
 
     fn as_bytes(units: &[u8]) -> &[u8] {
@@ -256,18 +265,21 @@ pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
         }
 }
 
-/// The places among these, as bits, where the needle's first and last units both occur.
+/// A byte for each of these places, which is 1 where the needle's first and last units both occur.
 #[inline(always)]
-fn candidates<T: Unit>(haystack: &[T], needle: &[T], places: Range<usize>) -> u32 {
+fn candidates<T: Unit>(haystack: &[T], needle: &[T], places: Range<usize>) -> u128 {
     let (first, last) = (needle[0], needle[needle.len() - 1]);
     let (starts, ends) = (&haystack[places.clone()], &haystack[needle.len() - 1..][places]);
-    let fits = |(&start, &end): (&T, &T)| (start == first) & (end == last);
-    if let (Some(starts), Some(ends)) = (starts.first_chunk::<LANES>(), ends.first_chunk::<LANES>())
-        && !starts.iter().zip(ends).fold(false, |any, pair| any | fits(pair))
-    {
-        return 0;
+    let fits = |start: T, end: T| u8::from((start == first) & (end == last));
+    match (starts.first_chunk::<LANES>(), ends.first_chunk::<LANES>()) {
+        (Some(starts), Some(ends)) => {
+            u128::from_le_bytes(std::array::from_fn(|lane| fits(starts[lane], ends[lane])))
+        }
+        _ => starts
+            .iter()
+            .zip(ends)
+            .rfold(0, |all, (&start, &end)| all << 8 | u128::from(fits(start, end))),
     }
-    starts.iter().zip(ends).rfold(0, |bits, pair| bits << 1 | u32::from(fits(pair)))
 }
 
 /// Tries the candidates, which needs no preparation. Should too many fail, `memmem` takes over,
@@ -286,7 +298,7 @@ fn search<T: Unit, const LAST: bool>(haystack: &[T], needle: &[T]) -> Option<usi
         let mut bits = candidates(haystack, needle, first..first + size);
         while bits != 0 {
             let offset = if LAST { bits.ilog2() } else { bits.trailing_zeros() };
-            let start = first + offset as usize;
+            let start = first + offset as usize / 8;
             if same_bytes(T::as_bytes(&haystack[start..][..needle.len()]), wanted) {
                 return Some(start);
             }

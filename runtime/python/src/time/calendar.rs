@@ -29,6 +29,10 @@ fn describe_zone(object: Value, name: Value, offset: Value) -> Outcome<()> {
     protocol::set_attribute(object, literal!("tm_gmtoff"), offset)
 }
 
+unsafe extern "C" {
+    safe fn tzset();
+}
+
 type Conversion = unsafe extern "C" fn(*const time_t, *mut tm) -> *mut tm;
 
 fn blank() -> tm {
@@ -167,7 +171,8 @@ fn seasons() -> Outcome<[tm; 2]> {
     Ok(dates)
 }
 
-natives! { "time":
+natives! { "_time":
+    fn tzset(arguments) { arguments.none().map(|()| tzset()) }
     fn struct_time(_) { struct_time() }
     fn timezone(_) { seasons().map(|[standard, _]| -standard.tm_gmtoff) }
     fn altzone(_) { seasons().map(|[_, summer]| -summer.tm_gmtoff) }

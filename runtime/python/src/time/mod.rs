@@ -81,7 +81,7 @@ fn sleep(duration: Value) -> Outcome<()> {
     Ok(())
 }
 
-natives! { "time":
+natives! { "_time":
     fn CLOCK_BOOTTIME(_) { Ok(libc::CLOCK_BOOTTIME) }
     fn CLOCK_MONOTONIC(_) { Ok(CLOCK_MONOTONIC) }
     fn CLOCK_MONOTONIC_RAW(_) { Ok(libc::CLOCK_MONOTONIC_RAW) }

@@ -1,0 +1,31 @@
+"""Clocks and dates."""
+
+import _strptime
+from types import SimpleNamespace
+from typing import Any
+
+import _time
+from _time import *
+
+
+def strptime(string: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> Any:
+    return _strptime.parse_time(string, format)
+
+
+def get_clock_info(name: str, /) -> SimpleNamespace:
+    clocks = {
+        "time": (_time.CLOCK_REALTIME, "REALTIME"),
+        "monotonic": (_time.CLOCK_MONOTONIC, "MONOTONIC"),
+        "perf_counter": (_time.CLOCK_MONOTONIC, "MONOTONIC"),
+        "process_time": (_time.CLOCK_PROCESS_CPUTIME_ID, "PROCESS_CPUTIME_ID"),
+        "thread_time": (_time.CLOCK_THREAD_CPUTIME_ID, "THREAD_CPUTIME_ID"),
+    }
+    if name not in clocks:
+        raise ValueError("unknown clock")
+    clock, label = clocks[name]
+    return SimpleNamespace(
+        adjustable=name == "time",
+        implementation=f"clock_gettime(CLOCK_{label})",
+        monotonic=name != "time",
+        resolution=_time.clock_getres(clock),
+    )
