@@ -87,3 +87,14 @@ def namedtuple(
     for index, name in enumerate(fields):
         setattr(Named, name, property(itemgetter(index), doc=f"Alias for field number {index}"))
     return Named
+
+
+def install(cls: Any, constructor: Any) -> Any:
+    """Gives a class the `__new__` that the compiler has written for it."""
+    if constructor.__code__.co_varnames[1:] == getattr(cls, "_fields", None):
+        constructor.__defaults__ = cls.__new__.__defaults__
+        constructor.__name__, constructor.__qualname__ = "__new__", f"{cls.__name__}.__new__"
+        cls.__new__ = staticmethod(constructor)
+        if cls.__module__ == "__main__":
+            cls.__module__ = constructor.__module__
+    return cls

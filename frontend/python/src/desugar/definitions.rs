@@ -220,6 +220,7 @@ impl Desugarer<'_> {
                 ExprKind::Class(code, Box::new([bases, keywords])).at(span)
             },
         );
+        value = self.named_tuple_class(value, class);
         let symbol = self.bind(name);
         self.dataclasses.remove(&symbol);
         if let Some(Expansion { fields, has_post_init, .. }) = expansion {

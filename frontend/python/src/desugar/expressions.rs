@@ -48,7 +48,10 @@ impl Desugarer<'_> {
             ast::Expr::Generator(it) => self.generator_expression(it),
             ast::Expr::Lambda(it) => self.lambda(it),
             ast::Expr::Named(it) => self.named_expression(it),
-            ast::Expr::Call(it) => self.call(it),
+            ast::Expr::Call(it) => {
+                let value = self.call(it);
+                self.named_tuple_call(value, it)
+            }
             ast::Expr::Attribute(it) => self.attribute(it),
             ast::Expr::Subscript(it) => self.subscript(it),
             ast::Expr::Slice(it) => Expr::routine(Routine::NewSlice, self.bounds(it), span),

@@ -11,6 +11,7 @@ mod exceptions;
 mod expressions;
 mod imports;
 mod literals;
+mod named_tuples;
 mod optional;
 mod patterns;
 mod statements;
