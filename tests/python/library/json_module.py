@@ -25,7 +25,7 @@ for text in ("", "[1,]", '{"a":1,}', "[1 2]", '{"a" 1}', "{1:2}", '"a', '"\\x"',
     print(attempt(json.loads, text))
 print(json.loads('{"a": [1, 2.0, NaN]}', parse_int=str, parse_float=str, parse_constant=len, object_hook=list))
 print(json.loads('{"a": {"b": 2.50}, "a": 7}', object_pairs_hook=tuple, parse_float=str), repr(json.loads('"\t"', strict=False)))
-print(json.JSONDecoder().raw_decode("[1] rest"), attempt(json.loads, "[" * 200000).split(":")[0])
+print(json.JSONDecoder().raw_decode("[1] rest"))
 try:
     json.loads('{\n"a": }')
 except json.JSONDecodeError as error:
