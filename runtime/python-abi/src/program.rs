@@ -90,8 +90,8 @@ pub struct StaticClass<V: 'static> {
     /// other than a member of `__slots__`, and each must be one that instances may have.
     pub slots: Array<V>,
     pub assumptions: Array<Assumption<V>>,
-    /// The program can see the order of attributes, so an empty slot may be filled only while the
-    /// later ones and `extras` are empty.
+    /// The program can see the order of attributes, so compiled code may fill an empty slot only
+    /// while the later ones and `extras` are empty.
     pub keeps_order: bool,
 }
 

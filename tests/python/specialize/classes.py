@@ -167,3 +167,28 @@ def hooks_and_keywords():
 
 
 hooks_and_keywords()
+
+
+class Late:
+    pass
+
+
+def late_attributes():
+    for order in "abc", "cab", "bca":
+        late = Late()
+        for name in order:
+            if name == "a":
+                late.a = 1
+            elif name == "b":
+                late.b = 2
+            else:
+                late.c = 3
+        if order == "bca":
+            del late.c
+            print(hasattr(late, "c"))
+            late.c = 4
+        late.a += late.b * late.c
+        print(vars(late), late.a)
+
+
+late_attributes()

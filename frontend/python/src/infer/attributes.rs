@@ -1,5 +1,6 @@
 //! Reading and writing attributes, and calling methods.
 
+use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::natives::Kind;
 use davit_python_abi::program::AssumptionKind;
 
@@ -228,6 +229,7 @@ impl Solver<'_> {
                     }
                     _ => self.call_attribute(atom, name, call),
                 },
+                Atom::BuiltinType(_) if text == "__new__" => self.new_instance(call),
                 Atom::Property(getter, _) if text == "setter" => {
                     self.plan.open = true;
                     match call.positional(0).only() {
@@ -255,6 +257,23 @@ impl Solver<'_> {
                         _ => self.call_attribute(atom, name, call),
                     }
                 }
+            })
+            .collect()
+    }
+
+    /// `object.__new__(cls)`, or the same of another builtin.
+    fn new_instance(&mut self, call: &Call) -> Type {
+        self.plan.open = true;
+        (call.positional(0).atoms())
+            .map(|atom| match atom {
+                Atom::Class(class) if self.classes[class].base != BuiltinClass::Type => {
+                    if let Some(payload) = self.payload(class) {
+                        let elements = self.elements(&call.positional(1));
+                        self.add_elements(&payload.into(), &elements);
+                    }
+                    self.instantiate(class)
+                }
+                _ => Atom::Unknown.into(),
             })
             .collect()
     }
@@ -306,7 +325,10 @@ impl Solver<'_> {
         let is_bare_init = call.is_empty() && self.program.text(name) == "__init__";
         (object.atoms())
             .map(|atom| {
-                let Atom::Instance(class) = atom else { return self.call_unknown(call) };
+                let Atom::Instance(class) = atom else {
+                    let is_new = self.program.text(name) == "__new__";
+                    return if is_new { self.new_instance(call) } else { self.call_unknown(call) };
+                };
                 if !self.classes[class].order.contains(&after) {
                     return self.call_unknown(call);
                 }

@@ -40,8 +40,6 @@ pub struct ClassFacts {
     is_instantiated: bool,
     pub fields: BTreeSet<Name>,
     pub base: BuiltinClass,
-    /// For a subclass of `tuple`: how many items its instances were first seen to have.
-    pub length: Option<u8>,
     pub metaclass: Option<ClassId>,
 }
 
@@ -68,7 +66,6 @@ impl ClassFacts {
             is_instantiated: false,
             fields: BTreeSet::new(),
             base: BuiltinClass::Object,
-            length: None,
             metaclass: None,
         }
     }
@@ -274,9 +271,7 @@ impl Solver<'_> {
             BuiltinClass::List => Atom::List(site),
             BuiltinClass::Dict => Atom::Dict(site),
             BuiltinClass::Set => Atom::Set(site),
-            BuiltinClass::Tuple => self.classes[class]
-                .length
-                .map_or(Atom::Sequence(site), |length| Atom::Tuple(site, length)),
+            BuiltinClass::Tuple => Atom::Sequence(site),
             base => Atom::Builtin(base),
         })
     }

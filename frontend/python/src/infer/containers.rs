@@ -164,7 +164,8 @@ impl Solver<'_> {
                 Atom::List(site)
                 | Atom::Set(site)
                 | Atom::Cell(site)
-                | Atom::Collection(_, site) => {
+                | Atom::Collection(_, site)
+                | Atom::Sequence(site @ Site::Class(_)) => {
                     self.write(Place::Item(site, 0), elements);
                 }
                 Atom::Unknown => self.escape(elements),

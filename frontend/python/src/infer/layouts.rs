@@ -51,11 +51,10 @@ impl Solver<'_> {
             }
         }
         slots.retain(|&name| members.contains(&name) || self.has_slot(class, name));
-        let in_order = keeps_order.then_some(slots.len());
         for name in self.classes[class].fields.clone() {
             slots.extend(self.has_slot(class, name).then_some(name));
         }
-        Layout { base: self.classes[class].base, slots: slots.into_iter().collect(), in_order }
+        Layout { base: self.classes[class].base, slots: slots.into_iter().collect(), keeps_order }
     }
 
     /// The attributes that a method sets on its receiver, in order.

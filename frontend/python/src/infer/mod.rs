@@ -53,9 +53,8 @@ pub struct Inference {
 pub struct Layout {
     pub base: BuiltinClass,
     pub slots: Vec<Name>,
-    /// Set if the program can see the order of attributes. So many of the slots are filled by
-    /// `__init__`, in order; the others may well be filled out of order, and then stay empty.
-    pub in_order: Option<usize>,
+    /// The program can see the order in which attributes were set.
+    pub keeps_order: bool,
 }
 
 pub struct Context {

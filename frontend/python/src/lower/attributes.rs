@@ -27,11 +27,11 @@ impl Walker<'_, '_> {
         let slot = |this: &mut Self, index| {
             this.get_named(object, first_slot(layout).at(index), Some(layout.slots[index]))
         };
-        self.attempt.rejoins |= layout.in_order.is_some_and(|count| index >= count);
 
         if let Operation::SetAttribute(_) | Operation::SetOwnAttribute(_) = site.operation {
-            if layout.in_order.is_some() {
-                let (old, allowed, miss) = (slot(self, index), self.block(), self.miss());
+            if layout.keeps_order {
+                let (old, allowed, out_of_order) =
+                    (slot(self, index), self.block(), self.cold_block());
                 self.require(IntCondition::Equal, old, 0, allowed);
                 let mut later = self.get(object, layout::EXTRAS);
                 for index in index + 1..layout.slots.len() {
@@ -39,7 +39,9 @@ impl Walker<'_, '_> {
                     later = self.or(later, word);
                 }
                 let is_last = self.equals(later, 0);
-                self.branch(is_last, allowed, miss);
+                self.branch(is_last, allowed, out_of_order);
+                self.switch_to(out_of_order);
+                self.leave_to_generic();
                 self.switch_to(allowed);
             }
             self.assign(object, field, Some(name), &site.operands[1]);

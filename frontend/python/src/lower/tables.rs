@@ -153,7 +153,7 @@ impl<'p> Output<'p> {
             let root = output.tables.assume(&assumption);
             output.push_root(data, root);
         });
-        data.push_word(layout.in_order.is_some().into());
+        data.push_word(layout.keeps_order.into());
         self.module.data[self.tables.classes[class]] = data;
     }
 

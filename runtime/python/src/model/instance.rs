@@ -7,7 +7,8 @@
 //! everything there but the members of `__slots__`.
 //!
 //! Slots are filled only in order and before `extras` exists, so attributes keep the order in
-//! which they were set.
+//! which they were set. Compiled code looks only in a predicted class's slots, so those are filled
+//! out of order too, and `extras` then records the order.
 
 use std::cell::Cell;
 
@@ -20,6 +21,8 @@ use crate::prelude::*;
 
 /// The words of the header and `extras`.
 const FIRST_WORD: usize = 2;
+/// In `extras`, holds the place in the order of an attribute whose value is in its slot.
+const IN_SLOT: Value = Value::ABSENT;
 const MOST_LEARNT_KEYS: usize = 28;
 /// The spare slots of the first instance, which is made before anything has been learnt.
 const FIRST_GUESS: usize = 10;
@@ -211,7 +214,7 @@ impl Instance {
 
     #[inline(always)]
     pub fn extra(self, name: Str) -> Option<Value> {
-        self.extras.get()?.to::<Dict>().get_name(name)
+        self.extras.get()?.to::<Dict>().get_name(name).filter(|value| *value != IN_SLOT)
     }
 
     /// Whether an empty slot may be filled without upsetting the order of attributes.
@@ -233,6 +236,10 @@ impl Instance {
         }
         match entry.slot(self.into()) {
             Some(slot) if slot.get().is_some() || self.may_fill(&entry) => slot.set(Some(value)),
+            Some(slot) if entry.is_predicted => {
+                slot.set(Some(value));
+                self.extras().to::<Dict>().set_name(name, IN_SLOT);
+            }
             _ => {
                 if entry.is_predicted && prediction::assumes(class, name) {
                     self.renumber();
@@ -244,8 +251,8 @@ impl Instance {
 
     /// Gives whether the attribute was there.
     pub fn remove(self, name: Str, entry: Entry) -> bool {
-        let from_extras = || self.extras.get()?.to::<Dict>().remove_name(name);
-        entry.slot(self.into()).and_then(|slot| slot.replace(None)).or_else(from_extras).is_some()
+        let from_extras = self.extras.get().and_then(|it| it.to::<Dict>().remove_name(name));
+        entry.slot(self.into()).and_then(|slot| slot.replace(None)).or(from_extras).is_some()
     }
 
     fn extras(self) -> Value {
@@ -267,7 +274,9 @@ impl Instance {
             slot.get().inspect(|value| attributes.set_name(key.name, *value));
         }
         for (name, value) in self.extras.get().into_iter().flat_map(|d| d.to::<Dict>().entries()) {
-            name.cast::<Str>().inspect(|name| attributes.set_name(*name, value));
+            let Some(name) = name.cast::<Str>() else { continue };
+            let moved = (value == IN_SLOT).then(|| attributes.remove_name(name)).flatten();
+            attributes.set_name(name, moved.unwrap_or(value));
         }
         attributes
     }
