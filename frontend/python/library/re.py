@@ -98,7 +98,7 @@ class PatternError(Exception):
 
 
 error = PatternError
-_re.register(PatternError)
+_re.set_error_class(PatternError)
 
 
 def compile(pattern: Any, flags: int = 0) -> Pattern:

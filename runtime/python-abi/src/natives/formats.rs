@@ -10,7 +10,7 @@ pub const MODULES: &[NativeModule] = &[
             Function compile -> Any;
             Function escape -> Same;
             Function purge -> None;
-            Function register -> None;
+            Function set_error_class -> None;
         },
         classes: &[RePattern, ReMatch, ReScanner],
     },

@@ -69,7 +69,7 @@ fn compile(source: Value, flags: Value) -> Outcome<Pattern> {
 }
 
 natives! { "_re":
-    fn register(arguments) { arguments.one().map(|class| ERROR_CLASS.set(class)) }
+    fn set_error_class(arguments) { arguments.one().map(|class| ERROR_CLASS.set(class)) }
     fn purge(arguments) { arguments.none().map(|()| CACHE.set(Dict::new())) }
 
     fn compile(arguments) {
