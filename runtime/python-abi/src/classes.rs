@@ -86,6 +86,7 @@ builtin_classes! {
     Frame "frame" Object,
     Traceback "traceback" Object,
     CoroutineWrapper "coroutine_wrapper" Object,
+    AsyncDefault "anext_awaitable" Object,
     AsyncStep "async_generator_asend" Object,
 
     // Numbers and text.

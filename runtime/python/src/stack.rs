@@ -12,7 +12,7 @@ use crate::signals;
 use crate::state::{Global, STATE};
 
 pub const DEFAULT_RECURSION_LIMIT: usize = 1000;
-const STACK_BYTES: usize = 1 << 30;
+const STACK_BYTES: usize = 512 << 20;
 const GUARD_BYTES: usize = 8 << 20;
 /// How much of the guard zone one fault opens: a multiple of every page size.
 const GUARD_STEP: usize = 64 << 10;
@@ -155,10 +155,16 @@ pub fn end_diversion() {
 /// Counts as one Python frame while `body` runs.
 #[inline(always)]
 pub fn as_frame<T>(body: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-    STATE.with(|state| state.depth_left -= 1);
+    count_frames(1);
     let outcome = if STATE.with(|state| state.depth_left < 0) { Err(overflow()) } else { body() };
-    STATE.with(|state| state.depth_left += 1);
+    count_frames(-1);
     outcome
+}
+
+/// Counts frames in or out, and leaves it to the next entry to notice an overflow.
+#[inline(always)]
+pub fn count_frames(frames: isize) {
+    STATE.with(|state| state.depth_left -= frames);
 }
 
 #[cold]

@@ -99,6 +99,31 @@ show(
 )
 
 
+def nested(depth, catcher):
+    if not depth:
+        raise KeyError((yield "bottom"))
+    try:
+        yield depth
+        return 1 + (yield from nested(depth - 1, catcher))
+    except KeyError as error:
+        if depth != catcher:
+            raise
+        return (yield from relay("ab")) or error.args[0]
+
+
+def reenters(holder):
+    yield holder[0].gi_running
+    yield next(holder[0])
+
+
+deep = nested(150, 70)
+print(sum(next(deep) for _ in range(150)), next(deep), deep.send(1000), next(deep), next(deep))
+holder = []
+holder.append(relay(reenters(holder)))
+outermost = relay(relay(holder[0]))
+show(lambda: next(deep), lambda: (next(outermost), holder[0].gi_running), lambda: next(outermost))
+
+
 def handling():
     try:
         raise KeyError("inner")
@@ -151,8 +176,10 @@ async def consume():
         found = [number async for number in numbers()]
     source = numbers()
     print(await source.__anext__(), await source.asend("x"), await source.aclose())
+    source = aiter(numbers())
+    print([await anext(source, "none") for _ in range(4)])
     source = numbers()
-    await source.asend(None)
+    await anext(source)
     try:
         await source.athrow(KeyError("thrown"))
     except KeyError as error:

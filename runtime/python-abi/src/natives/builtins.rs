@@ -8,7 +8,9 @@ pub const MODULES: &[NativeModule] = &[
         name: "builtins",
         members: members! {
             Function abs -> Same;
+            Function aiter -> Any;
             Function all -> Bool;
+            Function anext -> Any;
             Function any -> Bool;
             Function ascii -> Str;
             Function bin -> Str;

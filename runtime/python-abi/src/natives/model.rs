@@ -71,6 +71,7 @@ pub const CLASSES: &[NativeClass] = &[
     NativeClass { class: BuiltinClass::Generator, members: GENERATOR },
     NativeClass { class: BuiltinClass::Coroutine, members: AWAITABLE },
     NativeClass { class: BuiltinClass::CoroutineWrapper, members: GENERATOR },
+    NativeClass { class: BuiltinClass::AsyncDefault, members: GENERATOR },
     NativeClass { class: BuiltinClass::AsyncStep, members: AWAITABLE },
     NativeClass {
         class: BuiltinClass::AsyncGenerator,

@@ -183,7 +183,7 @@ impl Schedule {
             self.nursery = self.nursery.clamp(NURSERY_BYTES, self.limit);
         }
         // The stack and the card table are read each time, however little survives.
-        let least = NURSERY_BYTES.max(blocks.table.len() * BLOCK_BYTES / 64).max(2 * stack_bytes);
+        let least = NURSERY_BYTES.max(blocks.table.len() * BLOCK_BYTES / 64).max(stack_bytes / 2);
         self.budget =
             self.nursery.min(self.limit.saturating_sub(self.old_bytes)).max(least) as isize;
     }

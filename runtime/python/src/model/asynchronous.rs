@@ -30,7 +30,7 @@ pub fn unwrap_coroutine(value: Value) -> Value {
 
 /// The awaitable that runs an asynchronous generator to its next `yield`.
 #[repr(C)]
-pub struct AsyncStepObject {
+struct AsyncStepObject {
     header: Header,
     generator: Generator,
     request: Request,
@@ -39,7 +39,7 @@ pub struct AsyncStepObject {
 
 heap::layout!(AsyncStepObject, AsyncStep);
 
-pub type AsyncStep = Gc<AsyncStepObject>;
+type AsyncStep = Gc<AsyncStepObject>;
 
 #[derive(Clone, Copy)]
 enum Request {
@@ -67,7 +67,7 @@ impl AsyncStep {
         Gc::allocate(AsyncStepObject { header, generator, request, progress }).into()
     }
 
-    pub fn invoke(self, verb: Verb, arguments: Arguments<'_>) -> Outcome {
+    fn invoke(self, verb: Verb, arguments: Arguments<'_>) -> Outcome {
         match verb {
             Verb::Send => self.advance(Some(arguments.one()?))?.or_stop(),
             Verb::Throw => {
@@ -124,6 +124,66 @@ impl AsyncStep {
     }
 }
 
+/// What `anext` gives when it has a default.
+#[repr(C)]
+struct DefaultedObject {
+    header: Header,
+    iterator: Value,
+    default: Value,
+}
+
+heap::layout!(DefaultedObject, AsyncDefault);
+
+pub const DEFAULTED_SLOTS: Slots = Slots {
+    next: Some(|this| match protocol::next_or_stop(this) {
+        Ok(item) => Ok(Some(item)),
+        Err(raised) => catch_only(raised, BuiltinClass::StopIteration).map(|_| None),
+    }),
+    ..Slots::NONE
+};
+
+impl DefaultedObject {
+    fn invoke(&self, verb: Verb, arguments: Arguments<'_>) -> Outcome {
+        let outcome = match (verb, arguments.values()) {
+            (Verb::Send, [Value::NONE]) if protocol::is_iterator(self.iterator) => {
+                protocol::next_or_stop(self.iterator)
+            }
+            (_, values) => generator::invoke(self.iterator, verb, values).map(Value::from),
+        };
+        outcome.or_else(|raised| {
+            catch_only(raised, BuiltinClass::StopAsyncIteration)?;
+            Err(raise_stop(self.default))
+        })
+    }
+}
+
+/// `send`, `throw` or `close`, if `target` is one of this module's awaitables.
+pub fn invoke(target: Value, verb: Verb, arguments: Arguments<'_>) -> Option<Outcome> {
+    match target.exact::<AsyncStep>() {
+        Some(step) => Some(step.invoke(verb, arguments)),
+        None => Some(target.exact::<Gc<DefaultedObject>>()?.invoke(verb, arguments)),
+    }
+}
+
+natives! { "builtins":
+    fn aiter(arguments) {
+        let iterable = arguments.one()?;
+        if !is_generator(iterable) && iterable.class().lookup(literal!("__aiter__")).is_none() {
+            return raise!(TypeError, "'{}' object is not an async iterable", iterable.type_name());
+        }
+        async_iterate(iterable)
+    }
+
+    fn anext(arguments) {
+        let ([iterator], [default]) = arguments.unpack()?;
+        let next = async_next(iterator)?;
+        let Some(default) = default else { return Ok(next) };
+        let (header, iterator) = (DefaultedObject::HEADER, awaitable(next)?);
+        Ok(Value::from(Gc::allocate(DefaultedObject { header, iterator, default })))
+    }
+}
+
+protocol_natives!("anext_awaitable");
 protocol_natives!("coroutine");
 protocol_natives!("coroutine_wrapper");
 protocol_natives!("async_generator_asend");
@@ -173,7 +233,7 @@ routines! {
             Some(BuiltinClass::Coroutine) if Generator::known(value).is_delegating() => {
                 return raise!(RuntimeError, "coroutine is being awaited already");
             }
-            Some(BuiltinClass::Coroutine | BuiltinClass::AsyncStep) => return Ok(value),
+            Some(BuiltinClass::Coroutine | BuiltinClass::AsyncStep | BuiltinClass::AsyncDefault) => return Ok(value),
             _ => {}
         }
         match protocol::call_special(value, literal!("__await__"), &[])? {

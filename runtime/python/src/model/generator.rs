@@ -29,6 +29,9 @@ pub struct GeneratorObject {
 heap::layout!(GeneratorObject, Generator);
 const _: () = assert!(size_of::<GeneratorObject>() == size_of::<objects::Generator<Value>>());
 
+/// A chain of delegates is walked again whenever one ends, so it is taken in pieces of this length.
+const MOST_SKIPPED: usize = 64;
+
 /// Any of the three kinds.
 pub type Generator = Gc<GeneratorObject>;
 
@@ -162,23 +165,60 @@ impl Generator {
     /// Drives one delegate after another until something yields.
     #[inline(never)]
     fn delegate(self, mut sent: Option<Value>) -> Outcome<Step> {
+        // Whether `sent` is how a delegate ended, rather than what came from outside.
+        let mut is_outcome = false;
         loop {
-            let delegate = self.delegate.get().expect("it is delegating");
-            let result = match stack::as_frame(|| {
-                frames::record(self.function.code);
-                forward(delegate, sent)
-            }) {
+            let (owner, skipped) = self.descend(sent.is_some() || is_outcome);
+            let delegate = owner.delegate.get().expect("it is delegating");
+            let outcome = stack::as_frame(|| {
+                frames::record(owner.function.code);
+                match Generator::of(delegate) {
+                    Some(generator) if sent.is_some() || is_outcome => generator.step(sent),
+                    _ => forward(delegate, sent),
+                }
+            });
+            self.ascend(skipped);
+            sent = match outcome {
                 Ok(Step::Yielded(value) | Step::Passed(value)) => return Ok(Step::Passed(value)),
                 Ok(Step::Returned(value)) => Some(value),
                 Err(Raised) => None,
             };
-            self.delegate.set(None);
-            let step = self.enter(result)?;
-            if !self.is_delegating() {
-                return Ok(step);
+            owner.delegate.set(None);
+            is_outcome = owner != self;
+            if owner == self {
+                let step = self.enter(sent)?;
+                if !self.is_delegating() {
+                    return Ok(step);
+                }
+                sent = Some(Value::NONE);
             }
-            sent = Some(Value::NONE);
         }
+    }
+
+    /// Enters the generators below this one that would only pass a value on, without calling them.
+    /// Gives the last, or else this one, and how many there were.
+    #[inline(always)]
+    fn descend(self, is_wanted: bool) -> (Generator, usize) {
+        let only_passes =
+            |it: &Generator| it.is_delegating() && it.handled.get().is_none() && !it.running.get();
+        let (mut owner, mut skipped) = (self, 0);
+        while is_wanted
+            && skipped < MOST_SKIPPED
+            && let Some(inner) = owner.delegate.get().and_then(Generator::of).filter(only_passes)
+        {
+            stack::count_frames(1);
+            frames::record(owner.function.code);
+            inner.running.set(true);
+            (owner, skipped) = (inner, skipped + 1);
+        }
+        (owner, skipped)
+    }
+
+    #[inline(always)]
+    fn ascend(self, skipped: usize) {
+        stack::count_frames(-(skipped as isize));
+        let below = std::iter::successors(Some(self), |it| Generator::of(it.delegate.get()?));
+        below.skip(1).take(skipped).for_each(|inner| inner.running.set(false));
     }
 
     /// Ends it with the pending exception.
@@ -221,7 +261,6 @@ fn disguise_stop(noun: &str, is_asynchronous: bool) -> Raised {
 }
 
 /// Passes a value, or the pending exception, to the iterator that a generator delegates to.
-#[inline(always)]
 fn forward(delegate: Value, sent: Option<Value>) -> Outcome<Step> {
     match (sent, Generator::of(delegate)) {
         (None, _) => forward_exception(delegate),
@@ -275,7 +314,7 @@ pub fn invoke(target: Value, verb: Verb, arguments: &[Value]) -> Outcome<Option<
 
 pub fn invoke_builtin(target: Value, verb: Verb, arguments: Arguments<'_>) -> Option<Outcome> {
     let Some(generator) = Generator::of(super::asynchronous::unwrap_coroutine(target)) else {
-        return Some(target.exact::<super::asynchronous::AsyncStep>()?.invoke(verb, arguments));
+        return super::asynchronous::invoke(target, verb, arguments);
     };
     Some(match verb {
         Verb::Send => arguments.one().and_then(|sent| generator.step(Some(sent))?.or_stop()),

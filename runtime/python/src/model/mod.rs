@@ -48,6 +48,7 @@ const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
         BuiltinClass::Coroutine => &asynchronous::COROUTINE_SLOTS,
         BuiltinClass::CoroutineWrapper => &asynchronous::WRAPPER_SLOTS,
         BuiltinClass::AsyncGenerator => &asynchronous::GENERATOR_SLOTS,
+        BuiltinClass::AsyncDefault => &asynchronous::DEFAULTED_SLOTS,
         BuiltinClass::AsyncStep => &asynchronous::STEP_SLOTS,
         BuiltinClass::Property => &property::SLOTS,
         BuiltinClass::StaticMethod => &descriptors::STATIC_METHOD_SLOTS,

@@ -126,8 +126,11 @@ pub fn next_or_stop(iterator: Value) -> Outcome {
 /// Whether the `StopIteration` of this iterator never carries a result.
 #[inline]
 pub fn ends_without_value(iterator: Value) -> bool {
-    use BuiltinClass::{AsyncStep, CoroutineWrapper, Generator};
-    !matches!(iterator.builtin_class(), None | Some(Generator | CoroutineWrapper | AsyncStep))
+    use BuiltinClass::{AsyncDefault, AsyncStep, CoroutineWrapper, Generator};
+    !matches!(
+        iterator.builtin_class(),
+        None | Some(Generator | CoroutineWrapper | AsyncStep | AsyncDefault)
+    )
 }
 
 #[inline]
