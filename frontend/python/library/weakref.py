@@ -51,7 +51,7 @@ def _target(value: Any) -> Any:
 
 
 class ProxyType:
-    __slots__ = ("_reference",)
+    __slots__ = ("_reference", "__weakref__")
     __hash__: Any = None
 
     def __getattribute__(self, name: str) -> Any:
