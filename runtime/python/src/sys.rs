@@ -173,7 +173,11 @@ natives! { "sys":
     }
 
     fn path(_) {
-        Ok(List::new())
+        let main = module::loaded().get_name(literal!("__main__"));
+        let file = main.and_then(|main| main.cast::<module::Module>()?.get(literal!("__file__")));
+        let file = file.and_then(Value::cast::<Str>).map(|file| file.to_string());
+        let folder = file.as_deref().and_then(|file| file.rsplit_once('/')).map(|(it, _)| it);
+        Ok(List::from_slice(&[folder.unwrap_or(".").into()]))
     }
 
     fn platform(_) {

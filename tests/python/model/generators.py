@@ -88,6 +88,7 @@ show(
     lambda: started(relay([1, 2])).send(3),
     lambda: started(relay(Manual())).send("sent"),
     lambda: manual.throw(KeyError()),
+    lambda: manual.throw(KeyError),
     lambda: manual.close(),
     lambda: started(echo()).send("stop"),
     lambda: echo().throw(KeyError("unstarted")),

@@ -194,10 +194,14 @@ fn has_cleanup(program: &Program, code: CodeId) -> bool {
 
 /// The members of builtin classes that the program may ask for by name.
 fn mentioned_methods(program: &Program) -> Vec<Native> {
-    // A format string can name attributes too: `"{0.real}"`.
+    // A format string or a path can name attributes too: `"{0.real}"`, `attrgetter("x.real")`.
+    let names_attributes = |points: &[u32]| {
+        let has = |mark: char| points.contains(&mark.into());
+        has('{') || has('.') && !has(' ')
+    };
     let mut in_formats = FxHashSet::default();
     for (id, constant) in program.constants() {
-        if matches!(constant, Constant::Str(points) if points.contains(&'{'.into())) {
+        if matches!(constant, Constant::Str(points) if names_attributes(points)) {
             let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
             in_formats.extend(program.text(id).split(is_separator).map(str::to_owned));
         }

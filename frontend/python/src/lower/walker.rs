@@ -200,6 +200,14 @@ impl<'a, 'p> Walker<'a, 'p> {
         let result = inst.results[0];
         self.has_effect = false;
         self.emitter.site = Some((self.id, inst.position.line));
+        if let Operation::LoadMethod(name) = operation
+            && self.out.program.find_str("collect") == Some(name)
+            && self.out.program.find_str("gc").is_some()
+        {
+            // The arguments of earlier calls must not keep objects alive past `gc.collect()`.
+            let zero = self.word(0);
+            self.array(&[zero; 8]);
+        }
         self.attempt = Attempt::new(result, handler.is_some());
         let operand = match operation {
             Operation::Yield | Operation::Delegate => self.stop(operation, result, &operands[0]),

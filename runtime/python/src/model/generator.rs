@@ -6,6 +6,7 @@ use std::cell::Cell;
 use davit_python_abi::objects::{self, FINISHED, Resume};
 use davit_python_abi::program::{Code, CodeKind};
 
+use super::class::Class;
 use super::descriptors::Accessor;
 use super::function::{Function, code_object};
 use super::{finalisers, frames};
@@ -243,8 +244,37 @@ impl Generator {
     }
 
     pub fn throw(self, arguments: Arguments<'_>) -> Outcome<Step> {
-        exceptions::make_pending(exceptions::to_throw(arguments)?);
-        self.step(None)
+        let Some((owner, throw)) = self.foreign_throw(arguments)? else {
+            exceptions::make_pending(exceptions::to_throw(arguments)?);
+            return self.step(None);
+        };
+        let sent = match Step::from_call(protocol::call_with(throw, arguments)) {
+            Ok(Step::Yielded(value) | Step::Passed(value)) => return Ok(Step::Passed(value)),
+            Ok(Step::Returned(value)) => Some(value),
+            Err(Raised) => None,
+        };
+        owner.delegate.set(None);
+        self.step(sent)
+    }
+
+    /// If delegation ends at an object of the program's that has `throw`, that is given the
+    /// arguments as they are. Gives the method, after the generator that delegates to it.
+    fn foreign_throw(self, arguments: Arguments<'_>) -> Outcome<Option<(Generator, Value)>> {
+        let is_exit = arguments.values().first().is_some_and(|&thrown| {
+            let class = Class::of(thrown).unwrap_or(thrown.class());
+            class.is_subclass_of(Class::builtin(BuiltinClass::GeneratorExit))
+        });
+        let mut owner = self;
+        while let Some(delegate) = owner.delegate.get().filter(|_| !is_exit && !owner.running.get())
+        {
+            if delegate.has_program_class() {
+                let method = protocol::find_attribute(delegate, literal!("throw"))?;
+                return Ok(method.map(|method| (owner, method)));
+            }
+            let Some(inner) = Generator::of(delegate) else { break };
+            owner = inner;
+        }
+        Ok(None)
     }
 }
 
