@@ -10,9 +10,9 @@ use anyhow::{Context, Result, ensure};
 const SHARED_WITH_OTHER_RUST: [&str; 3] =
     ["rust_eh_personality", "*EMPTY_PANIC*", "*ARGV_INIT_ARRAY*"];
 
-/// Settings of a surrounding cargo that must not reach the runtime.
-const OUTER_SETTINGS: [&str; 3] =
-    ["CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE_WRAPPER"];
+/// Nothing in the runtime unwinds. Frame pointers let tools walk its frames, and unlike unwind
+/// tables they add little to a program's size.
+const RUSTC_FLAGS: [&str; 2] = ["-Cforce-unwind-tables=no", "-Cforce-frame-pointers=yes"];
 
 pub struct Build<'a> {
     /// The path and text of each file in the runtime's workspace.
@@ -34,9 +34,9 @@ impl Build<'_> {
 
         let target = folder.join("target");
         let mut cargo = Command::new(self.cargo);
-        for name in OUTER_SETTINGS {
-            cargo.env_remove(name);
-        }
+        // Neither the flags nor the lints of a surrounding cargo are meant for the runtime.
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", RUSTC_FLAGS.join("\x1f"));
+        cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
         // A nested cargo waits for ever on a folder that the outer one has locked.
         cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
         cargo.args(["rustc", "--package=davit-runtime", "--crate-type=staticlib"]);
