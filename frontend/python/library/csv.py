@@ -107,7 +107,14 @@ _dialects = {
     "excel-tab": _Settings(excel_tab, {}),
     "unix": _Settings(unix_dialect, {}),
 }
+_PLAIN = _Settings(None, {})
 _longest_field = [128 * 1024]
+
+
+def _settings(dialect: Any, overrides: dict[str, Any]) -> _Settings:
+    if overrides or not (dialect is None or isinstance(dialect, str)):
+        return _Settings(dialect, overrides)
+    return _PLAIN if dialect is None else get_dialect(dialect)
 
 
 def register_dialect(name: str, dialect: Any = None, **fmtparams: Any) -> None:
@@ -143,7 +150,7 @@ def field_size_limit(new_limit: int | None = None) -> int:
 class reader:
     def __init__(self, lines: Iterable[str], /, dialect: Any = None, **fmtparams: Any) -> None:
         self._lines = iter(lines)
-        self.dialect = _Settings(dialect, fmtparams)
+        self.dialect = _settings(dialect, fmtparams)
         self._packed = self.dialect._packed
         self._tally = [0]
 
@@ -166,7 +173,7 @@ class writer:
         if not hasattr(file, "write"):
             raise TypeError('argument 1 must have a "write" method')
         self._file = file
-        self.dialect = _Settings(dialect, fmtparams)
+        self.dialect = _settings(dialect, fmtparams)
         self._packed = self.dialect._packed
 
     def writerow(self, row: Iterable[Any]) -> Any:

@@ -50,6 +50,8 @@ def _best(count: int, iterable: Iterable[Any], key: Any, largest: bool) -> list[
     """Gathers the items that beat the worst one kept, and weeds them out in batches."""
     if count <= 0:
         return []
+    if type(iterable) is list and len(iterable) < 4 * count + 32:
+        return sorted(iterable, key=key, reverse=largest)[:count]
     kept: list[tuple[Any, Any]] = []
     is_full, worst = False, None
     for item in iterable:

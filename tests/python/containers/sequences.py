@@ -148,3 +148,20 @@ def starred(iterable):
 
 for source in ("a", "ab", "abcd", [1], [1, 2, 3], (1, 2), {1: 0, 2: 0, 3: 0}, range(3), None):
     show(lambda: two(source), lambda: starred(source))
+
+
+class Plain:
+    pass
+
+
+class Agreeable:
+    def __eq__(self, other):
+        return True
+
+
+plain = Plain()
+print([Plain(), 1, None, plain].index(plain), [Plain(), Agreeable()].index(plain), plain in [Plain()])
+items = [1, 2, 3]
+backward = reversed(items)
+items.extend(backward)
+print(items, list(backward), min([3, -2, 5]), max([3, -2, 5]), max([3, 5.5]), min([3, True]))

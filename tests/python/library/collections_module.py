@@ -39,6 +39,8 @@ for step in range(400):
     (queue.append if step % 3 else queue.appendleft)((step,))
     if step % 4 == 0:
         total += (queue.pop if step % 8 else queue.popleft)()[0] * step
+    queue.rotate(step * 5 - 1000)
+    total += queue[0][0] if queue else 0
 queue += queue
 print(total, len(queue), queue[0], queue[300], deque[int])
 

@@ -17,6 +17,11 @@ class _Result(tuple[Any, ...]):
         return f"{self.__module__}.{type(self).__name__}({items})"
 
 
+def _seconds(nanoseconds: int) -> float:
+    whole, rest = divmod(nanoseconds, 10**9)
+    return whole + rest * 1e-9
+
+
 class stat_result(_Result):
     __module__ = "os"
     __match_args__ = (
@@ -34,13 +39,12 @@ class stat_result(_Result):
 
     @staticmethod
     def _from_system(fields: tuple[int, ...]) -> stat_result:
-        times = fields[7:10]
-        result = stat_result(fields[:7] + tuple([time // 10**9 for time in times]))
+        accessed, modified, changed = fields[7], fields[8], fields[9]
+        result = stat_result(fields[:7] + (accessed // 10**9, modified // 10**9, changed // 10**9))
         result.st_mode, result.st_size = fields[0], fields[6]
-        result.st_atime, result.st_mtime, result.st_ctime = [
-            time // 10**9 + time % 10**9 * 1e-9 for time in times
-        ]
-        result.st_atime_ns, result.st_mtime_ns, result.st_ctime_ns = times
+        result.st_atime_ns, result.st_atime = accessed, _seconds(accessed)
+        result.st_mtime_ns, result.st_mtime = modified, _seconds(modified)
+        result.st_ctime_ns, result.st_ctime = changed, _seconds(changed)
         result.st_blksize, result.st_blocks, result.st_rdev = fields[10:]
         return result
 

@@ -293,7 +293,12 @@ library_classes! {
         repr: Some(repr),
         compare: Some(|operator, left, right| {
             let Some(right) = right.cast::<Array>() else { return Ok(Value::not_implemented()) };
-            protocol::compare(operator, left.to::<Array>().to_list().into(), right.to_list().into())
+            let left: Array = left.to();
+            let is_exact = left.format == right.format && !matches!(left.format.letter, b'f' | b'd');
+            if is_exact && matches!(operator, Comparison::Equal | Comparison::NotEqual) {
+                return protocol::equality(operator, Some(right), |it| Ok(left.data.as_slice() == it.data.as_slice()));
+            }
+            protocol::compare(operator, left.to_list().into(), right.to_list().into())
         }),
         binary: Some(binary),
         operators: &[Binary::Add, Binary::Multiply],

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use super::Array;
 use super::format::{Format, Packed};
 use crate::containers::slice::{Span, Subscript};
-use crate::containers::{items, iterators, sequence};
+use crate::containers::{iterators, sequence};
 use crate::exceptions::catch_only;
 use crate::prelude::*;
 use crate::text::{ByteArray, Bytes};
@@ -200,14 +200,16 @@ pub const SLOTS: Slots = Slots {
     compare: Some(|operator, left, right| {
         let Some(other) = Window::of(right) else { return Ok(Value::not_implemented()) };
         let other = super::unless_released(other);
-        items::equality(operator, right, |_: Value| match (left.to::<View>().window.get(), other) {
-            (Some(own), Some(other)) if [own.format, other.format] == [Format::BYTE; 2] => {
-                Ok(own.contents()? == other.contents()?)
+        protocol::equality(operator, right.cast(), |_: Value| {
+            match (left.to::<View>().window.get(), other) {
+                (Some(own), Some(other)) if [own.format, other.format] == [Format::BYTE; 2] => {
+                    Ok(own.contents()? == other.contents()?)
+                }
+                (Some(own), Some(other)) => {
+                    protocol::equal(own.to_list()?.into(), other.to_list()?.into())
+                }
+                _ => Ok(left == right),
             }
-            (Some(own), Some(other)) => {
-                protocol::equal(own.to_list()?.into(), other.to_list()?.into())
-            }
-            _ => Ok(left == right),
         })
     }),
     length: Some(|this| Ok(this.to::<View>().window()?.span.length)),

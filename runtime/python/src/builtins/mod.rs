@@ -4,7 +4,7 @@ pub mod adaptors;
 mod sum;
 
 use crate::containers::cursor::Cursor;
-use crate::containers::{items, sort};
+use crate::containers::{items, sequence, sort};
 use crate::exceptions::raise_with;
 use crate::prelude::*;
 
@@ -95,6 +95,17 @@ fn any_is(wanted: bool, iterable: Value) -> Outcome<bool> {
     Ok(false)
 }
 
+/// Small integers are encoded in order and above every other value, so one pass finds both the
+/// answer and whether it is one.
+fn extreme_of_small_integers(beats: Comparison, items: &[Value]) -> Option<Value> {
+    let first = items.first().filter(|first| first.as_small_int().is_some())?.bits();
+    let widen =
+        |(least, most): (u64, u64), item: &Value| (least.min(item.bits()), most.max(item.bits()));
+    let (least, most) = items.iter().fold((first, first), widen);
+    Value::from_bits(least).as_small_int()?;
+    Some(Value::from_bits(if beats == Comparison::Less { least } else { most }))
+}
+
 /// The first item that no later one `beats`.
 #[inline(always)]
 fn extreme(beats: Comparison, name: &str, arguments: Arguments<'_>) -> Outcome {
@@ -102,6 +113,12 @@ fn extreme(beats: Comparison, name: &str, arguments: Arguments<'_>) -> Outcome {
         return Ok(if items::holds(beats, second, first)? { second } else { first });
     }
     let [key, default] = arguments.options(&["key", "default"])?;
+    if let ([iterable], None) = (arguments.positional(), key)
+        && let Some(items) = sequence::exact_items(*iterable)
+        && let Some(best) = extreme_of_small_integers(beats, items)
+    {
+        return Ok(best);
+    }
     let mut cursor = match (arguments.positional(), default) {
         ([], _) => return raise!(TypeError, "{name} expected at least 1 argument, got 0"),
         ([iterable], _) => Cursor::new(*iterable)?,

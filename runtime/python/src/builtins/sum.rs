@@ -92,9 +92,18 @@ enum Stop {
     AtEnd,
 }
 
-/// Feeds items to `add` until it refuses one.
+/// Feeds items to `add`, which runs no Python code, until it refuses one.
 #[inline(always)]
 fn run(cursor: &mut Cursor, mut add: impl FnMut(Value) -> Outcome<bool>) -> Outcome<Stop> {
+    if let Cursor::List(list, index) = cursor {
+        for item in list.as_slice().get(*index..).unwrap_or_default() {
+            *index += 1;
+            if !add(*item)? {
+                return Ok(Stop::At(*item));
+            }
+        }
+        return Ok(Stop::AtEnd);
+    }
     let mut local = *cursor;
     while let Some(item) = local.next()? {
         if !add(item)? {
@@ -143,10 +152,10 @@ fn add_complex_numbers(Sum { total, errors, .. }: &mut Sum, cursor: &mut Cursor)
 }
 
 fn add_anything(Sum { total, .. }: &mut Sum, cursor: &mut Cursor) -> Outcome<Stop> {
-    run(cursor, |item| {
+    while let Some(item) = cursor.next()? {
         *total = protocol::binary(Binary::Add, *total, item)?;
-        Ok(true)
-    })
+    }
+    Ok(Stop::AtEnd)
 }
 
 /// Neumaier's summation.

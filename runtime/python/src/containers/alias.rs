@@ -1,6 +1,5 @@
 //! The objects that spell types: `list[int]` and `int | None`.
 
-use super::items;
 use super::sequence::{self, Sequence};
 use super::set::Set;
 use crate::model::class::Class;
@@ -51,7 +50,7 @@ pub const ALIAS_SLOTS: Slots = Slots {
     }),
     hash: Some(|this| protocol::hash(essence(this.to()))),
     compare: Some(|operator, left, right| {
-        items::equality(operator, right, |right| {
+        protocol::equality(operator, right.cast(), |right| {
             protocol::equal(essence(left.to()), essence(right))
         })
     }),
@@ -172,7 +171,7 @@ pub const UNION_SLOTS: Slots = Slots {
     }),
     hash: Some(|this| protocol::hash(member_set(this.to())?)),
     compare: Some(|operator, left, right| {
-        items::equality(operator, right, |right| {
+        protocol::equality(operator, right.cast(), |right| {
             protocol::equal(member_set(left.to())?, member_set(right)?)
         })
     }),

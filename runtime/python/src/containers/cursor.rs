@@ -72,6 +72,8 @@ impl Cursor {
             Cursor::Iterator(iterator) => {
                 if let Some(iterator) = iterator.exact::<super::dict::views::DictIterator>() {
                     return iterator.drain_into(buffer);
+                } else if super::iterators::drain_backward(iterator, buffer) {
+                    return Ok(());
                 } else if let Some(iterator) = iterator.exact::<super::set::methods::SetIterator>()
                 {
                     buffer.reserve(iterator.left());

@@ -150,17 +150,3 @@ pub fn holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
         None => protocol::holds(operator, left, right),
     }
 }
-
-/// The `compare` slot of a class that has no order.
-pub fn equality<T: Cast>(
-    operator: Comparison,
-    right: Value,
-    equal: impl FnOnce(T) -> Outcome<bool>,
-) -> Outcome {
-    match (operator, right.cast()) {
-        (Comparison::Equal | Comparison::NotEqual, Some(right)) => {
-            Ok((equal(right)? == (operator == Comparison::Equal)).into())
-        }
-        _ => Ok(Value::not_implemented()),
-    }
-}

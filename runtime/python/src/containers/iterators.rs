@@ -47,6 +47,21 @@ impl Stepper {
     }
 }
 
+/// Appends all that is left if the value is a reverse iterator of a list, and gives whether it is.
+pub(super) fn drain_backward(value: Value, buffer: &Buffer) -> bool {
+    if value.builtin_class() != Some(BuiltinClass::ListReverseIterator) {
+        return false;
+    }
+    let stepper: Stepper = value.to();
+    let items = stepper.sequence.take().and_then(exact_items).unwrap_or_default();
+    let items = items.get(..stepper.index.get().wrapping_add(1)).unwrap_or_default();
+    let length = buffer.len();
+    buffer.extend_from_slice(items);
+    // SAFETY: these were just appended, and the barrier for all their places has run.
+    unsafe { std::slice::from_raw_parts_mut(buffer.as_ptr().add(length), items.len()) }.reverse();
+    true
+}
+
 /// Over exactly a list or a tuple.
 pub fn forward(class: BuiltinClass, sequence: Value) -> Value {
     Stepper::make(class, sequence, 0, item_of_builtin)
@@ -74,7 +89,11 @@ pub fn by_fetching(sequence: Value, fetch: Fetch) -> Value {
 }
 
 /// `sequence[index]`, or nothing if it raises one of the exceptions that end an iteration.
+#[inline]
 pub fn item_unless_past_end(sequence: Value, index: usize) -> Outcome<Option<Value>> {
+    if let Some(tuple) = sequence.exact::<Tuple>() {
+        return Ok(tuple.as_slice().get(index).copied());
+    }
     protocol::get_item(sequence, index.into()).map(Some).or_else(|raised| {
         catch_only(raised, BuiltinClass::IndexError)
             .or_else(|raised| catch_only(raised, BuiltinClass::StopIteration))

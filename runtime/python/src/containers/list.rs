@@ -48,16 +48,21 @@ impl List {
     /// `fill` writes `length` values, and does not allocate.
     #[inline(always)]
     unsafe fn filled(length: usize, fill: impl FnOnce(*mut Value)) -> List {
-        let is_inline = length <= MOST_INLINE;
-        // The storage is allocated last, so that it needs no barrier.
-        let list = List::with_capacity(if is_inline { length } else { 0 });
-        if !is_inline {
-            list.items.replace(Buffer::with_capacity(length));
+        let complete = |items: &Buffer| {
+            fill(items.as_ptr());
+            // SAFETY: the caller's promise.
+            unsafe { items.set_len(length) };
+        };
+        if length <= MOST_INLINE {
+            let list = List::with_capacity(length);
+            complete(&list.items);
+            return list;
         }
-        fill(list.items.as_ptr());
-        // SAFETY: the caller's promise.
-        unsafe { list.items.set_len(length) };
-        list
+        // A list that came before its storage could grow old meanwhile, and an old list keeps
+        // its storage until the next major collection, even if it is dead.
+        let items = Buffer::with_capacity(length);
+        complete(&items);
+        List::from_buffer(items)
     }
 
     #[inline]
@@ -86,9 +91,9 @@ impl List {
         if let Some(items) = sequence::exact_items(iterable) {
             return Ok(List::from_slice(items));
         }
-        let list = List::new();
-        list.extend(iterable)?;
-        Ok(list)
+        let items = Buffer::new();
+        Cursor::new(iterable)?.drain_into(&items)?;
+        Ok(List::from_buffer(items))
     }
 
     #[inline(always)]
@@ -190,16 +195,22 @@ impl List {
 
     fn repeated(self, count: usize) -> Outcome<List> {
         let total = self.len().saturating_mul(count);
-        let list = List::with_capacity(if total <= MOST_INLINE { total } else { 0 });
-        list.items.try_reserve(total)?;
-        let (first, to) = (&self.as_slice()[..self.len().min(total)], list.items.as_ptr());
-        // SAFETY: the storage is new, so it has room and needs no barrier.
-        unsafe {
+        let first = &self.as_slice()[..self.len().min(total)];
+        // SAFETY: it is given new storage with room for the total, which needs no barrier.
+        let fill = |to| unsafe {
             sequence::copy(first, to);
             sequence::fill_by_doubling(to, first.len(), total);
-            list.items.set_len(total);
+        };
+        if total <= MOST_INLINE {
+            // SAFETY: it writes that many.
+            return Ok(unsafe { List::filled(total, fill) });
         }
-        Ok(list)
+        let items = Buffer::new();
+        items.try_reserve(total)?;
+        fill(items.as_ptr());
+        // SAFETY: as above.
+        unsafe { items.set_len(total) };
+        Ok(List::from_buffer(items))
     }
 
     fn assign_slice(self, bounds: Bounds, iterable: Value) -> Outcome<()> {

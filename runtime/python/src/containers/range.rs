@@ -131,7 +131,7 @@ pub const SLOTS: Slots = Slots {
     }),
     hash: Some(|this| protocol::hash(this.to::<Range>().essence())),
     compare: Some(|operator, left, right| {
-        items::equality(operator, right, |right: Range| {
+        protocol::equality(operator, right.cast(), |right: Range| {
             protocol::equal(left.to::<Range>().essence(), right.essence())
         })
     }),

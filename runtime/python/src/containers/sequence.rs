@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{items, slice};
+use crate::model::class::Class;
 use crate::numbers::satisfies;
 use crate::prelude::*;
 
@@ -79,6 +80,13 @@ fn first_possible_match(items: &[Value], wanted: Value) -> Option<usize> {
         items.position(|item| *item == wanted || item.as_small_int().is_none())
     } else if let Some(wanted) = wanted.exact::<Str>() {
         items.position(|item| item.exact::<Str>().is_none_or(|item| item.equals(wanted)))
+    } else if wanted.has_program_class() && equals_only_itself(wanted) {
+        let mut harmless = wanted.class_id();
+        items.position(|item| {
+            let is_harmless = item.class_id() == harmless || equals_only_itself(*item);
+            harmless = item.class_id();
+            *item == wanted || !is_harmless
+        })
     } else if wanted.is_object() {
         items.position(|item| items::quick_equal(*item, wanted) != Some(false))
     } else {
@@ -88,6 +96,12 @@ fn first_possible_match(items: &[Value], wanted: Value) -> Option<usize> {
         };
         items.position(|item| !differs(*item))
     }
+}
+
+/// Whether its `__eq__` is that of `object`.
+fn equals_only_itself(value: Value) -> bool {
+    let name = literal!("__eq__");
+    value.class().lookup(name) == Class::builtin(BuiltinClass::Object).lookup(name)
 }
 
 pub fn contains(sequence: impl Sequence, wanted: Value) -> Outcome<bool> {

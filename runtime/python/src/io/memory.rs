@@ -133,7 +133,11 @@ impl Memory {
     fn store(self, bytes: &[u8]) -> Outcome<()> {
         let (data, start) = (self.data.get(), self.position.get().saturating_mul(self.unit_size()));
         let size = data.as_slice().len();
-        if start > size && !bytes.is_empty() {
+        if start == size {
+            data.extend(bytes)?;
+            self.position.set(self.all().len());
+            return Ok(());
+        } else if start > size && !bytes.is_empty() {
             data.extend(ByteArray::try_fill(start - size, |gap| gap.fill(0))?.as_slice())?;
         }
         let (inside, beyond) = bytes.split_at(size.saturating_sub(start).min(bytes.len()));

@@ -142,11 +142,35 @@ impl Deque {
     /// Moves items from the right end to the left, by the shorter way round.
     fn rotate(self, steps: isize) {
         let Some(steps) = steps.checked_rem_euclid(self.len() as isize) else { return };
-        let (count, from, to) = match steps as usize {
-            steps if steps <= self.len() / 2 => (steps, End::Right, End::Left),
-            steps => (self.len() - steps, End::Left, End::Right),
-        };
-        (0..count).for_each(|_| _ = self.pop(from).map(|item| self.push(to, item)));
+        let (steps, length) = (steps as usize, self.len());
+        let is_rightward = steps <= length / 2;
+        let mut count = if is_rightward { steps } else { length - steps };
+        let (size, ring) = (self.ring.len(), self.ring.as_ptr());
+        self.set_length(length);
+        if length == size {
+            return self.head.set(self.place(length - steps));
+        }
+        // Each turn moves what is contiguous at both ends and fits in the gap.
+        while count > 0 {
+            let (head, tail) = (self.head.get(), self.place(length));
+            let behind = |place: usize| if place == 0 { size } else { place };
+            let room =
+                if is_rightward { behind(head).min(behind(tail)) } else { size - head.max(tail) };
+            let moved = count.min(size - length).min(room);
+            let (from, to) = if is_rightward {
+                (behind(tail) - moved, behind(head) - moved)
+            } else {
+                (head, tail)
+            };
+            // SAFETY: both runs are in the ring, one among the items and one in the gap.
+            unsafe {
+                sequence::copy(std::slice::from_raw_parts(ring.add(from), moved), ring.add(to));
+                std::slice::from_raw_parts_mut(ring.add(from), moved).fill(Value::NONE);
+                heap::write_barrier_range(ring.add(to), moved);
+            }
+            self.head.set(if is_rightward { to } else { self.place(moved) });
+            count -= moved;
+        }
     }
 
     fn remove_at(self, index: usize) {

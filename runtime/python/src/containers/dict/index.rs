@@ -73,10 +73,7 @@ impl Index {
     #[inline]
     pub fn remove(self, position: usize, hash_at: impl Fn(usize) -> i64) {
         let mask = self.0.mask;
-        let (mut gap, _) = self.home(hash_at(position));
-        while self.get(gap) & mask != position as u32 + 1 {
-            gap = gap.wrapping_add(1) & mask;
-        }
+        let mut gap = self.slot_of(hash_at(position), position);
         let mut at = gap;
         loop {
             at = at.wrapping_add(1) & mask;
@@ -90,6 +87,21 @@ impl Index {
                 gap = at;
             }
         }
+    }
+
+    /// Notes that the entry at `from`, which must be in the index, has moved.
+    #[inline]
+    pub fn relocate(self, hash: i64, from: usize, to: usize) {
+        self.set(self.slot_of(hash, from), self.home(hash).1 | (to as u32 + 1));
+    }
+
+    #[inline(always)]
+    fn slot_of(self, hash: i64, position: usize) -> u32 {
+        let ((mut at, _), mask) = (self.home(hash), self.0.mask);
+        while self.get(at) & mask != position as u32 + 1 {
+            at = at.wrapping_add(1) & mask;
+        }
+        at
     }
 
     /// Where probing starts, and the high bits of the slot. Multiplying by the golden ratio

@@ -103,7 +103,7 @@ pub const SLOTS: Slots = Slots {
     init: Some(|this, arguments| this.to::<Dict>().update_from_arguments(arguments, "dict")),
     repr: Some(repr),
     compare: Some(|operator, left, right| {
-        items::equality(operator, right, |right| left.to::<Dict>().equals(right))
+        protocol::equality(operator, right.cast(), |right| left.to::<Dict>().equals(right))
     }),
     binary: Some(|_, left, right| {
         let (Some(left), Some(_)) = (left.cast::<Dict>(), right.cast::<Dict>()) else {

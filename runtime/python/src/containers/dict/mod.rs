@@ -153,8 +153,15 @@ impl Dict {
         let Some(position) = self.find(key, hash(key)?)? else { return Ok(false) };
         if !is_newest {
             self.prepend(self.remove_at(position));
-        } else if position + 1 < self.entries.len() {
+        } else if self.entries.len() == self.entries.capacity() {
             self.append(self.remove_at(position));
+        } else if position + 1 < self.entries.len() {
+            let entry = self.entry(position);
+            if let Some(index) = self.index.get() {
+                index.relocate(entry.hash, position, self.entries.len());
+            }
+            self.entries.push(entry);
+            self.make_hole(position);
         }
         Ok(true)
     }
@@ -358,12 +365,16 @@ impl Dict {
         if let Some(index) = self.index.get() {
             index.remove(position, |position| self.entry(position).hash);
         }
-        self.entries.set(position, Entry::HOLE);
         self.length.set(self.len() - 1);
+        self.make_hole(position);
+        entry
+    }
+
+    fn make_hole(self, position: usize) {
+        self.entries.set(position, Entry::HOLE);
         if position == self.first.get() {
             self.first.set(self.entry_from(position).map_or(self.entries.len(), |next| next.0));
         }
-        entry
     }
 
     /// Closes the holes and makes room for at least `wanted` entries. Capacities are CPython's,

@@ -269,6 +269,14 @@ impl DictIterator {
 
     pub fn drain_into(self, buffer: &Buffer) -> Outcome<()> {
         buffer.reserve(self.left.get());
+        let is_fresh = |dict: &Dict| {
+            !self.is_backward && self.position.get() == 0 && dict.len() == self.length.get()
+        };
+        if let Some(dict) = self.dict.get().filter(is_fresh) {
+            let live = dict.entries.as_slice().iter().filter(|entry| entry.is_live());
+            live.for_each(|entry| buffer.push(self.part.of(*entry)));
+            self.dict.set(None);
+        }
         while let Some(item) = self.next()? {
             buffer.push(item);
         }
