@@ -75,7 +75,7 @@ show(
     lambda: open("."),
     lambda: open("a\0"),
     lambda: open(None),
-    lambda: open(999),
+    lambda: open(10**9),
     lambda: open("data", "rw"),
     lambda: open("data", "z"),
     lambda: open("data", "rb", encoding="utf-8"),

@@ -117,7 +117,7 @@ show(
     lambda: os.remove("top/a"),
     lambda: os.rename("none", "other"),
     lambda: os.listdir("top/hard"),
-    lambda: os.close(999),
+    lambda: os.close(10**9),
 )
 os.renames("top/a/b", "new/c/d")
 os.removedirs("new/c/d")
