@@ -31,6 +31,7 @@ impl Solver<'_> {
                 self.add_elements(&first, &second);
                 Atom::NONE.into()
             }
+            ("_re", "compile") => Atom::Builtin(BuiltinClass::RePattern).into(),
             ("itertools", "tee") => {
                 let copy = self.collect(Atom::Iterable, &first);
                 self.container(Atom::Sequence, &copy)
@@ -54,6 +55,23 @@ impl Solver<'_> {
                 let next = self.call_back(&first, arguments);
                 self.write(total, &next);
                 self.read(total)
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn library_method(&mut self, native: Native, call: &Call) -> Option<Type> {
+        let found = Type::from(Atom::Builtin(BuiltinClass::ReMatch));
+        Some(match native.path() {
+            ("_random.Random", "choice") => self.elements(&call.positional(0)),
+            ("re.Pattern", "match" | "fullmatch" | "search") => found.or(&Atom::NONE.into()),
+            ("re.Pattern", "finditer") => self.container(Atom::Iterable, &found),
+            ("re.Pattern", "sub" | "subn") => {
+                self.call_back(&call.positional(0), [found]);
+                return None;
+            }
+            ("re.Match", "group") if call.positional.len() > 1 => {
+                self.container(Atom::Sequence, &Atom::STR.into())
             }
             _ => return None,
         })

@@ -154,6 +154,9 @@ impl Solver<'_> {
 
     /// `receiver` is one atom.
     pub fn native_method(&mut self, native: Native, receiver: &Type, call: &Call) -> Type {
+        if let Some(result) = self.library_method(native, call) {
+            return result;
+        }
         let (first, second) = (call.positional(0), call.positional(1));
         match native.path() {
             ("collections.deque", "append" | "appendleft")
