@@ -1,6 +1,5 @@
 """Clocks and dates."""
 
-import _strptime
 from types import SimpleNamespace
 from typing import Any
 
@@ -9,7 +8,10 @@ from _time import *
 
 
 def strptime(string: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> Any:
-    return _strptime.parse_time(string, format)
+    # Imported late, since it needs `datetime`, which needs this module.
+    from _strptime import parse_time
+
+    return parse_time(string, format)
 
 
 def get_clock_info(name: str, /) -> SimpleNamespace:
