@@ -33,7 +33,9 @@ points = [0j, 1 + 2j, -3.5 - 0.25j, complex(-0.0, -0.0), complex(inf, 1), comple
 for z in points:
     print(z, -z, z.conjugate(), abs(z), bool(z), z + 1, 1.5 - z, z * 2, z / 4, attempt(lambda: 2 / z))
     print([z * w for w in points], [attempt(lambda: z / w) for w in points[1:]], sep="\n")
-    print([attempt(pow, z, e) for e in (0, 2, -3)])
+    print([attempt(pow, z, e) for e in (0, 2)])
+# Where a power overflows, its reciprocal takes its sign from a NaN, which varies with the processor.
+print([attempt(pow, z, -3) for z in points[:4]])
 print(f"{(1 + 2j) ** 0.5:.12f} {2 ** 1j:.12f} {(-8) ** (1 / 3):.12f}", attempt(pow, 0j, 1j))
 print(hash(1 + 2j), hash(3 + 0j) == hash(3), 3 + 0j == 3, 1j != 1, attempt(lambda: 1j < 2j))
 for text in ("1+2j", " ( -1.5e3-J ) ", "j", "1e+2j", "inf+nanj", "1_0", "1+", "1 + 2j", "", "1_"):

@@ -4,6 +4,7 @@
 //! [optional](StmtKind::Optional): it is walked only once some walked code has asked for it by
 //! name, so an import that is never reached is never read.
 
+use davit_python_abi::natives;
 use std::collections::BTreeMap;
 
 use davit_frontend::{Failed, Span};
@@ -15,10 +16,6 @@ use crate::hir::{ConstId, Constant, ModuleId, Operation};
 use crate::tree::{
     self, Block, Exports, Expr, ExprKind, Name, Need, Place, Stmt, StmtKind, SymbolId, Target,
 };
-
-/// The methods that the runtime calls on any object.
-const CALLED_BY_RUNTIME: [&str; 10] =
-    ["close", "fileno", "flush", "items", "keys", "read", "readline", "send", "throw", "write"];
 
 /// The builtins that can reach an attribute whose name the program never spells out.
 const REFLECTIVE: [&str; 3] = ["getattr", "hasattr", "dir"];
@@ -125,7 +122,7 @@ impl Position<'_> {
 
 /// Fills in the loader's modules and their [`Reach`].
 pub(super) fn explore(loader: &mut Loader) -> Result<Vec<Site>, Failed> {
-    let mentioned = CALLED_BY_RUNTIME.map(Name::from).into_iter().collect();
+    let mentioned = natives::CALLED_BY_NAME.map(Name::from).into_iter().collect();
     let reach = Reach { mentioned, ..Reach::default() };
     let (sites, waiting, bindings, strings, thread_names) = Default::default();
     let mut walk = Walk {

@@ -216,13 +216,22 @@ fn mentioned_methods(program: &Program) -> Vec<Native> {
     let listed: Vec<_> = natives::modules().filter(is_imported).flat_map(|it| it.classes).collect();
     let (imported, unused): (Vec<_>, Vec<_>) =
         BuiltinClass::LIBRARY.iter().partition(|class| listed.contains(class));
+    // The runtime looks such a method up only on what is not exactly one of its own core classes.
+    let is_called = |native: &Native| {
+        let is_library =
+            matches!(native.owner, Owner::Class(class) if BuiltinClass::LIBRARY.contains(&class));
+        (is_library || !program.classes.is_empty())
+            && natives::CALLED_BY_NAME.contains(&native.member.name)
+    };
     let slots = |&class| Native { owner: Owner::Class(class), member: natives::SLOTS };
     natives::classes()
         .filter(|table| !unused.contains(&&table.class))
         .flat_map(|table| {
             table.members.iter().map(|member| Native { owner: Owner::Class(table.class), member })
         })
-        .filter(|native| is_mentioned(native.member.name) || is_library_hook(*native))
+        .filter(|native| {
+            is_mentioned(native.member.name) || is_library_hook(*native) || is_called(native)
+        })
         .chain(imported.into_iter().map(slots))
         .collect()
 }

@@ -14,6 +14,12 @@ mod text;
 
 use crate::classes::BuiltinClass;
 
+/// The methods that the runtime calls on any object, whether or not the program names them.
+pub const CALLED_BY_NAME: [&str; 13] = [
+    "close", "fileno", "flush", "get", "insert", "items", "keys", "read", "readline", "send",
+    "throw", "update", "write",
+];
+
 /// The modules, in groups that follow the runtime's own.
 pub fn modules() -> impl Iterator<Item = &'static NativeModule> {
     [builtins::MODULES, callables::MODULES, formats::MODULES, library::MODULES, numbers::MODULES]
