@@ -48,6 +48,8 @@ impl Build<'_> {
         let trimmed = folder.join("trimmed.a");
         let mut objcopy = Command::new(self.objcopy);
         objcopy.args(["--strip-debug", "--remove-section=.llvm[bc][cm]*", "--wildcard"]);
+        // Rust's own library comes with unwind tables, whatever the flags say.
+        objcopy.arg("--remove-section=.eh_frame");
         objcopy.args(SHARED_WITH_OTHER_RUST.map(|name| format!("--weaken-symbol={name}")));
         if self.profile == "runtime" {
             // Nothing reaches it in this profile: see `failure.rs` in the library.
