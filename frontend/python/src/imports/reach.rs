@@ -34,6 +34,8 @@ pub struct Reach {
     exposed: FxHashSet<ModuleId>,
     /// The modules that the user's code passes around, which keep all that is public.
     inspected: FxHashSet<ModuleId>,
+    /// The attributes that the user's code spells out, any of which may hold a module.
+    user_attributes: FxHashSet<Name>,
     /// Each module that is imported with `*`, and its importer.
     pub stars: Vec<(Option<ModuleId>, ModuleId)>,
     /// Whether the user's code looks in `sys.modules`.
@@ -183,6 +185,15 @@ impl<'t> Walk<'_, '_, 't, '_> {
         let is_listed = reach.mentions("modules");
         let is_named = |(name, _): &&(Name, _)| is_listed || reach.mentioned.contains(name);
         reach.exposed.extend(self.bindings.iter().filter(is_named).map(|&(_, module)| module));
+        // `getattr(os.path, name)` can reach anything in a module that it never named.
+        if reach.is_reflective {
+            let all = self.loader.modules.all.iter_enumerated();
+            let children =
+                all.filter_map(|(id, module)| Some((module.name.rsplit_once('.')?.1, id)));
+            let named = children.chain(self.bindings.iter().map(|(name, id)| (&**name, *id)));
+            let held = named.filter(|(name, _)| reach.user_attributes.contains(*name));
+            reach.inspected.extend(held.map(|(_, id)| id));
+        }
         if let Some((position, span)) = self.imports_by_name {
             for name in std::mem::take(&mut self.strings) {
                 self.import_by_name(&name, span, position);
@@ -355,6 +366,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
             Operation::Constant(constant) => self.constant(constant, position),
             Operation::GetAttribute(name) | Operation::SetAttribute(name) => {
                 let name = Name::from(self.loader.program.text(name));
+                self.reach.user_attributes.extend(position.is_users.then(|| name.clone()));
                 self.reach.user_lists_modules |= position.is_users && &*name == "modules";
                 if let (Some(module), ExprKind::Name(symbol)) =
                     (self.module_named(&operands[0], position), &operands[0].kind)
