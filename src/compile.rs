@@ -23,6 +23,10 @@ pub struct Compiled {
     pub defines_main: bool,
 }
 
+const WORKER_STACK_BYTES: usize = 16 << 20;
+/// Starting threads costs more than they save on fewer instructions than this.
+const LEAST_PARALLEL_SIZE: usize = 2000;
+
 pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
     let mut context = Context::new(&options.frontend, &Disk);
     let unit = source.language.compile(&source.path, &mut context);
@@ -34,6 +38,7 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
         module.files = context.sources.paths();
     }
 
+    start_workers(&module, options)?;
     let mut report = Report { timings: context.timings, ..Report::default() };
     if !options.frontend.syntax_only {
         report.append(passes::optimize(&mut module, &options.passes));
@@ -49,6 +54,19 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
     let defines_main = exports.any(|function| function.name == "main");
     let (source, dependencies) = (source.path.clone(), context.dependencies);
     Ok(Compiled { source, code, dependencies, headers, defines_main })
+}
+
+/// The first module decides for the whole command.
+fn start_workers(module: &Module, options: &Options) -> Result<()> {
+    if rayon::current_thread_index().is_none() {
+        let bodies = module.functions.iter().filter_map(|function| function.body.as_ref());
+        let is_small = bodies.map(|body| body.size()).sum::<usize>() < LEAST_PARALLEL_SIZE;
+        let pool =
+            rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).use_current_thread();
+        let is_alone = is_small && options.sources().count() == 1;
+        if is_alone { pool.num_threads(1) } else { pool }.build_global()?;
+    }
+    Ok(())
 }
 
 fn generate(module: &Module, source: &Source, options: &Options) -> Result<Vec<u8>> {

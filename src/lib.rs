@@ -28,17 +28,14 @@ use outputs::Output;
 
 /// Front ends recurse as deep as programs nest. Pages that are never touched cost nothing.
 const FRONT_END_STACK_BYTES: usize = 512 << 20;
-const WORKER_STACK_BYTES: usize = 16 << 20;
 
 /// As in GCC.
 const INTERNAL_ERROR_STATUS: u8 = 4;
 
 /// Does what `arguments`, which leave out the command's own name, ask for.
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
-    let driver = thread::Builder::new().stack_size(FRONT_END_STACK_BYTES).spawn(|| {
-        rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).build_global()?;
-        drive(arguments)
-    });
+    let driver =
+        thread::Builder::new().stack_size(FRONT_END_STACK_BYTES).spawn(|| drive(arguments));
     match driver.context("cannot start a thread").map(thread::JoinHandle::join) {
         Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
         Ok(Ok(Err(error))) | Err(error) => {
