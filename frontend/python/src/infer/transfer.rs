@@ -143,8 +143,7 @@ impl Solver<'_> {
                 });
                 let is_real = total.atoms().all(Atom::is_number) && total.width < Width::Unsigned;
                 let error = if is_real { Atom::FLOAT } else { Atom::Unknown };
-                self.plan.open =
-                    !is_real || operands[2].has(Atom::BOOL) && operands[2].only().is_none();
+                self.plan.open = !is_real || operands[2].is_sometimes_bool();
                 self.tuple(&[total, error.into()])
             }
             Routine::SumEnd => operands[0].without_constant(),

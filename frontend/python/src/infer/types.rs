@@ -198,6 +198,11 @@ impl Type {
         matches!(self.atoms.first(), Some(Atom::Unknown))
     }
 
+    /// Such a value stays boxed, and the fast paths take a boxed `bool` for no integer.
+    pub fn is_sometimes_bool(&self) -> bool {
+        self.has(Atom::BOOL) && self.only().is_none()
+    }
+
     pub fn only(&self) -> Option<Atom> {
         match self.atoms[..] {
             [atom] => Some(atom),

@@ -89,8 +89,7 @@ impl Walker<'_, '_> {
             }
         }
 
-        let is_big =
-            |ty: &&Type| ty.width == Width::Big || ty.has(Atom::BOOL) && ty.only().is_none();
+        let is_big = |ty: &&Type| ty.width == Width::Big || ty.is_sometimes_bool();
         self.attempt.rejoins |= is_big(&site.result) || site.types.iter().any(is_big);
         let miss = self.miss();
         let [left, right] =
@@ -342,8 +341,8 @@ impl Walker<'_, '_> {
     }
 
     pub fn integer_comparison(&mut self, site: &Site, operator: Comparison) {
-        self.attempt.rejoins |= (site.types.iter())
-            .any(|ty| ty.width == Width::Big || ty.has(Atom::BOOL) && ty.only().is_none());
+        self.attempt.rejoins |=
+            (site.types.iter()).any(|ty| ty.width == Width::Big || ty.is_sometimes_bool());
         let miss = self.miss();
         let operands =
             [0, 1].map(|index| self.integer(&site.operands[index], site.types[index], miss));

@@ -70,8 +70,7 @@ impl<'p> Walker<'_, 'p> {
         if !has_integers && floats.is_none() {
             return self.cases(site);
         }
-        let is_mixed_bool = |ty: &&Type| ty.has(Atom::BOOL) && ty.only().is_none();
-        self.attempt.rejoins |= site.types.iter().any(is_mixed_bool);
+        self.attempt.rejoins |= site.types.iter().any(|ty| ty.is_sometimes_bool());
         if !site.plan.cases.is_empty() {
             let (numeric, word) = (self.block(), self.boxed(&site.operands[0]));
             let is_object = self.is_object(word);

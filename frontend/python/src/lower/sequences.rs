@@ -112,7 +112,7 @@ impl Walker<'_, '_> {
 
     pub fn index_within(&mut self, site: &Site, length: Value) -> Value {
         let key = site.types[1];
-        self.attempt.rejoins |= key.has(Atom::BOOL) && key.only().is_none();
+        self.attempt.rejoins |= key.is_sometimes_bool();
         let miss = self.miss();
         let index = self.signed(&site.operands[1], key, miss);
         let from_end = |this: &mut Emitter| {
