@@ -111,8 +111,10 @@ impl Options {
                     Target::X86_64 => Architecture::X86_64,
                     Target::Aarch64 => Architecture::Aarch64,
                 },
+                has_fma: cpu.has_fma(),
                 header: flags.header.as_deref().map(header_name).transpose()?,
                 node: flags.node,
+                ..Default::default()
             },
             header: flags.header,
             codegen: davit_codegen::Options { cpu, optimise },

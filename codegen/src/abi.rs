@@ -5,7 +5,7 @@ use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::FunctionBuilder;
 use davit_midend::ir::{Signature, Type};
 
-use crate::Target;
+use crate::{Target, vectors};
 
 pub const ADDRESS: clif::Type = types::I64;
 
@@ -20,6 +20,8 @@ pub fn machine_type(ty: Type) -> clif::Type {
         Type::I64 => types::I64,
         Type::F32 => types::F32,
         Type::F64 => types::F64,
+        Type::F32x4 => types::F32X4,
+        Type::F64x2 => types::F64X2,
     }
 }
 
@@ -67,6 +69,8 @@ pub fn reinterpret(
 ) -> clif::Value {
     if builder.func.dfg.value_type(value) == ty {
         value
+    } else if ty.is_vector() {
+        vectors::cast(builder, value, ty)
     } else {
         builder.ins().bitcast(ty, MemFlagsData::new(), value)
     }

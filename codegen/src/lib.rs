@@ -12,6 +12,7 @@ mod reference;
 mod target;
 mod translate;
 mod unwind;
+mod vectors;
 
 use anyhow::Result;
 use davit_midend::ir::Module;

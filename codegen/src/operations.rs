@@ -8,7 +8,7 @@ use davit_midend::ir::{
 };
 
 use crate::abi::{self, MEMORY};
-use crate::{Target, by_constant};
+use crate::{Target, by_constant, vectors};
 
 /// Returns the results, of which the first has type `result`.
 pub fn translate(
@@ -16,11 +16,14 @@ pub fn translate(
     op: Op,
     args: &[Value],
     result: Option<Type>,
+    target: Target,
 ) -> Vec<Value> {
     let ty = || result.expect("the operation has a result");
     let value = match op {
         Op::Unary(op) => unary(builder, op, args[0]),
         Op::Binary(op) => binary(builder, op, args[0], args[1]),
+        Op::MulAdd => builder.ins().fma(args[0], args[1], args[2]),
+        Op::Lanes(op) => vectors::translate(builder, op, args, target),
         Op::Overflow(op) => return overflow(builder, op, args[0], args[1]).into(),
         Op::IntCompare(condition) => builder.ins().icmp(int_condition(condition), args[0], args[1]),
         Op::FloatCompare(condition) => {
@@ -37,6 +40,7 @@ pub fn translate(
         }
         Op::Int(_)
         | Op::Float(_)
+        | Op::Vector(_)
         | Op::SlotAddress(_)
         | Op::DataAddress(_)
         | Op::FunctionAddress(_)
@@ -53,6 +57,7 @@ pub fn constant(builder: &mut FunctionBuilder, op: Op, ty: Type) -> Value {
         Op::Int(value) => integer(builder, ty, value),
         Op::Float(bits) if ty == Type::F32 => builder.ins().f32const(f64::from_bits(bits) as f32),
         Op::Float(bits) => builder.ins().f64const(f64::from_bits(bits)),
+        Op::Vector(words) => vectors::constant(builder, words, abi::machine_type(ty)),
         _ => unreachable!("{op:?} is not a constant"),
     }
 }
@@ -109,6 +114,7 @@ fn binary(builder: &mut FunctionBuilder, op: BinaryOp, left: Value, right: Value
     {
         return result;
     }
+    let is_vector = builder.func.dfg.value_type(left).is_vector();
     let ins = builder.ins();
     match op {
         BinaryOp::Add => ins.iadd(left, right),
@@ -128,7 +134,10 @@ fn binary(builder: &mut FunctionBuilder, op: BinaryOp, left: Value, right: Value
         BinaryOp::FloatSub => ins.fsub(left, right),
         BinaryOp::FloatMul => ins.fmul(left, right),
         BinaryOp::FloatDiv => ins.fdiv(left, right),
+        BinaryOp::CopySign if is_vector => vectors::copy_sign(builder, left, right),
         BinaryOp::CopySign => ins.fcopysign(left, right),
+        BinaryOp::FloatMin => vectors::choose(builder, [left, right], [left, right]),
+        BinaryOp::FloatMax => vectors::choose(builder, [right, left], [left, right]),
     }
 }
 

@@ -90,6 +90,14 @@ impl Cpu {
         self.target
     }
 
+    /// Whether a fused multiply-add is one instruction, and not a call.
+    pub fn has_fma(&self) -> bool {
+        let is_set =
+            |flag: &settings::Value| flag.name == "has_fma" && flag.as_bool() == Some(true);
+        self.target == Target::Aarch64
+            || self.isa(&[]).is_ok_and(|isa| isa.isa_flags().iter().any(is_set))
+    }
+
     /// A code generator with davit's settings, and then `choices`.
     pub(crate) fn isa(&self, choices: &[(&str, &str)]) -> Result<OwnedTargetIsa> {
         let fixed = [

@@ -132,12 +132,12 @@ impl<'a> Translator<'a> {
             Op::DataAddress(data) => Definition::Address(Symbol::Data(data)),
             Op::FunctionAddress(function) => Definition::Address(Symbol::Function(function)),
             Op::SlotAddress(slot) => Definition::SlotAddress(slot),
-            Op::Int(_) | Op::Float(_) => Definition::Constant(inst.op),
+            Op::Int(_) | Op::Float(_) | Op::Vector(_) => Definition::Constant(inst.op),
             Op::Call(_) | Op::CallIndirect => return self.call(inst, through_thunk),
             op => {
                 let args = self.values(&inst.args);
                 let ty = inst.results.first().map(|&result| self.body.type_of(result));
-                let results = operations::translate(&mut self.builder, op, &args, ty);
+                let results = operations::translate(&mut self.builder, op, &args, ty, self.target);
                 return self.define(&inst.results, &results);
             }
         };

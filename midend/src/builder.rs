@@ -8,8 +8,8 @@ use index_vec::{IndexVec, index_vec};
 use crate::edit::Substitution;
 use crate::ir::{
     Access, AliasId, BinaryOp, BlockId, Body, Conversion, DataId, Edge, FloatCondition, FuncId,
-    Inst, IntCondition, Op, OverflowOp, Position, Slot, SlotId, Terminator, Type, UnaryOp, Value,
-    Values,
+    Inst, IntCondition, LaneOp, Op, OverflowOp, Position, Slot, SlotId, Terminator, Type, UnaryOp,
+    Value, Values,
 };
 pub use crate::ssa::Variable;
 use crate::ssa::Variables;
@@ -160,14 +160,35 @@ impl Builder {
         self.int(Type::I8, value.into())
     }
 
-    /// Rounds `value` to `ty`.
+    /// Rounds `value` to `ty`. A vector has it in every lane.
     pub fn float(&mut self, ty: Type, value: f64) -> Value {
+        if ty.is_vector() {
+            return self.vector(ty, |_| value);
+        }
         let value = if ty == Type::F32 { f64::from(value as f32) } else { value };
         self.value(Op::Float(value.to_bits()), &[], ty)
     }
 
     pub fn f64(&mut self, value: f64) -> Value {
         self.float(Type::F64, value)
+    }
+
+    pub fn vector(&mut self, ty: Type, lane: impl Fn(usize) -> f64) -> Value {
+        self.value(Op::vector(ty, lane), &[], ty)
+    }
+
+    pub fn lanes(&mut self, op: LaneOp, args: &[Value]) -> Value {
+        let first = self.type_of(args[0]);
+        let ty = match op {
+            LaneOp::Extract(_) => first.lane(),
+            LaneOp::AllLess => Type::I8,
+            LaneOp::Splat | LaneOp::Insert(_) | LaneOp::Shuffle(_) => first.vector(),
+        };
+        self.value(Op::Lanes(op), args, ty)
+    }
+
+    pub fn mul_add(&mut self, left: Value, right: Value, addend: Value) -> Value {
+        self.value(Op::MulAdd, &[left, right, addend], self.type_of(left))
     }
 
     pub fn unary(&mut self, op: UnaryOp, value: Value) -> Value {

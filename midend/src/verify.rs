@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{
-    BlockId, Body, Conversion, Data, Function, Inst, Linkage, Module, Op, Symbol, Terminator, Type,
-    Value,
+    BlockId, Body, Conversion, Data, Function, Inst, LaneOp, Linkage, Module, Op, Symbol,
+    Terminator, Type, Value,
 };
 
 #[derive(Clone, Debug)]
@@ -91,10 +91,15 @@ fn check_declaration(function: &Function) -> Check {
     }
     let results = &function.signature.results;
     require(results.len() <= MAX_RESULTS, "a function has at most two results")?;
+    check_passed(&[&function.signature.params[..], results].concat())?;
     let takes_address = function.signature.params.first() == Some(&Type::I64);
     let is_fit_barrier = takes_address && results.is_empty();
     require(!function.barrier || is_fit_barrier, "a barrier takes an address and has no result")?;
     require(!function.allocates || results == &[Type::I64], "an allocator returns one i64")
+}
+
+fn check_passed(types: &[Type]) -> Check {
+    require(!types.iter().any(|ty| ty.is_vector()), "a call cannot take or return a vector")
 }
 
 fn check_data(data: &Data) -> Check {
@@ -194,7 +199,7 @@ impl Checker<'_> {
             let ty = type_of(inst.args.first());
             let kind = if float { "floats" } else { "integers" };
             (ty.is_float() == float).then_some(()).ok_or_else(|| format!("this takes {kind}"))?;
-            takes(&[ty; 2][..count], results)
+            takes(&[ty; 3][..count], results)
         };
         match inst.op {
             Op::Int(value) => {
@@ -205,13 +210,37 @@ impl Checker<'_> {
                 takes(&[], &[result])
             }
             Op::Float(_) => {
-                require(result.is_float(), "a bad float constant").and(takes(&[], &[result]))
+                require(result.is_float() && !result.is_vector(), "a bad float constant")?;
+                takes(&[], &[result])
+            }
+            Op::Vector(_) => takes(&[], &[result.vector()]),
+            Op::MulAdd => uniform(true, 3, &[last]),
+            Op::Lanes(op) => {
+                let vector = type_of(inst.args.first()).vector();
+                let within = |lanes: &[u8], vectors: usize| {
+                    let exist =
+                        lanes.iter().all(|&lane| usize::from(lane) < vectors * vector.lanes());
+                    require(exist, "there is no such lane")
+                };
+                match op {
+                    LaneOp::Splat => takes(&[vector.lane()], &[vector]),
+                    LaneOp::Extract(lane) => {
+                        within(&[lane], 1).and(takes(&[vector], &[vector.lane()]))
+                    }
+                    LaneOp::Insert(lane) => {
+                        within(&[lane], 1).and(takes(&[vector, vector.lane()], &[vector]))
+                    }
+                    LaneOp::Shuffle(lanes) => within(&lanes, 2).and(takes(&[vector; 2], &[vector])),
+                    LaneOp::AllLess => takes(&[vector; 2], &[I8]),
+                }
             }
             Op::Unary(op) => uniform(op.is_float(), 1, &[last]),
             Op::Binary(op) => uniform(op.is_float(), 2, &[last]),
             Op::Overflow(_) => uniform(false, 2, &[last, I8]),
             Op::IntCompare(_) => uniform(false, 2, &[I8]),
-            Op::FloatCompare(_) => uniform(true, 2, &[I8]),
+            Op::FloatCompare(_) => {
+                require(!last.is_vector(), "this takes scalars").and(uniform(true, 2, &[I8]))
+            }
             Op::Convert(conversion) if converts(conversion, last, result) => {
                 takes(&[last], &[result])
             }
@@ -226,6 +255,7 @@ impl Checker<'_> {
             }
             Op::CallIndirect => {
                 require(inst.results.len() <= MAX_RESULTS, "a call has at most two results")?;
+                check_passed(&self.types(&[&inst.args[..], &inst.results].concat()))?;
                 require(self.types(&inst.args).first() == Some(&I64), "the callee should be an i64")
             }
         }
@@ -262,13 +292,14 @@ impl Checker<'_> {
 fn converts(conversion: Conversion, from: Type, to: Type) -> bool {
     let (kinds, sizes) = ((from.is_float(), to.is_float()), from.bits().cmp(&to.bits()));
     match conversion {
+        Conversion::Bitcast => from != to && sizes.is_eq(),
+        _ if from.is_vector() || to.is_vector() => false,
         Conversion::SignExtend | Conversion::ZeroExtend => kinds == (false, false) && sizes.is_lt(),
         Conversion::Narrow => kinds == (false, false) && sizes.is_gt(),
         Conversion::SignedToFloat | Conversion::UnsignedToFloat => kinds == (false, true),
         Conversion::FloatToSigned => kinds == (true, false),
         Conversion::FloatResize => kinds == (true, true) && sizes.is_ne(),
         Conversion::FloatBits => (from, to) == (Type::F64, Type::I64),
-        Conversion::Bitcast => kinds.0 != kinds.1 && sizes.is_eq(),
     }
 }
 

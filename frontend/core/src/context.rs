@@ -43,6 +43,14 @@ pub struct Options {
     /// Explain what was and was not optimised.
     pub remarks: bool,
     pub architecture: Architecture,
+    /// Whether the processor has a fused multiply-add.
+    pub has_fma: bool,
+    /// Make `real` 64 bits wide, in a language that leaves its width open.
+    pub double: bool,
+    /// Make `int` 64 bits wide, likewise.
+    pub long_int: bool,
+    /// The name and the text of each constant whose value the command line replaces.
+    pub constants: Vec<(String, String)>,
     /// The name of the C header to write, without its folder.
     pub header: Option<String>,
     /// The node to simulate.
@@ -112,6 +120,13 @@ impl<'a> Context<'a> {
         };
         let message = format!("cannot read `{}`: {reason}", path.display());
         Err(self.fail(Diagnostic::new(Severity::Error, wanted_at, message)))
+    }
+
+    /// At most the first `limit` bytes of a file that the program can do without.
+    pub fn peek(&mut self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+        let bytes = self.files.read(path, limit)?;
+        self.dependencies.push(path.to_owned());
+        Ok(bytes)
     }
 
     /// Reads a UTF-8 file into the sources.

@@ -36,6 +36,8 @@ impl Range {
     }
 
     pub fn full(ty: Type) -> Self {
+        // Nothing is learnt of floats, so a vector can do with the range of a lane.
+        let ty = ty.lane();
         Range { start: signed_limits(ty).0 as i64, span: ty.unsigned(-1), ty }
     }
 

@@ -6,7 +6,9 @@ mod op;
 
 pub use body::{Block, Body, Edge, Inst, Slot, Terminator, ValueInfo, Values};
 pub use memory::{AliasClass, AliasKind, AliasSet, Effects};
-pub use op::{Access, BinaryOp, Conversion, FloatCondition, IntCondition, Op, OverflowOp, UnaryOp};
+pub use op::{
+    Access, BinaryOp, Conversion, FloatCondition, IntCondition, LaneOp, Op, OverflowOp, UnaryOp,
+};
 
 use index_vec::{IndexVec, define_index_type};
 
@@ -84,6 +86,8 @@ pub enum Type {
     I64,
     F32,
     F64,
+    F32x4,
+    F64x2,
 }
 
 impl Type {
@@ -93,6 +97,7 @@ impl Type {
             Type::I16 => 2,
             Type::I32 | Type::F32 => 4,
             Type::I64 | Type::F64 => 8,
+            Type::F32x4 | Type::F64x2 => 16,
         }
     }
 
@@ -111,8 +116,31 @@ impl Type {
         value as u64 & (u64::MAX >> (64 - self.bits()))
     }
 
+    /// Whether it is a float or a vector of them.
     pub fn is_float(self) -> bool {
-        matches!(self, Type::F32 | Type::F64)
+        matches!(self.lane(), Type::F32 | Type::F64)
+    }
+
+    pub fn is_vector(self) -> bool {
+        self.lane() != self
+    }
+
+    /// The type of a vector's lanes. A scalar is its own one lane.
+    pub fn lane(self) -> Type {
+        match self {
+            Type::F32x4 => Type::F32,
+            Type::F64x2 => Type::F64,
+            scalar => scalar,
+        }
+    }
+
+    pub fn lanes(self) -> usize {
+        (self.bytes() / self.lane().bytes()) as usize
+    }
+
+    /// The vector whose lanes have this float type.
+    pub fn vector(self) -> Type {
+        if self.lane() == Type::F32 { Type::F32x4 } else { Type::F64x2 }
     }
 }
 

@@ -8,8 +8,13 @@ pub enum Op {
     Int(i64),
     /// The bits of an `f64`, which the result's type holds exactly.
     Float(u64),
+    /// The bytes of a vector, as two little-endian words.
+    Vector([u64; 2]),
     Unary(UnaryOp),
     Binary(BinaryOp),
+    /// The product of two floats plus a third, rounded once.
+    MulAdd,
+    Lanes(LaneOp),
     /// Gives the wrapped result, and whether the signed operation overflowed.
     Overflow(OverflowOp),
     IntCompare(IntCondition),
@@ -31,7 +36,29 @@ pub enum Op {
 
 impl Op {
     pub fn zero(ty: Type) -> Op {
-        if ty.is_float() { Op::Float(0) } else { Op::Int(0) }
+        match ty {
+            _ if ty.is_vector() => Op::Vector([0; 2]),
+            _ if ty.is_float() => Op::Float(0),
+            _ => Op::Int(0),
+        }
+    }
+
+    /// The vector of type `ty` whose lanes are rounded from `lane(0)`, `lane(1)` and so on.
+    pub fn vector(ty: Type, lane: impl Fn(usize) -> f64) -> Op {
+        let single = |index| u64::from((lane(index) as f32).to_bits());
+        Op::Vector([0, 1].map(|word| match ty {
+            Type::F32x4 => single(2 * word) | single(2 * word + 1) << 32,
+            _ => lane(word).to_bits(),
+        }))
+    }
+
+    /// The number in one lane of a constant vector of type `ty`.
+    pub fn lane(self, ty: Type, index: usize) -> Option<f64> {
+        let Op::Vector(words) = self else { return None };
+        Some(match ty {
+            Type::F32x4 => f32::from_bits((words[index / 2] >> (index % 2 * 32)) as u32).into(),
+            _ => f64::from_bits(words[index]),
+        })
     }
 
     /// The number of type `ty` that is stored as the low bytes of `bits`.
@@ -61,6 +88,7 @@ impl Op {
             self,
             Op::Int(_)
                 | Op::Float(_)
+                | Op::Vector(_)
                 | Op::SlotAddress(_)
                 | Op::DataAddress(_)
                 | Op::FunctionAddress(_)
@@ -143,6 +171,24 @@ pub enum BinaryOp {
     FloatMul,
     FloatDiv,
     CopySign,
+    /// The first operand if it is less than the second, and otherwise the second.
+    FloatMin,
+    /// The first operand if it is greater than the second, and otherwise the second.
+    FloatMax,
+}
+
+/// What only vectors need. The operations on floats also work on vectors, lane by lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LaneOp {
+    /// Copies a float to every lane.
+    Splat,
+    Extract(u8),
+    /// Takes a vector, and the float that replaces this lane of it.
+    Insert(u8),
+    /// Picks each lane from two vectors, whose lanes are numbered on end. Spare entries are 0.
+    Shuffle([u8; 4]),
+    /// Whether each lane of one vector is less than that of another.
+    AllLess,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -188,7 +234,7 @@ pub enum Conversion {
     FloatToSigned,
     /// Between `F32` and `F64`.
     FloatResize,
-    /// Between an integer and a float of one width.
+    /// Between two types of one width.
     Bitcast,
     /// A `Bitcast` from an `F64` that is not a NaN with either of its payload's top two bits set.
     /// Arithmetic never sets them, which leaves those patterns free for tags.
@@ -205,7 +251,7 @@ impl UnaryOp {
 impl BinaryOp {
     pub fn is_float(self) -> bool {
         use BinaryOp::*;
-        matches!(self, FloatAdd | FloatSub | FloatMul | FloatDiv | CopySign)
+        matches!(self, FloatAdd | FloatSub | FloatMul | FloatDiv | CopySign | FloatMin | FloatMax)
     }
 }
 

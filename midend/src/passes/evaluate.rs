@@ -23,6 +23,7 @@ pub fn evaluate(
     match (inst.op, first) {
         (Op::Select, Op::Int(condition)) => known(inst.args[if condition == 0 { 2 } else { 1 }]),
         (Op::Load(access), Op::DataAddress(data)) => read(&module.data[data], access.offset, to),
+        (Op::MulAdd, _) => mul_add([first, known(inst.args[1])?, last?], to),
         (op, _) => arithmetic(op, [first, last?], [from, to], index),
     }
 }
@@ -83,6 +84,16 @@ pub fn arithmetic(
     }
 }
 
+fn mul_add(operands: [Op; 3], ty: Type) -> Option<Op> {
+    let [Op::Float(a), Op::Float(b), Op::Float(c)] = operands else { return None };
+    let [a, b, c] = [a, b, c].map(f64::from_bits);
+    let result = match ty {
+        Type::F32 => (a as f32).mul_add(b as f32, c as f32).into(),
+        _ => a.mul_add(b, c),
+    };
+    (!result.is_nan()).then_some(Op::Float(result.to_bits()))
+}
+
 /// An `F32` constant cannot hold every NaN.
 fn from_bits(ty: Type, bits: u64) -> Option<Op> {
     (ty != Type::F32 || !f32::from_bits(bits as u32).is_nan()).then(|| Op::from_bits(ty, bits))
@@ -91,7 +102,11 @@ fn from_bits(ty: Type, bits: u64) -> Option<Op> {
 fn read(data: &Data, offset: i32, ty: Type) -> Option<Op> {
     let start = u32::try_from(offset).ok()?;
     let end = start + ty.bytes();
-    if data.writable || data.linkage == Linkage::Import || u64::from(end) > data.size {
+    if ty.is_vector()
+        || data.writable
+        || data.linkage == Linkage::Import
+        || u64::from(end) > data.size
+    {
         return None;
     }
     match data.relocations.iter().find(|entry| entry.offset < end && start < entry.offset + 8) {
@@ -155,6 +170,9 @@ fn float_binary(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
         BinaryOp::FloatMul => a * b,
         BinaryOp::FloatDiv => a / b,
         BinaryOp::CopySign => a.copysign(b),
+        BinaryOp::FloatMin if a < b => a,
+        BinaryOp::FloatMax if a > b => a,
+        BinaryOp::FloatMin | BinaryOp::FloatMax => b,
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::Context;
 use crate::analysis::{Cfg, Dominators, Loops};
-use crate::ir::{BlockId, Body, Inst, Op, Value};
+use crate::ir::{BlockId, Body, Inst, LaneOp, Op, Value};
 
 /// Each value that is hoisted takes a register for the whole loop, so there is no gain in many.
 const MAX_PER_LOOP: usize = 12;
@@ -55,4 +55,5 @@ pub fn run(body: &mut Body, _: &mut Context) -> bool {
 fn is_worth_moving(inst: &Inst) -> bool {
     inst.op.can_speculate()
         && !matches!(inst.op, Op::IntCompare(_) | Op::FloatCompare(_) | Op::Overflow(_))
+        && inst.op != Op::Lanes(LaneOp::AllLess)
 }

@@ -11,7 +11,7 @@ pub use parse::parse;
 pub use print::{print, print_function};
 
 use crate::ir::{
-    AliasKind, BinaryOp, Conversion, FloatCondition, Inlining, IntCondition, Linkage, Op,
+    AliasKind, BinaryOp, Conversion, FloatCondition, Inlining, IntCondition, LaneOp, Linkage, Op,
     OverflowOp, Type, UnaryOp,
 };
 
@@ -40,6 +40,8 @@ const TYPES: Words<Type> = &[
     ("i64", Type::I64),
     ("f32", Type::F32),
     ("f64", Type::F64),
+    ("f32x4", Type::F32x4),
+    ("f64x2", Type::F64x2),
 ];
 
 const LINKAGES: Words<Linkage> = &[("import", Linkage::Import), ("export", Linkage::Export)];
@@ -84,6 +86,11 @@ const OPERATIONS: Words<Op> = &[
     ("fmul", Op::Binary(BinaryOp::FloatMul)),
     ("fdiv", Op::Binary(BinaryOp::FloatDiv)),
     ("copysign", Op::Binary(BinaryOp::CopySign)),
+    ("fmin", Op::Binary(BinaryOp::FloatMin)),
+    ("fmax", Op::Binary(BinaryOp::FloatMax)),
+    ("fma", Op::MulAdd),
+    ("splat", Op::Lanes(LaneOp::Splat)),
+    ("all.flt", Op::Lanes(LaneOp::AllLess)),
     ("add.overflow", Op::Overflow(OverflowOp::Add)),
     ("sub.overflow", Op::Overflow(OverflowOp::Sub)),
     ("mul.overflow", Op::Overflow(OverflowOp::Mul)),
@@ -114,6 +121,19 @@ const OPERATIONS: Words<Op> = &[
     ("fbits", Op::Convert(Conversion::FloatBits)),
     ("select", Op::Select),
 ];
+
+/// The operation that a word such as `extract.2` or `shuffle.0415` names, with a digit for each lane.
+fn lane_operation(word: &str) -> Option<Op> {
+    let (name, digits) = word.split_once('.')?;
+    let digit = |digit: char| Some(digit.to_digit(10)? as u8);
+    Some(Op::Lanes(match (name, &digits.chars().map(digit).collect::<Option<Vec<_>>>()?[..]) {
+        ("extract", &[lane]) => LaneOp::Extract(lane),
+        ("insert", &[lane]) => LaneOp::Insert(lane),
+        ("shuffle", &[first, second]) => LaneOp::Shuffle([first, second, 0, 0]),
+        ("shuffle", lanes) => LaneOp::Shuffle(lanes.try_into().ok()?),
+        _ => return None,
+    }))
+}
 
 impl std::fmt::Display for Type {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -241,7 +241,7 @@ impl Parser<'_> {
         } else {
             return self.tokens.expected(wanted);
         };
-        match fits {
+        match fits && !ty.is_vector() {
             true => Ok((op, ty)),
             false => fail(self.tokens.span_from(&first), "this number does not fit its type"),
         }

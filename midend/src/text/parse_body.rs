@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use super::OPERATIONS;
 use super::lex::{Result, Span, Token, fail};
 use super::parse::Parser;
+use super::{OPERATIONS, lane_operation};
 use crate::ir::{
     Access, BlockId, Body, Edge, FileId, Inst, Op, Position, Slot, SlotId, Symbol, Terminator,
     Type, Value, Values,
@@ -155,6 +155,11 @@ impl BodyParser<'_, '_> {
         }
         let (op, args) = if let Some(op) = self.parser.tokens.eat_one_of(OPERATIONS) {
             (op, self.separated(Self::operand)?)
+        } else if let Token::Word(word) = self.parser.tokens.peek()
+            && let Some(op) = lane_operation(word)
+        {
+            self.parser.tokens.take();
+            (op, self.separated(Self::operand)?)
         } else if self.parser.tokens.eat_word("load") {
             let (access, address) = self.access()?;
             (Op::Load(access), Values::from_slice(&[address]))
@@ -253,12 +258,31 @@ impl BodyParser<'_, '_> {
             (Op::SlotAddress(self.slots.mention(name, span, || SlotId::new(0))), Type::I64)
         } else if self.parser.tokens.peek() == Token::Mark('@') {
             (self.parser.symbol()?.address(), Type::I64)
+        } else if self.parser.tokens.peek() == Token::Mark('{') {
+            self.vector()?
         } else {
             self.parser.number("an operand")?
         };
         let value = self.body.new_value(ty);
         self.line.push(Inst::new(op, &[], &[value], Position::NONE));
         Ok(value)
+    }
+
+    /// Floats in braces, whose number gives the type.
+    fn vector(&mut self) -> Result<(Op, Type)> {
+        let (first, mut lanes) = (self.parser.tokens.span(), Vec::new());
+        while self.parser.tokens.eat_mark(if lanes.is_empty() { '{' } else { ',' }) {
+            let span = self.parser.tokens.span();
+            let (Op::Float(bits), _) = self.parser.number("a float")? else {
+                return fail(span, "the lanes of a vector are floats");
+            };
+            lanes.push(f64::from_bits(bits));
+        }
+        self.parser.tokens.mark('}')?;
+        match [Type::F32x4, Type::F64x2].into_iter().find(|ty| ty.lanes() == lanes.len()) {
+            Some(ty) => Ok((Op::vector(ty, |index| lanes[index]), ty)),
+            None => fail(self.parser.tokens.span_from(&first), "a vector has two or four lanes"),
+        }
     }
 
     fn separated(&mut self, item: fn(&mut Self) -> Result<Value>) -> Result<Values> {

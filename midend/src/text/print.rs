@@ -10,8 +10,8 @@ use super::lex::is_word_byte;
 use super::{ALIAS_KINDS, INLININGS, LINKAGES, OPERATIONS, word_for};
 use crate::analysis::Cfg;
 use crate::ir::{
-    Access, AliasSet, BlockId, Body, Data, Edge, Function, Inlining, Inst, Linkage, Module, Op,
-    Position, Symbol, Terminator, Type, Value,
+    Access, AliasSet, BlockId, Body, Data, Edge, Function, Inlining, Inst, LaneOp, Linkage, Module,
+    Op, Position, Symbol, Terminator, Type, Value,
 };
 
 pub fn print(module: &Module) -> String {
@@ -205,6 +205,13 @@ impl<'a> BodyPrinter<'a> {
                 format!("call {callee}({})", self.uses(&inst.args))
             }
             Op::CallIndirect => format!("call.indirect {}({})", self.uses(first), self.uses(rest)),
+            Op::Lanes(LaneOp::Extract(lane)) => format!("extract.{lane} {}", self.uses(first)),
+            Op::Lanes(LaneOp::Insert(lane)) => format!("insert.{lane} {}", self.uses(&inst.args)),
+            Op::Lanes(LaneOp::Shuffle(lanes)) => {
+                let lanes = &lanes[..self.body.type_of(inst.args[0]).lanes()];
+                let digits = String::from_iter(lanes.iter().map(u8::to_string));
+                format!("shuffle.{digits} {}", self.uses(&inst.args))
+            }
             op => format!("{} {}", word_for(OPERATIONS, &op), self.uses(&inst.args)),
         }
     }
@@ -236,6 +243,11 @@ fn constant(module: &Module, op: Op, ty: Type) -> String {
         Op::Float(bits) if f64::from_bits(bits).is_nan() => format!("{bits:#x}:{ty}"),
         Op::Float(bits) if ty == Type::F64 => format!("{:?}", f64::from_bits(bits)),
         Op::Float(bits) => format!("{:?}:{ty}", f64::from_bits(bits)),
+        Op::Vector(_) => {
+            let lanes = Vec::from_iter((0..ty.lanes()).filter_map(|index| op.lane(ty, index)));
+            let lane = |lane: &f64| constant(module, Op::Float(lane.to_bits()), Type::F64);
+            format!("{{{}}}", commas(&lanes, lane))
+        }
         Op::SlotAddress(slot) => format!("${}", slot.index()),
         _ => address(module, op.symbol().expect("the other constants are addresses")),
     }

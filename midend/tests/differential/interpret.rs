@@ -203,6 +203,8 @@ fn compute(op: Op, ty: Type, args: &[i64]) -> i64 {
             BinaryOp::FloatMul => bits(float_x * float_y),
             BinaryOp::FloatDiv => bits(float_x / float_y),
             BinaryOp::CopySign => bits(float_x.copysign(float_y)),
+            BinaryOp::FloatMin => [y, x][usize::from(float_x < float_y)],
+            BinaryOp::FloatMax => [y, x][usize::from(float_x > float_y)],
         },
         Op::IntCompare(test) => i64::from(match test {
             IntCondition::Equal => x == y,

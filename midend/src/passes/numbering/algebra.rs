@@ -5,8 +5,8 @@ use crate::ir::BinaryOp::*;
 use crate::ir::Conversion::{Bitcast, FloatBits, Narrow, SignExtend, ZeroExtend};
 use crate::ir::IntCondition::{Equal, NotEqual};
 use crate::ir::{
-    AliasKind, BinaryOp, Conversion, Inst, IntCondition, Op, OverflowOp, Type, UnaryOp, Value,
-    Values,
+    AliasKind, BinaryOp, Conversion, Inst, IntCondition, LaneOp, Op, OverflowOp, Type, UnaryOp,
+    Value, Values,
 };
 use crate::passes::evaluate::int_compare;
 
@@ -90,6 +90,7 @@ impl Walk<'_> {
                 self.compare_with_constant(condition, x, self.definitions.int(y)?)?
             }
             (Op::Convert(conversion), &[x]) => self.convert(conversion, ty, x)?,
+            (Op::Lanes(op), args) => self.lanes(op, ty, args)?,
             (Op::Select, &[condition, x, y]) => self.select(ty, condition, x, y)?,
             _ => return None,
         };
@@ -271,7 +272,7 @@ impl Walk<'_> {
     fn is_condition_within(&self, value: Value, depth: u32) -> bool {
         let definition = &self.definitions[value];
         match definition.op {
-            Some(Op::IntCompare(_) | Op::FloatCompare(_)) => true,
+            Some(Op::IntCompare(_) | Op::FloatCompare(_) | Op::Lanes(LaneOp::AllLess)) => true,
             Some(Op::Overflow(_)) => definition.first != value,
             Some(Op::Binary(And | Or | Xor)) if depth > 0 => {
                 definition.args[..2].iter().all(|&arg| self.is_condition_within(arg, depth - 1))

@@ -188,7 +188,7 @@ impl Memory {
             Type::F32 => Type::I32,
             Type::I64 => Type::F64,
             Type::F64 => Type::I64,
-            Type::I8 | Type::I16 => return None,
+            Type::I8 | Type::I16 | Type::F32x4 | Type::F64x2 => return None,
         };
         let known = Location { ty, ..wanted };
         let value = self.value_of(walk, self.contents.get(known)?, known);

@@ -5,6 +5,7 @@
 //! `rows.items[i].items` each load is a repeat only once the one before it is known to be.
 
 mod algebra;
+mod lanes;
 mod memory;
 
 use index_vec::{IndexVec, index_vec};

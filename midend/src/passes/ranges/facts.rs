@@ -113,7 +113,7 @@ impl<'a> Facts<'a> {
                 Range::new(ty, exact)
             }
             Op::IntCompare(test) => condition(self.decide(test, inst.args[0], inst.args[1])),
-            Op::FloatCompare(_) => condition(None),
+            Op::FloatCompare(_) | Op::Lanes(_) => condition(None),
             Op::Convert(conversion) => arg(0).convert(conversion, ty),
             Op::Select => self.select(inst.args[0], inst.args[1], inst.args[2]),
             Op::Load(access) => {
@@ -128,7 +128,8 @@ impl<'a> Facts<'a> {
             Op::Call(callee) if self.module.functions[callee].allocates => {
                 Range::new(ty, ADDRESSES)
             }
-            Op::Float(_) | Op::Store(_) | Op::Call(_) | Op::CallIndirect => Range::full(ty),
+            Op::Float(_) | Op::Vector(_) | Op::MulAdd | Op::Store(_) => Range::full(ty),
+            Op::Call(_) | Op::CallIndirect => Range::full(ty),
         };
         if let (Op::Binary(op), &[x, y]) = (inst.op, &inst.args[..]) {
             self.relate_result(op, result, x, y);
