@@ -153,28 +153,35 @@ pub struct Wrapper<V> {
     pub slots: [Option<V>; 0],
 }
 
-/// Takes the generator and the value sent, or nothing to raise the pending exception where it
-/// stopped. Gives the value yielded or returned, or nothing if it raised.
+/// Takes an [idle](status::IDLE) generator and the value sent, or nothing to raise the pending
+/// exception where it stopped. Gives the value yielded or returned, or nothing if it raised. It
+/// keeps `point` and `status` up to date, so compiled code can call it as well as the runtime.
 pub type Resume<V> = unsafe extern "C" fn(V, Option<V>) -> Option<V>;
 
-/// A generator, coroutine or asynchronous generator.
+/// A generator, coroutine or asynchronous generator. `aux` is the runtime's own.
 #[repr(C)]
 pub struct Generator<V> {
     pub header: Header,
-    /// Where it stopped: 0 before the first step. `resume` reads it on entry, sets it before it
-    /// yields, and sets it to [`FINISHED`] before it returns. After a raise the runtime does.
+    /// Where it stopped: 0 before the first step, which must be sent `None`.
     pub point: u32,
-    pub running: bool,
+    pub status: u8,
     pub resume: Resume<V>,
     pub function: V,
-    /// For `yield from` and `await`, `resume` stores the iterator here and yields `None`. The
-    /// runtime drives the iterator to its end, clears this, and resumes with the outcome.
+    /// `resume` takes the first step of a `yield from` or `await`. If that yields, it stores the
+    /// iterator here. The runtime drives it to its end, clears this, and resumes with the outcome.
     pub delegate: Option<V>,
+    /// The runtime's own.
+    pub link: Option<V>,
     /// The exception being handled where it stopped.
     pub handled: Option<V>,
-    /// Compiled code stores here with no barrier; the runtime marks the cards after each step.
-    /// `aux` is their number.
+    /// `resume` stores here with no barrier, and marks the cards when it stops.
     pub slots: [Option<V>; 0],
 }
 
-pub const FINISHED: u32 = u32::MAX;
+/// What a generator is doing. The runtime has further states of its own.
+pub mod status {
+    pub const IDLE: u8 = 0;
+    pub const RUNNING: u8 = 1;
+    pub const FINISHED: u8 = 2;
+    pub const DELEGATING: u8 = 4;
+}

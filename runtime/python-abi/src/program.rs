@@ -1,5 +1,6 @@
 //! The static description of a program, which the compiler emits and `main` hands to the runtime.
 
+use crate::classes::BuiltinClass;
 use crate::objects::Native;
 
 #[repr(C)]
@@ -18,6 +19,8 @@ pub struct Program<V: 'static> {
     pub methods: Array<&'static Native<V>>,
     /// The first class number that no [`StaticClass`] has.
     pub first_dynamic_class: usize,
+    /// Whether compiled code stores the [sites](crate::state::SITES_SYMBOL) of its calls.
+    pub has_sites: bool,
 }
 
 #[repr(C)]
@@ -69,6 +72,18 @@ pub enum CodeKind {
     Generator,
     Coroutine,
     AsyncGenerator,
+}
+
+impl CodeKind {
+    /// The class of what a call gives, for the kinds of generator.
+    pub const fn class(self) -> Option<BuiltinClass> {
+        match self {
+            CodeKind::Plain => None,
+            CodeKind::Generator => Some(BuiltinClass::Generator),
+            CodeKind::Coroutine => Some(BuiltinClass::Coroutine),
+            CodeKind::AsyncGenerator => Some(BuiltinClass::AsyncGenerator),
+        }
+    }
 }
 
 /// What the compiler predicted about one `class` statement.

@@ -76,6 +76,25 @@ macro_rules! for_each_routine {
             /// Makes the kind of generator that the function's code names.
             NewGenerator new_generator(function: Value, resume: Address, slots: Word)
                 -> Value, Quiet;
+            /// The `resume` of a generator that can stop in a `try`: calls `body` with the
+            /// generator's own exception as the one being handled.
+            ResumeGuarded resume_guarded(generator: Value, sent: Maybe, body: Address)
+                -> Outcome, Any;
+            /// Ends a generator with the pending exception.
+            FailGenerator fail_generator(generator: Value) -> Nothing, Any;
+            /// Takes the iterator's first step, and makes it the delegate unless it ends there.
+            StartDelegate start_delegate(generator: Value, iterator: Value) -> Outcome, Any;
+            /// Raises the `StopIteration` that carries a generator's result.
+            StopWith stop_with(result: Value) -> Outcome, Quiet;
+            /// Gives `ABSENT` in place of a pending `StopIteration`.
+            CatchStop catch_stop() -> Outcome, Quiet;
+            /// As `call`, for a builtin class.
+            CallBuiltinClass call_builtin_class(class: Word, items: Address, count: Word, names: Maybe)
+                -> Outcome, Any;
+            /// These three check what `__len__`, `__bool__` and `__iter__` returned.
+            CheckLength check_length(result: Value) -> Outcome, Any;
+            CheckTruth check_truth(result: Value) -> Outcome, Quiet;
+            CheckIterator check_iterator(result: Value) -> Outcome, Quiet;
 
             /// Calls `body` with the namespace; it gives the `__class__` cell or `None`.
             /// `prediction` is a `StaticClass` or null.

@@ -10,12 +10,12 @@
 mod consumers;
 mod splice;
 
-use davit_midend::ir::{Body, Inst, Value};
+use davit_midend::ir::{Inst, Value};
 use davit_python_abi::program::CodeKind;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-use crate::hir::{CodeId, Operation, Program};
+use crate::hir::{Code, CodeId, Operation, Program};
 use consumers::Consumer;
 
 #[cfg(doc)]
@@ -44,7 +44,7 @@ fn fuse_in(program: &mut Program, code: CodeId, is_done: &mut IndexVec<CodeId, b
     if std::mem::replace(&mut is_done[code], true) {
         return;
     }
-    let fusions = find(program, &program.codes[code].body);
+    let fusions = find(program, &program.codes[code]);
     if !fusions.is_empty() {
         fusions.values().for_each(|fusion| fuse_in(program, fusion.code, is_done));
         splice::rewrite(program, code, &fusions);
@@ -65,11 +65,10 @@ impl<'a> Definitions<'a> {
 }
 
 /// By the result of the consuming call.
-fn find(program: &Program, body: &Body) -> FxHashMap<Value, Fusion> {
+fn find(program: &Program, code: &Code) -> FxHashMap<Value, Fusion> {
+    let (body, uses) = (&code.body, code.use_counts());
     let insts = body.insts().map(|inst| (inst.results[0], inst)).collect();
     let definitions = Definitions { program, insts };
-    let mut uses = index_vec![0_u32; body.values.len()];
-    body.blocks.iter().for_each(|block| block.for_each_operand(|value| uses[value] += 1));
 
     let fusion = |inst: &Inst| {
         let (consumer, generator) = Consumer::of(&definitions, inst)?;

@@ -88,6 +88,15 @@ pub struct Code {
     pub inlined: FxHashMap<ir::Value, Vec<Inlined>>,
 }
 
+impl Code {
+    /// How often each value is an operand.
+    pub fn use_counts(&self) -> IndexVec<ir::Value, u32> {
+        let mut uses = index_vec::index_vec![0; self.body.values.len()];
+        self.body.blocks.iter().for_each(|block| block.for_each_operand(|value| uses[value] += 1));
+        uses
+    }
+}
+
 /// A generator expression whose body has been copied into its consumer's caller.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Inlined {

@@ -144,10 +144,8 @@ impl Solver<'_> {
                 }
                 Atom::Instance(class) => {
                     self.set_instance_attribute(class, name, value);
-                    let case =
-                        self.plan.cases.iter_mut().find(|case| case.test == Test::Instance(class));
-                    if let Some(case) = case.filter(|_| is_hooked) {
-                        case.assumptions.push(Assumption::inherited(class, "__setattr__"));
+                    if is_hooked {
+                        self.plan.assume_for(class, Assumption::inherited(class, "__setattr__"));
                     }
                 }
                 Atom::Class(class) => {
@@ -358,6 +356,22 @@ impl Solver<'_> {
             Found::Nothing if self.payload(class).is_none() => Type::default(),
             _ => self.call_unknown(&call),
         }
+    }
+
+    /// The same for each instance that has the method. Also gives the rest of `subject`.
+    pub fn call_specials(&mut self, subject: &Type, name: &str, rest: &[&Type]) -> (Type, Type) {
+        let (mut result, mut others) = (Type::default(), Type::default());
+        for atom in subject.atoms() {
+            match atom {
+                Atom::Instance(class)
+                    if matches!(self.find_special(class, name), Found::Function(_)) =>
+                {
+                    result.join(&self.call_special(class, name, rest))
+                }
+                _ => others.join(&subject.filter(|other| other == atom)),
+            };
+        }
+        (result, others)
     }
 
     /// Follows the runtime's call of a special method, on those of the instances that have it.

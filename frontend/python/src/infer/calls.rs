@@ -169,6 +169,13 @@ impl Solver<'_> {
                 Atom::Function(code) | Atom::Cached(code) => (Some(code), 0),
                 Atom::BoundMethod(code, _) => (Some(code), 1),
                 Atom::Class(class) => match self.find_special(class, "__init__") {
+                    // Most often it copies an instance, and would only blur the types of fields.
+                    Found::Function(method) if any.is_unknown() => {
+                        self.escapes.extend(method.code.map(|code| (code, Some(class))));
+                        self.plan.open = true;
+                        result.join(&self.instantiate(class));
+                        continue;
+                    }
                     Found::Function(method) => (method.code, 1),
                     _ => (None, 0),
                 },

@@ -37,11 +37,6 @@ impl Solver<'_> {
                 Atom::NONE.into()
             }
             Routine::ListToTuple => self.collect(Atom::Sequence, operands[0]),
-            Routine::Iterate => self.collect(Atom::Iterable, operands[0]),
-            Routine::LoopSource => {
-                let iterable = self.payloads(operands[0], &["__iter__"]);
-                self.loop_source(&iterable)
-            }
             Routine::GetItem | Routine::DictItem => self.get_item(operands[0], operands[1]),
             Routine::SetItem | Routine::DictStore => {
                 self.set_item(operands[0], operands[1], operands[2]);
@@ -50,8 +45,8 @@ impl Solver<'_> {
             Routine::GetSlice => self.slice(operands[0]),
             Routine::Contains => {
                 let container = self.payloads(operands[0], &["__contains__"]);
-                self.expect_builtins(&container);
-                self.call_special_indirectly(operands[0], "__contains__", &[operands[1]]);
+                let (_, others) = self.call_specials(&container, "__contains__", &[operands[1]]);
+                self.expect_builtins(&others);
                 Atom::BOOL.into()
             }
             Routine::Length => self.length(operands[0]),
@@ -60,14 +55,14 @@ impl Solver<'_> {
     }
 
     pub fn length(&mut self, sized: &Type) -> Type {
-        let builtins = self.payloads(sized, &["__len__"]);
-        self.expect_sequences(&builtins);
-        self.call_special_indirectly(sized, "__len__", &[]);
+        let sized = self.payloads(sized, &["__len__"]);
+        let (_, others) = self.call_specials(&sized, "__len__", &[]);
+        self.expect_sequences(&others);
         Type::int(Width::Small)
     }
 
     /// An unknown sequence is most likely a list or a tuple.
-    fn expect_sequences(&mut self, ty: &Type) {
+    pub fn expect_sequences(&mut self, ty: &Type) {
         self.expect_builtins(ty);
         for class in
             [BuiltinClass::List, BuiltinClass::Tuple].into_iter().filter(|_| ty.is_unknown())
@@ -133,7 +128,7 @@ impl Solver<'_> {
                 Atom::Tuple(site, count) => {
                     (0..count).map(|index| self.read(Place::Item(site, index))).collect()
                 }
-                Atom::Generator(context) => self.read(Place::Yielded(context)),
+                Atom::Generator(_, context) => self.read(Place::Yielded(context)),
                 Atom::STR => atom.into(),
                 Atom::BYTES | Atom::BYTE_ARRAY | Atom::RANGE => Type::int(Width::Small),
                 Atom::Instance(class) => match self.payload(class) {
@@ -184,7 +179,7 @@ impl Solver<'_> {
                     let index = u8::try_from(index).ok().filter(|&index| index < count);
                     index.map(|index| self.read(Place::Item(site, index))).unwrap_or_default()
                 }
-                (Atom::Instance(_) | Atom::Set(_) | Atom::Generator(_), _) => Type::default(),
+                (Atom::Instance(_) | Atom::Set(_) | Atom::Generator(..), _) => Type::default(),
                 _ => self.elements(&atom.into()),
             })
             .collect()
@@ -286,18 +281,6 @@ impl Solver<'_> {
                 _ => Atom::Unknown.into(),
             })
             .collect()
-    }
-
-    fn loop_source(&mut self, iterable: &Type) -> Type {
-        let is_indexed = |atom| {
-            matches!(atom, Atom::List(_) | Atom::Tuple(..) | Atom::Sequence(_))
-                || matches!(atom, Atom::STR | Atom::BYTES | Atom::RANGE | Atom::Unknown)
-        };
-        self.expect_builtins(iterable);
-        let others = iterable.filter(|atom| !is_indexed(atom) && !atom.is_number());
-        let others = others.filter(|atom| atom != Atom::NONE);
-        let iterators = (!others.is_empty()).then(|| self.collect(Atom::Iterable, &others));
-        iterable.filter(is_indexed).or(&iterators.unwrap_or_default())
     }
 
     pub fn unpack(&mut self, iterable: &Type, count: u32, star: Option<u32>) -> Type {

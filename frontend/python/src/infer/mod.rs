@@ -12,6 +12,7 @@ mod calls;
 mod classes;
 mod containers;
 mod instances;
+mod iteration;
 mod layouts;
 mod library;
 mod natives;

@@ -7,7 +7,8 @@ use davit_python_abi::operators::Binary;
 use super::calls::Call;
 use super::solver::Solver;
 use super::{Action, Atom, Test, Type, Width, numbers};
-use crate::hir::{ConstId, Constant, Native};
+use crate::hir::{ConstId, Constant, Native, Operation};
+use davit_python_abi::routines::Routine;
 
 impl Solver<'_> {
     pub fn native_value(&mut self, native: Native) -> Type {
@@ -23,12 +24,8 @@ impl Solver<'_> {
         if native.path() == ("builtins", "isinstance") && count == 2 && call.keywords.is_empty() {
             self.plan_isinstance(Test::Native(native), &first, &call.positional(1));
         }
-        if native.path() == ("builtins", "len") && count == 1 && call.keywords.is_empty() {
-            let outer = std::mem::take(&mut self.plan);
-            self.length(&first);
-            let inner = std::mem::replace(&mut self.plan, outer);
-            self.plan.indirect.extend(inner.callees());
-            self.plan.add(Test::Native(native), Action::Length(Box::new(inner)));
+        if count == 1 && call.keywords.is_empty() {
+            self.plan_on_argument(native, &first);
         }
         self.plan.add(Test::Native(native), Action::Native(native));
         if let Some(result) = self.library_function(native, call) {
@@ -65,7 +62,7 @@ impl Solver<'_> {
                 self.call_key(call, &elements);
                 self.container(Atom::List, &elements)
             }
-            ("builtins", "iter") if count == 1 => self.collect(Atom::Iterable, &first),
+            ("builtins", "iter") if count == 1 => self.indirectly(|solver| solver.iterate(&first)),
             ("builtins", "next") => {
                 let own = self.call_special_indirectly(&first, "__next__", &[]);
                 let builtin = first.filter(|atom| !matches!(atom, Atom::Instance(_)));
@@ -92,6 +89,28 @@ impl Solver<'_> {
                 call.types().for_each(|ty| self.escape(ty));
                 self.hinted(native.member.result, &first)
             }
+        }
+    }
+
+    /// The builtins that only ask their argument's class.
+    fn plan_on_argument(&mut self, native: Native, argument: &Type) {
+        let outer = std::mem::take(&mut self.plan);
+        let is_instance = argument.atoms().all(|atom| matches!(atom, Atom::Instance(_)));
+        let operation = match native.path() {
+            ("builtins", "len") => {
+                self.length(argument);
+                Some(Operation::Routine(Routine::Length))
+            }
+            ("builtins", "abs") if is_instance => {
+                self.plan.open |= !self.call_specials(argument, "__abs__", &[]).1.is_empty();
+                Some(Operation::Call(None))
+            }
+            _ => None,
+        };
+        let inner = std::mem::replace(&mut self.plan, outer);
+        if let Some(operation) = operation {
+            self.plan.indirect.extend(inner.callees());
+            self.plan.add(Test::Native(native), Action::OnArgument(operation, Box::new(inner)));
         }
     }
 
@@ -168,6 +187,9 @@ impl Solver<'_> {
             | ("set", "update" | "union" | "symmetric_difference") => {
                 let elements = self.elements(&first);
                 self.add_elements(receiver, &elements);
+            }
+            (_, "send") if let Some(Atom::Generator(_, context)) = receiver.only() => {
+                return self.send(context, &first);
             }
             ("list", "sort") => {
                 let elements = self.elements(receiver);

@@ -10,6 +10,7 @@ use super::{Action, Assumption, Atom, Source, Test, Type, numbers};
 use crate::hir::ClassId;
 
 const DECLINED: Atom = Atom::Builtin(BuiltinClass::NotImplementedType);
+const EQUALITY: [&str; 2] = ["__eq__", "__ne__"];
 
 impl Solver<'_> {
     pub fn binary(&mut self, operator: Binary, in_place: bool, left: &Type, right: &Type) -> Type {
@@ -96,13 +97,49 @@ impl Solver<'_> {
         let is_expected = |atom: Atom| atom.is_number() || atom == Atom::NONE && !is_equality;
         let is_text = is_equality && [left, right].iter().all(|ty| ty.only() == Some(Atom::STR));
         self.plan.open = !is_text && !left.atoms().chain(right.atoms()).all(is_expected);
+        let [own, partners] = [left, right].map(|ty| self.compared_by_identity(ty, is_equality));
+        let is_covered = |ty: &Type, classes: &[ClassId]| {
+            ty.atoms().count() == classes.len() + usize::from(ty.has(Atom::NONE))
+        };
+        self.plan.open &= !(is_equality && is_covered(left, &own) && is_covered(right, &partners));
+        let lacks = |&class: &ClassId| EQUALITY.map(|name| Assumption::inherited(class, name));
         for atom in left.atoms() {
-            if let Atom::Instance(class) = atom {
-                let name = format!("__{}__", operator.stem());
-                result.join(&self.operator_method(class, &name, right, vec![class], Vec::new()));
+            let assumptions = partners.iter().flat_map(lacks);
+            let action = Action::Identity(partners.clone());
+            match atom {
+                Atom::NONE if is_equality => {
+                    let test = Test::Builtin(BuiltinClass::NoneType);
+                    self.plan.add_assuming(test, action, assumptions.collect());
+                }
+                Atom::Instance(class) if own.contains(&class) => {
+                    let assumptions = assumptions.chain(lacks(&class)).collect();
+                    self.plan.add_assuming(Test::Instance(class), action, assumptions);
+                }
+                Atom::Instance(class) => {
+                    let name = format!("__{}__", operator.stem());
+                    result.join(&self.operator_method(
+                        class,
+                        &name,
+                        right,
+                        vec![class],
+                        Vec::new(),
+                    ));
+                }
+                _ => {}
             }
         }
         result.filter(|atom| atom != Atom::Unknown)
+    }
+
+    /// The classes in `ty` that have `object`'s `==` and `!=`, if that is what is asked.
+    fn compared_by_identity(&mut self, ty: &Type, is_equality: bool) -> Vec<ClassId> {
+        let class = |atom| match atom {
+            Atom::Instance(class) if is_equality && self.payload(class).is_none() => {
+                EQUALITY.iter().all(|name| !self.defines(class, name)).then_some(class)
+            }
+            _ => None,
+        };
+        ty.atoms().filter_map(class).collect()
     }
 
     pub fn unary(&mut self, operator: Unary, operand: &Type) -> Type {
@@ -126,8 +163,13 @@ impl Solver<'_> {
             match atom {
                 Atom::Instance(class) if self.is_plain(class) => {
                     let names = ["__bool__", "__len__"];
-                    if names.iter().any(|name| self.defines(class, name)) {
+                    if self.defines(class, "__bool__") {
+                        self.call_special(class, "__bool__", &[]);
+                    } else if self.payload(class).is_some() {
                         self.plan.open = true;
+                    } else if self.defines(class, "__len__") {
+                        self.call_special(class, "__len__", &[]);
+                        self.plan.assume_for(class, Assumption::inherited(class, "__bool__"));
                     } else {
                         let lacks = names.map(|name| Assumption::inherited(class, name)).to_vec();
                         self.plan.add_assuming(Test::Instance(class), Action::Builtin, lacks);

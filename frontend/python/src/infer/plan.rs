@@ -5,7 +5,7 @@ use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::program::AssumptionKind;
 
 use super::{ContextId, Type};
-use crate::hir::{ClassId, CodeId, GlobalId, ModuleId, Name, Native};
+use crate::hir::{ClassId, CodeId, GlobalId, ModuleId, Name, Native, Operation};
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -31,7 +31,7 @@ pub struct Case {
     pub assumptions: Vec<Assumption>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Test {
     /// The subject is exactly of this class.
     Builtin(BuiltinClass),
@@ -69,8 +69,10 @@ pub enum Action {
         in_tuple: bool,
         answers: Vec<Answer>,
     },
-    /// `len`, with a plan for its argument.
-    Length(Box<Plan>),
+    /// A builtin such as `len`, which is this operation on its one argument.
+    OnArgument(Operation, Box<Plan>),
+    /// `==` or `!=` is decided by identity, if the right operand is no object or of these classes.
+    Identity(Vec<ClassId>),
 }
 
 /// Whether a likely subject is an instance.
@@ -147,6 +149,13 @@ impl Plan {
         } else {
             self.open = true;
             self.indirect.extend(action.invocation().map(|invocation| invocation.context));
+        }
+    }
+
+    /// Adds to what the case for instances of the class relies on.
+    pub fn assume_for(&mut self, class: ClassId, assumption: Assumption) {
+        if let Some(case) = self.cases.iter_mut().find(|case| case.test == Test::Instance(class)) {
+            case.assumptions.push(assumption);
         }
     }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use davit_midend::analysis::Cfg;
 use davit_midend::ir::{Body, Terminator, Value};
-use davit_python_abi::program::CodeKind;
 use index_vec::{IndexVec, index_vec};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -36,6 +35,7 @@ pub enum Place {
     Parameter(ContextId, usize),
     Returned(ContextId),
     Yielded(ContextId),
+    Sent(ContextId),
 }
 
 #[derive(Default)]
@@ -59,6 +59,8 @@ pub struct Solver<'a> {
     pub current: (ContextId, Value),
     pub plan: Plan,
     sites: u8,
+    /// How often each value is an operand.
+    pub uses: IndexVec<CodeId, IndexVec<Value, u32>>,
     /// The contexts being evaluated, callers first.
     active: Vec<ContextId>,
     places: FxHashMap<Place, Shared>,
@@ -83,6 +85,7 @@ impl<'a> Solver<'a> {
             current: (ContextId::new(0), Value::new(0)),
             plan: Plan::default(),
             sites: 0,
+            uses: program.codes.iter().map(|code| code.use_counts()).collect(),
             active: Vec::new(),
             places: FxHashMap::default(),
             queue: BTreeSet::new(),
@@ -153,9 +156,9 @@ impl<'a> Solver<'a> {
 
     /// What a call gives.
     pub fn result_of(&mut self, context: ContextId) -> Type {
-        match self.program.codes[self.contexts[context].code].kind {
-            CodeKind::Plain => self.read(Place::Returned(context)),
-            _ => Atom::Generator(context).into(),
+        match self.program.codes[self.contexts[context].code].kind.class() {
+            Some(class) => Atom::Generator(class, context).into(),
+            None => self.read(Place::Returned(context)),
         }
     }
 

@@ -109,21 +109,11 @@ impl Solver<'_> {
             Is | Not | IsAbsent | Raised => return Atom::BOOL.into(),
             FormatValue(_) => return Atom::STR.into(),
 
-            LoopNext => {
-                self.expect_builtins(operands[0]);
-                return self.elements(operands[0]);
-            }
+            LoopNext => return self.next_item(operands[0]),
             Unpack { count, star } => return self.unpack(operands[0], count, star),
             TupleItem(index) => return self.item_at(operands[0], Some(index.into())),
-            Yield => {
-                self.write(Place::Yielded(self.current.0), operands[0]);
-                return Atom::Unknown.into();
-            }
-            Delegate => {
-                let elements = self.elements(operands[0]);
-                self.write(Place::Yielded(self.current.0), &elements);
-                return Atom::Unknown.into();
-            }
+            Yield => return self.yield_item(operands[0]),
+            Delegate => return self.delegate(operands[0]),
             Imaginary(_) => return Atom::COMPLEX.into(),
             Routine(routine) => return self.routine(routine, operands),
         }
@@ -146,6 +136,9 @@ impl Solver<'_> {
                 self.plan.open = !is_real || operands[2].is_sometimes_bool();
                 self.tuple(&[total, error.into()])
             }
+            Routine::LoopSource => self.loop_source(operands[0]),
+            Routine::Iterate => self.iterate(operands[0]),
+            Routine::Awaitable => self.awaitable(operands[0]),
             Routine::SumEnd => operands[0].without_constant(),
             Routine::JoinStrings => Atom::STR.into(),
             Routine::Truth

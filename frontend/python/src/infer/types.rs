@@ -43,7 +43,8 @@ pub enum Atom {
     /// Any other builtin that can be iterated.
     Iterable(Site),
     Cell(Site),
-    Generator(ContextId),
+    /// Of this class, which is one of the three kinds.
+    Generator(BuiltinClass, ContextId),
     Instance(ClassId),
     Class(ClassId),
     /// `Class[T]`.
@@ -120,7 +121,9 @@ impl Atom {
     /// Its exact class, for the data that builtin operations act on.
     pub fn builtin_class(self) -> Option<BuiltinClass> {
         match self {
-            Atom::Builtin(class) | Atom::Collection(class, _) => Some(class),
+            Atom::Builtin(class) | Atom::Collection(class, _) | Atom::Generator(class, _) => {
+                Some(class)
+            }
             Atom::List(_) => Some(BuiltinClass::List),
             Atom::Set(_) => Some(BuiltinClass::Set),
             Atom::Dict(_) => Some(BuiltinClass::Dict),

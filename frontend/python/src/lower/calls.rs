@@ -212,7 +212,7 @@ impl<'p> Walker<'_, 'p> {
     }
 
     /// Whether a class number is that of one of the classes, tested by runs.
-    fn is_among(&mut self, number: Value, classes: &[ClassId]) -> Value {
+    pub fn is_among(&mut self, number: Value, classes: &[ClassId]) -> Value {
         let mut numbers: Vec<_> =
             classes.iter().map(|&class| i64::from(class_number(class))).collect();
         numbers.sort_unstable();

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use davit_midend::builder::Builder;
 use davit_midend::ir::{
-    BinaryOp, BlockId, Body, Conversion, DataId, Effects, FuncId, IntCondition, SlotId, Type, Value,
+    BinaryOp, BlockId, Body, Conversion, Effects, FuncId, IntCondition, SlotId, Type, Value,
 };
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::routines::{Effect, Routine};
@@ -205,17 +205,16 @@ impl<'a, 'p> Emitter<'a, 'p> {
     }
 
     pub fn call_function(&mut self, function: FuncId, args: &[Value]) -> Vec<Value> {
-        if let Some((sites, site)) = self.out.sites.zip(self.site)
-            && self.out.module.functions[function].effects == Effects::ANY
-        {
-            self.record_site(sites, site);
+        if self.out.module.functions[function].effects == Effects::ANY {
+            self.record_site();
         }
         let results = &self.out.module.functions[function].signature.results;
         self.builder.call(function, args, results).to_vec()
     }
 
     /// Tells `sys._getframe` what this frame is doing.
-    fn record_site(&mut self, sites: DataId, (code, line): (CodeId, u32)) {
+    pub fn record_site(&mut self) {
+        let Some((sites, (code, line))) = self.out.sites.zip(self.site) else { return };
         let state = self.state();
         let depth = self.get(state, layout::DEPTH_LEFT);
         let index = self.binary_imm(BinaryOp::And, depth, SITE_COUNT as i64 - 1);

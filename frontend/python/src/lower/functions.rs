@@ -3,17 +3,19 @@
 use davit_midend::ir::{
     BlockId, Body, Conversion, FuncId, Inlining, IntCondition, Position, Type, Value,
 };
+use davit_python_abi::objects::status;
 use davit_python_abi::program::CodeKind;
 use davit_python_abi::routines::Routine;
 
 use super::boxing::machine_type;
 use super::emitter::Emitter;
 use super::frame::Frame;
+use super::generators::has_cleanup;
 use super::layout::{self, WORD};
 use super::operand::Operand;
 use super::output::Output;
 use super::walker::{Exit, Resumptions, Walker};
-use crate::hir::{Code, CodeId, Operation};
+use crate::hir::{Code, CodeId};
 use crate::infer::{Atom, Context, ContextId, Rep, Test};
 
 /// Exits cost code in proportion to the frame, so functions past these sizes stay generic.
@@ -55,6 +57,10 @@ pub fn declare(out: &mut Output, id: CodeId) {
         let results = [machine_type(context.result.rep()), Type::I8];
         let function = out.declare(name.clone(), &params, &results);
         out.versions.insert(version, function);
+        if code.kind != CodeKind::Plain {
+            let resume = out.declare(format!("{name}.resume"), &[Type::I64; 2], &[Type::I64]);
+            out.resumes.insert(version, resume);
+        }
     }
 }
 
@@ -72,7 +78,7 @@ pub fn lower_code(out: &mut Output, id: CodeId) {
         let function = out.versions[&version];
         let body = match is_plain {
             true => lowering.version(out, function, context),
-            false => lowering.generator_version(out, function, context),
+            false => lowering.generator_version(out, version, context),
         };
         out.define(function, body);
     }
@@ -134,21 +140,21 @@ impl Lowering {
     fn generator_version<'p>(
         &mut self,
         out: &mut Output<'p>,
-        function: FuncId,
+        version: ContextId,
         context: &'p Context,
     ) -> Body {
-        let name = out.module.functions[function].name.clone() + ".resume";
-        let resume = out.declare(name, &[Type::I64; 2], &[Type::I64]);
+        let (function, resume) = (out.versions[&version], out.resumes[&version]);
         let mut walker =
             Walker::new(self.emitter_for(out, resume), self.id, Some(context), Rep::Word);
-        let (frame, point) = walker.open_generator();
+        let (returned, raised) = (walker.endings.returned, walker.endings.raised);
+        let (frame, point) = walker.open_generator(raised);
         (walker.frame_address, walker.sent) = (Some(frame), Some(walker.param(1)));
-        walker.emitter.enter_frame(walker.endings.raised);
         walk_from(&mut walker, point, &Resumptions::new());
         let word = self.write_exits(&mut walker, |_| frame);
-        walker.emitter.jump(walker.endings.returned, &[word]);
-        let body = finish_with_word(walker, true);
-        out.define(resume, body);
+        walker.require(IntCondition::NotEqual, word, 0, raised);
+        walker.jump(returned, &[word]);
+        let body = walker.emitter.close_generator(self.id, returned, raised);
+        self.define_resume(out, resume, body);
 
         let mut emitter = self.emitter_for(out, function);
         let operands = emitter.received(self.id, context);
@@ -156,6 +162,22 @@ impl Lowering {
         let results = [emitter.new_generator(self.id, resume, &words), emitter.bool(false)];
         emitter.ret(&results);
         emitter.finish()
+    }
+
+    /// The runtime stands in between where the generator may stop while it handles an exception.
+    fn define_resume(&self, out: &mut Output, resume: FuncId, body: Body) {
+        if !has_cleanup(out.program, self.id) {
+            return out.define(resume, body);
+        }
+        let name = out.module.functions[resume].name.clone() + ".guarded";
+        let guarded = out.declare(name, &[Type::I64; 2], &[Type::I64]);
+        out.define(guarded, body);
+        let mut emitter = self.emitter_for(out, resume);
+        let args = [emitter.param(0), emitter.param(1), emitter.function_address(guarded)];
+        let result = emitter.routine(Routine::ResumeGuarded, &args);
+        emitter.ret(&[result]);
+        let body = emitter.finish();
+        out.define(resume, body);
     }
 
     /// Leaves off in the block that they all lead to, and gives what the generic body gave there.
@@ -191,7 +213,12 @@ impl Lowering {
         walker.sent = (params.len() > 2).then(|| walker.param(2));
         let point = walker.param(1);
         walk_from(&mut walker, point, &self.resumptions);
-        finish_with_word(walker, false)
+        for block in [walker.endings.returned, walker.endings.raised] {
+            walker.switch_to(block);
+            let result = walker.result_in(block, Type::I64);
+            walker.ret(&[result]);
+        }
+        walker.emitter.finish()
     }
 
     /// Calls the first version that the arguments suit, or else the generic body.
@@ -233,12 +260,14 @@ impl Lowering {
         let name = out.module.functions[self.generic].name.clone() + ".resume";
         let resume = out.declare(name, &[Type::I64; 2], &[Type::I64]);
         let mut emitter = self.emitter_for(out, resume);
-        let ((frame, point), failed) = (emitter.open_generator(), emitter.cold_block());
-        let sent = emitter.param(1);
-        let result = self.call_generic(&mut emitter, &[frame, point, sent], failed);
-        emitter.ret(&[result]);
-        let body = emitter.finish();
-        out.define(resume, body);
+        let (returned, raised) = (emitter.block(), emitter.cold_block());
+        emitter.block_param(returned, Type::I64);
+        let ((frame, point), sent) = (emitter.open_generator(raised), emitter.param(1));
+        let word = emitter.call_function(self.generic, &[frame, point, sent])[0];
+        emitter.require(IntCondition::NotEqual, word, 0, raised);
+        emitter.jump(returned, &[word]);
+        let body = emitter.close_generator(self.id, returned, raised);
+        self.define_resume(out, resume, body);
         resume
     }
 
@@ -274,32 +303,11 @@ impl Lowering {
 fn walk_from(walker: &mut Walker, point: Value, resumptions: &Resumptions) {
     let (dispatch, beginning) = (walker.current_block(), walker.block());
     walker.switch_to(beginning);
-    if let Some(sent) = walker.sent {
-        let thrown = walker.cold_block();
-        walker.require(IntCondition::NotEqual, sent, 0, thrown);
-        let started = walker.current_block();
-        walker.switch_to(thrown);
-        let line = walker.code.line;
-        walker.unwind(Operation::Yield, line, None);
-        walker.switch_to(started);
-    }
     walker.begin();
     walker.walk(resumptions);
     walker.switch_to(dispatch);
     let starts = std::mem::take(&mut walker.starts);
     walker.switch(point, starts, beginning);
-}
-
-fn finish_with_word(mut walker: Walker, counts_depth: bool) -> Body {
-    for block in [walker.endings.returned, walker.endings.raised] {
-        walker.switch_to(block);
-        let result = walker.result_in(block, Type::I64);
-        if counts_depth {
-            walker.change_depth(-1);
-        }
-        walker.ret(&[result]);
-    }
-    walker.emitter.finish()
 }
 
 fn entry_test(atom: Option<Atom>) -> Option<Test> {
@@ -338,23 +346,33 @@ impl Emitter<'_, '_> {
         std::iter::once(function).chain(arguments).collect()
     }
 
-    /// In a generator's `resume`: its frame, and where it stopped.
-    fn open_generator(&mut self) -> (Value, Value) {
+    /// Begins a generator's `resume`. Gives its frame, and where it stopped.
+    fn open_generator(&mut self, raised: BlockId) -> (Value, Value) {
         let generator = self.param(0);
+        self.set_status(generator, status::RUNNING);
+        self.enter_frame(raised);
         let frame = self.add_imm(generator, layout::GENERATOR_FRAME as i64);
         (frame, self.get(generator, layout::GENERATOR_POINT))
     }
 
-    fn new_generator(&mut self, id: CodeId, resume: FuncId, words: &[Value]) -> Value {
-        let size = self.out.frames[id].size as u64;
-        let args = [words[0], self.function_address(resume), self.word(size)];
-        let generator = self.routine(Routine::NewGenerator, &args);
-        let frame = self.add_imm(generator, layout::GENERATOR_FRAME as i64);
-        self.store_parameters(id, frame, words);
-        generator
+    fn close_generator(mut self, id: CodeId, returned: BlockId, raised: BlockId) -> Body {
+        let generator = self.param(0);
+        for block in [returned, raised] {
+            self.switch_to(block);
+            self.change_depth(-1);
+            if block == returned {
+                self.mark_generator(id, generator);
+            } else {
+                self.site = None;
+                self.routine(Routine::FailGenerator, &[generator]);
+            }
+            let result = self.result_in(block, Type::I64);
+            self.ret(&[result]);
+        }
+        self.finish()
     }
 
-    fn store_parameters(&mut self, id: CodeId, address: Value, words: &[Value]) {
+    pub fn store_parameters(&mut self, id: CodeId, address: Value, words: &[Value]) {
         let (frame, code) = (self.out.frames[id].clone(), &self.out.program.codes[id]);
         for (param, &word) in code.body.blocks[Body::ENTRY].params.iter().zip(words) {
             if frame.live_on_entry(Body::ENTRY).contains(param) {

@@ -5,6 +5,7 @@ use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::operators::Comparison;
 use davit_python_abi::routines::Routine;
 use davit_python_abi::value::ABSENT;
+use indexmap::IndexSet;
 
 use super::floats::float_condition;
 use super::integers::condition;
@@ -24,6 +25,10 @@ const LIBM: &[&str] = &[
 fn is_number(ty: &Type) -> bool {
     let is_plain = |atom| atom == Atom::FLOAT || atom == Atom::INT;
     !ty.is_empty() && ty.atoms().all(is_plain) && ty.width < crate::infer::Width::Big
+}
+
+fn is_generator(atom: Atom) -> bool {
+    matches!(atom, Atom::Generator(BuiltinClass::Generator, _))
 }
 
 impl Walker<'_, '_> {
@@ -67,6 +72,21 @@ impl Walker<'_, '_> {
                 let outcome = self.call_native(native, &[word], None);
                 self.check(outcome);
                 Operand::Bool(self.condition(&Operand::Word(outcome)))
+            }
+            (("builtins", "next"), [generator] | [generator, _], _)
+                if types[0].atoms().any(is_generator) =>
+            {
+                let other = self.block();
+                self.require_any(generator, &[Test::Builtin(BuiltinClass::Generator)], other);
+                self.give_next(generator, types[0], None, arguments.get(1), other);
+                self.switch_to(other);
+                return false;
+            }
+            (("generator" | "coroutine", "send"), [generator, sent], _) => {
+                let other = self.block();
+                self.give_next(generator, types[0], Some(sent), None, other);
+                self.switch_to(other);
+                return false;
             }
             (("bytearray", "append"), [bytes, byte], _) if types[1].rep() == Rep::Small => {
                 let other = self.block();
@@ -142,9 +162,13 @@ impl Walker<'_, '_> {
     pub fn call_builtin_type(&mut self, site: &Site, class: BuiltinClass) {
         let ([argument], [ty], None) = (site.arguments(), site.argument_types(), site.keywords())
         else {
-            return self.leave_to_generic();
+            return self.instantiate(site, class);
         };
         let result = match (class, ty.rep()) {
+            (BuiltinClass::Type, _) => {
+                self.give_known_classes(argument, ty);
+                return self.instantiate(site, class);
+            }
             (BuiltinClass::Float, _) if is_number(ty) => {
                 let miss = self.miss();
                 Operand::Float(self.as_float(argument, ty, false, miss))
@@ -157,9 +181,40 @@ impl Walker<'_, '_> {
                 let miss = self.miss();
                 self.integer(argument, ty, miss)
             }
-            _ => return self.leave_to_generic(),
+            _ => return self.instantiate(site, class),
         };
         self.give(result);
+    }
+
+    fn instantiate(&mut self, site: &Site, class: BuiltinClass) {
+        let (words, class) = (self.all_boxed(site.arguments()), self.word(class as u64));
+        let [items, count, names] = self.call_arguments(&words, site.keywords());
+        let outcome = self.routine(Routine::CallBuiltinClass, &[class, items, count, names]);
+        self.give_outcome(outcome);
+    }
+
+    /// `type(value)` for the expected classes. Carries on for any other.
+    fn give_known_classes(&mut self, value: &Operand, ty: &Type) {
+        let test = |atom| match atom {
+            Atom::Instance(class) => self.out.layout(class).map(|_| Test::Instance(class)),
+            _ => atom.builtin_class().map(Test::Builtin),
+        };
+        let is_expected = ty.atoms().any(|atom| test(atom).is_none());
+        let tests: IndexSet<_> = ty.atoms().filter_map(test).collect();
+        let tests = Vec::from_iter(tests);
+        let other = if is_expected { self.block() } else { self.cold_block() };
+        for (block, test) in self.dispatch(value, &tests, other).into_iter().zip(tests) {
+            self.switch_to(block);
+            let class = match test {
+                Test::Builtin(class) => Operand::BuiltinClass(class),
+                Test::Instance(class) => {
+                    Operand::Word(self.emitter.root(self.emitter.out.tables.class_root(class)))
+                }
+                _ => unreachable!("only these were tested"),
+            };
+            self.give(class);
+        }
+        self.switch_to(other);
     }
 
     fn held_or_miss(&mut self, operand: &Operand, rep: Rep) -> davit_midend::ir::Value {

@@ -127,8 +127,12 @@ pub const INSTANCE_SLOT: Field =
     Field::word(offset_of!(Instance<Word>, slots), Memory::record("slots"));
 pub const GENERATOR_POINT: Field =
     Field::word(offset_of!(Generator<Word>, point), GENERATORS).typed(Type::I32);
+pub const GENERATOR_STATUS: Field =
+    Field::word(offset_of!(Generator<Word>, status), GENERATORS).typed(Type::I8);
 pub const GENERATOR_DELEGATE: Field =
     Field::word(offset_of!(Generator<Word>, delegate), GENERATORS);
+pub const GENERATOR_RESUME: Field = Field::word(offset_of!(Generator<Word>, resume), FIXED);
+pub const GENERATOR_FUNCTION: Field = Field::word(offset_of!(Generator<Word>, function), FIXED);
 pub const GENERATOR_FRAME: usize = offset_of!(Generator<Word>, slots);
 
 pub const ROOT: Field = Field::word(0, Memory::record("roots"));

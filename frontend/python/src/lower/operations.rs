@@ -133,7 +133,7 @@ impl<'p> Walker<'_, 'p> {
             Binary(operator) | InPlace(operator) => return self.arithmetic(site, operator),
             Compare(operator) => return self.comparison(site, operator),
             Unary(operator) => return self.unary_operator(site, operator),
-            LoopNext => return self.loop_next(site),
+            LoopNext => return self.loop_next(site) || self.cases(site),
             LoadMethod(_) | LoadSuperMethod(_) => return self.load_method(site),
             CallMethod(_) => return self.call_method(site),
             Call(_)
@@ -166,7 +166,15 @@ impl<'p> Walker<'_, 'p> {
                 use self::Routine::*;
                 let is_planned = matches!(
                     routine,
-                    GetItem | SetItem | Contains | Length | Index | LoopSource | MatchSequence
+                    GetItem
+                        | SetItem
+                        | Contains
+                        | Length
+                        | Index
+                        | LoopSource
+                        | Iterate
+                        | Awaitable
+                        | MatchSequence
                 );
                 return is_planned && self.cases(site);
             }
@@ -219,17 +227,8 @@ impl<'p> Walker<'_, 'p> {
                 let word = self.assumed(assumption);
                 self.give_if_bound(site, &Operand::Word(word), true);
             }
-            (Action::Invoke(invocation), _) => {
-                let ignores_result = matches!(
-                    site.operation,
-                    Operation::SetAttribute(_)
-                        | Operation::SetOwnAttribute(_)
-                        | Operation::Routine(Routine::SetItem)
-                );
-                self.invoke(site, invocation, method, None, &|this, result| {
-                    this.give(if ignores_result { Operand::NONE } else { result });
-                });
-            }
+            (Action::Invoke(invocation), _) => self.invoke_special(site, invocation, method),
+            (Action::Identity(partners), _) => self.compare_identities(site, partners),
             (Action::Operator(invocation, partners), _) => {
                 self.invoke_operator(site, invocation, partners)
             }
@@ -240,15 +239,9 @@ impl<'p> Walker<'_, 'p> {
             (Action::IsInstance { classes, in_tuple, answers }, _) => {
                 self.is_instance(site, classes, *in_tuple, answers)
             }
-            (Action::Length(plan), _) => {
+            (&Action::OnArgument(operation, ref plan), _) => {
                 let (operands, types) = (site.arguments().to_vec(), site.argument_types().to_vec());
-                let inner = Site {
-                    operation: Operation::Routine(Routine::Length),
-                    operands,
-                    types,
-                    plan,
-                    ..*site
-                };
+                let inner = Site { operation, operands, types, plan, ..*site };
                 self.attempt.rejoins |= plan.open;
                 if !self.cases(&inner) {
                     self.leave_to_generic();
@@ -293,6 +286,11 @@ impl<'p> Walker<'_, 'p> {
         if !self.attempt.rejoins {
             return self.exit();
         }
+        self.generic_path()
+    }
+
+    /// Where to go when all is as expected, but the quick form does not apply.
+    pub fn generic_path(&mut self) -> BlockId {
         *self.attempt.generic.get_or_insert_with(|| self.emitter.block())
     }
 
@@ -304,7 +302,7 @@ impl<'p> Walker<'_, 'p> {
 
     /// Ends a path that is expected, but has no quicker form.
     pub fn leave_to_generic(&mut self) {
-        let generic = *self.attempt.generic.get_or_insert_with(|| self.emitter.block());
+        let generic = self.generic_path();
         self.jump(generic, &[]);
     }
 

@@ -29,6 +29,8 @@ pub struct Output<'a> {
     /// What the runtime calls, and what specialised code does.
     pub entries: FxHashMap<CodeId, FuncId>,
     pub versions: FxHashMap<ContextId, FuncId>,
+    /// What steps the generators that a version makes.
+    pub resumes: FxHashMap<ContextId, FuncId>,
     pub objects: FxHashMap<Constant, DataId>,
     pub state: DataId,
     pub cards: DataId,
@@ -59,6 +61,7 @@ impl<'a> Output<'a> {
             remarks: Vec::new(),
             entries: FxHashMap::default(),
             versions: FxHashMap::default(),
+            resumes: FxHashMap::default(),
             objects: FxHashMap::default(),
             state,
             cards,

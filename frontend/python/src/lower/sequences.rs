@@ -5,7 +5,7 @@ use std::rc::Rc;
 use davit_midend::ir::{BinaryOp, BlockId, IntCondition, Type as MachineType, Value};
 use davit_python_abi::classes::BuiltinClass::{self, *};
 use davit_python_abi::routines::Routine;
-use davit_python_abi::{text, value};
+use davit_python_abi::{objects, text, value};
 
 use super::emitter::Emitter;
 use super::layout;
@@ -35,12 +35,29 @@ impl Walker<'_, '_> {
             (Operation::Unpack { count, star: None }, List | Tuple) => {
                 return self.unpack(subject, class, count);
             }
+            (Operation::LoopNext, List | Tuple) => return self.next_of_sequence(site, class),
+            (Operation::LoopNext, Generator) => {
+                let (end, other) = (Operand::Immediate(value::ABSENT), self.generic_path());
+                return self.give_next(subject, site.types[0], None, Some(&end), other);
+            }
             (Operation::Routine(routine), _) => routine,
             _ => return self.leave_to_generic(),
         };
         match (routine, class) {
-            (Routine::Index, Int) | (Routine::LoopSource, List | Tuple | Str | Bytes | Range) => {
+            (Routine::Index, Int)
+            | (Routine::LoopSource, List | Tuple | Str | Bytes | Range)
+            | (Routine::LoopSource | Routine::Iterate, Generator) => self.give(subject.clone()),
+            (Routine::Awaitable, Coroutine) => {
+                let (coroutine, other) = (self.boxed(subject), self.generic_path());
+                let status = self.get(coroutine, layout::GENERATOR_STATUS);
+                self.require(IntCondition::Equal, status, objects::status::IDLE.into(), other);
                 self.give(subject.clone());
+            }
+            (Routine::Contains, List | Tuple)
+                if site.types[1].rep() == Rep::Small
+                    && !matches!(subject, Operand::Constant(_)) =>
+            {
+                self.search_integers(site, class)
             }
             (Routine::MatchSequence, List | Tuple | Str | Dict | Int | Float) => {
                 self.give(Operand::boolean(matches!(class, List | Tuple)));
@@ -144,6 +161,44 @@ impl Walker<'_, '_> {
             (0..count as usize).map(|index| self.get(data, layout::LIST_ITEM.at(index))).collect();
         let tuple = self.new_tuple(&items);
         self.give(Operand::Word(tuple));
+    }
+
+    /// Only small integers are sure to differ when their words do.
+    fn search_integers(&mut self, site: &Site, class: BuiltinClass) {
+        let (words, other) = (self.all_boxed(&site.operands), self.generic_path());
+        let is_small = self.is_small_int(words[1]);
+        self.guard(is_small, other);
+        let length = self.length(&site.operands[0], class).expect("a sequence has a length");
+        let ([again, found, missing], first) = ([(); 3].map(|()| self.block()), self.i64(0));
+        self.jump(again, &[first]);
+        self.switch_to(again);
+        let index = self.block_param(again, MachineType::I64);
+        let is_inside = self.compare(IntCondition::Below, index, length);
+        self.guard(is_inside, missing);
+        let item = self.item(words[0], class, index);
+        let item = self.boxed(&item);
+        let (is_equal, is_small) =
+            (self.compare(IntCondition::Equal, item, words[1]), self.is_small_int(item));
+        self.exit_if(is_equal, found);
+        self.guard(is_small, other);
+        let next = self.add_imm(index, 1);
+        self.jump(again, &[next]);
+        for (block, answer) in [(found, true), (missing, false)] {
+            self.switch_to(block);
+            self.give(Operand::boolean(answer));
+        }
+    }
+
+    fn next_of_sequence(&mut self, site: &Site, class: BuiltinClass) {
+        let (sequence, miss, ended) = (self.boxed(&site.operands[0]), self.miss(), self.block());
+        let index = self.signed(&site.operands[1], site.types[1], miss);
+        let length = self.length(&site.operands[0], class).expect("a sequence has a length");
+        let is_inside = self.compare(IntCondition::Below, index, length);
+        self.guard(is_inside, ended);
+        let item = self.item(sequence, class, index);
+        self.give(item);
+        self.switch_to(ended);
+        self.give(Operand::Immediate(value::ABSENT));
     }
 
     /// A loop over one class of sequence tests the index now, and loads the item where it is used.

@@ -8,6 +8,7 @@ use index_vec::{IndexVec, index_vec};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::generators::has_cleanup;
 use super::layout::WORD;
 use super::output::Output;
 use crate::hir::{ClassId, CodeId, Constant, GlobalId, ModuleId, Native, Owner, Program};
@@ -90,6 +91,7 @@ impl<'p> Output<'p> {
             output.static_value(&Constant::Native(native)).push_to(data);
         });
         data.push_word(class_number(program.classes.next_idx()).into());
+        data.push_word(self.sites.is_some().into());
         self.module.add_data(data)
     }
 
@@ -181,15 +183,6 @@ fn is_library_hook(native: Native) -> bool {
     let is_library =
         matches!(native.owner, Owner::Class(it) if BuiltinClass::LIBRARY.contains(&it));
     is_library && native.member.name.starts_with("__")
-}
-
-/// Whether the code can stop where it has a handler.
-fn has_cleanup(program: &Program, code: CodeId) -> bool {
-    use crate::hir::Operation::{Delegate, Raised, Yield};
-    let pairs = program.codes[code].body.blocks.iter().filter_map(|it| it.insts.last_chunk::<2>());
-    pairs
-        .map(|[first, second]| (program.operation(first), program.operation(second)))
-        .any(|pair| matches!(pair, (Some(Yield | Delegate), Some(Raised))))
 }
 
 /// The members of builtin classes that the program may ask for by name.

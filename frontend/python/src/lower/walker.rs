@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use davit_midend::analysis::{Dominators, Loops};
 use davit_midend::ir::{self, Block, BlockId, Body, Edge, Inst, IntCondition, Terminator, Value};
-use davit_python_abi::objects::FINISHED;
+use davit_python_abi::objects::status;
 use davit_python_abi::program::CodeKind;
 use davit_python_abi::routines::Routine;
 use index_vec::{IndexVec, index_vec};
@@ -210,7 +210,8 @@ impl<'a, 'p> Walker<'a, 'p> {
         }
         self.attempt = Attempt::new(result, handler.is_some());
         let operand = match operation {
-            Operation::Yield | Operation::Delegate => self.stop(operation, result, &operands[0]),
+            Operation::Yield => self.yield_item(&operands[0]),
+            Operation::Delegate => self.delegate(inst.args[0], &operands[0]),
             _ => self.operation(operation, inst, operands),
         };
         if self.next.live.last() == Some(&result) {
@@ -272,37 +273,6 @@ impl<'a, 'p> Walker<'a, 'p> {
         self.routine(Routine::AddTraceback, &[code, line]);
     }
 
-    /// Stops a generator, and gives what it is sent when it goes on.
-    fn stop(&mut self, operation: Operation, result: Value, operand: &Operand) -> Operand {
-        let index = self.frame.stops.iter().position(|&stop| stop == result);
-        let number = 1 + index.expect("the frame lists every stop") as i64;
-        let mut word = self.boxed(operand);
-        if operation == Operation::Delegate {
-            let generator = self.generator();
-            self.set(generator, layout::GENERATOR_DELEGATE, word);
-            word = self.boxed(&Operand::NONE);
-        }
-        self.leave_generator(number, word);
-        let resumed = self.block();
-        self.starts.push((number, resumed));
-        self.switch_to(resumed);
-        self.has_effect = true;
-        let sent = self.sent.expect("only generators stop");
-        self.check(sent);
-        Operand::Word(sent)
-    }
-
-    fn generator(&mut self) -> Value {
-        let frame = self.frame_address.expect("a generator has a frame");
-        self.add_imm(frame, -(layout::GENERATOR_FRAME as i64))
-    }
-
-    fn leave_generator(&mut self, point: i64, word: Value) {
-        let (generator, point) = (self.generator(), self.i64(point));
-        self.set(generator, layout::GENERATOR_POINT, point);
-        self.emitter.jump(self.endings.returned, &[word]);
-    }
-
     fn walk_terminator(&mut self, block: &'p Block) {
         match &block.terminator {
             Terminator::Jump(edge) => self.follow_and_bequeath(edge),
@@ -323,7 +293,7 @@ impl<'a, 'p> Walker<'a, 'p> {
                 let result = self.held_or_exit(&result, self.endings.rep);
                 match self.code.kind {
                     CodeKind::Plain => self.emitter.jump(self.endings.returned, &[result]),
-                    _ => self.leave_generator(FINISHED.into(), result),
+                    _ => self.leave_generator(status::FINISHED, result),
                 }
             }
             Terminator::Unreachable => self.unreachable(),

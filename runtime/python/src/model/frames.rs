@@ -26,8 +26,9 @@ fn position(outward: usize) -> usize {
 
 /// For a frame that the runtime counts on behalf of `code`.
 #[inline(always)]
-pub fn record(code: &'static Code<Value>) {
-    SITES.with(|sites| sites[position(0)] = Site { code: Some(code), line: code.line as usize });
+pub fn record(outward: usize, code: &'static Code<Value>) {
+    let site = Site { code: Some(code), line: code.line as usize };
+    SITES.with(|sites| sites[position(outward)] = site);
 }
 
 /// Moves the sites of the `depth` frames, just before `depth_left` changes by `change`.

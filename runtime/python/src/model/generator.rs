@@ -1,37 +1,34 @@
 //! Generators, and what coroutines and asynchronous generators share with them: resuming,
-//! delegation, `throw` and `close`.
+//! `throw` and `close`.
 
 use std::cell::Cell;
 
-use davit_python_abi::objects::{self, FINISHED, Resume};
+use davit_python_abi::objects::status::{DELEGATING, FINISHED, IDLE};
+use davit_python_abi::objects::{self, Resume};
 use davit_python_abi::program::{Code, CodeKind};
 
-use super::class::Class;
 use super::descriptors::Accessor;
 use super::function::{Function, code_object};
 use super::{finalisers, frames};
 use crate::exceptions::{self, Exception, catch_only, raise_stop};
 use crate::heap::Contents;
 use crate::prelude::*;
-use crate::stack;
 
 /// [`objects::Generator`], with the fields that change.
 #[repr(C)]
 pub struct GeneratorObject {
-    header: Header,
+    pub(super) header: Cell<Header>,
     point: Cell<u32>,
-    running: Cell<bool>,
+    pub(super) status: Cell<u8>,
     resume: Resume<Value>,
-    function: Function,
-    delegate: Cell<Option<Value>>,
-    handled: Cell<Option<Value>>,
+    pub(super) function: Function,
+    pub(super) delegate: Field<Option<Value>>,
+    pub(super) link: Field<Option<Generator>>,
+    pub(super) handled: Field<Option<Value>>,
 }
 
 heap::layout!(GeneratorObject, Generator);
 const _: () = assert!(size_of::<GeneratorObject>() == size_of::<objects::Generator<Value>>());
-
-/// A chain of delegates is walked again whenever one ends, so it is taken in pieces of this length.
-const MOST_SKIPPED: usize = 64;
 
 /// Any of the three kinds.
 pub type Generator = Gc<GeneratorObject>;
@@ -64,7 +61,7 @@ impl Step {
     }
 
     /// For the result of an iterator's `send`, `throw` or `__next__`.
-    fn from_call(outcome: Outcome) -> Outcome<Step> {
+    pub(super) fn from_call(outcome: Outcome) -> Outcome<Step> {
         outcome.map(Step::Yielded).or_else(|raised| {
             let stop = Exception::known(catch_only(raised, BuiltinClass::StopIteration)?);
             Ok(Step::Returned(stop.stop_value()))
@@ -98,7 +95,7 @@ impl Generator {
     }
 
     pub fn is_finished(self) -> bool {
-        self.point.get() == FINISHED
+        self.status.get() == FINISHED
     }
 
     /// Whether it has begun and has not finished.
@@ -113,29 +110,22 @@ impl Generator {
     /// Runs it to its next stop. If `sent` is nothing, the pending exception is raised in it.
     #[inline(always)]
     pub fn step(self, sent: Option<Value>) -> Outcome<Step> {
-        let point = self.point.get();
-        if self.running.get() || point == FINISHED || point == 0 && sent != Some(Value::NONE) {
-            return self.refuse(sent);
+        match self.status.get() {
+            IDLE if sent == Some(Value::NONE) || self.point.get() != 0 => self.enter(sent),
+            DELEGATING => self.drive(sent),
+            _ => self.step_unusually(sent),
         }
-        let has_cleanup = point == 0 && self.function.code.has_cleanup;
-        self.running.set(true);
-        if has_cleanup {
-            finalisers::run_pending();
-        }
-        let outer = exceptions::enter_generator(self.handled.get());
-        let outcome = if self.is_delegating() { self.delegate(sent) } else { self.resume(sent) };
-        self.handled.set(exceptions::leave_generator(outer));
-        self.running.set(false);
-        let words = size_of::<GeneratorObject>() / 8 + self.header.aux as usize;
-        heap::write_barrier_range(self.raw().cast::<Value>(), words);
-        outcome
     }
 
     #[cold]
-    fn refuse(self, sent: Option<Value>) -> Outcome<Step> {
+    fn step_unusually(self, sent: Option<Value>) -> Outcome<Step> {
         let noun = self.noun();
         match sent {
-            _ if self.running.get() => raise!(ValueError, "{noun} already executing"),
+            _ if self.is_running() => raise!(ValueError, "{noun} already executing"),
+            _ if self.is_under_way() => {
+                self.unlink();
+                self.step(sent)
+            }
             _ if self.is_finished() && self.kind() == CodeKind::Coroutine => {
                 raise!(RuntimeError, "cannot reuse already awaited coroutine")
             }
@@ -148,91 +138,26 @@ impl Generator {
 
     /// Runs its own code once.
     #[inline(always)]
-    fn enter(self, sent: Option<Value>) -> Outcome<Step> {
+    pub(super) fn enter(self, sent: Option<Value>) -> Outcome<Step> {
         // SAFETY: it is the function that the generator was made with.
-        match unsafe { (self.resume)(self.into(), sent) } {
-            Some(value) if self.is_finished() => Ok(Step::Returned(value)),
-            Some(value) => Ok(Step::Yielded(value)),
-            None => Err(self.fail()),
-        }
-    }
-
-    #[inline(always)]
-    fn resume(self, sent: Option<Value>) -> Outcome<Step> {
-        let step = self.enter(sent)?;
-        if self.is_delegating() { self.delegate(Some(Value::NONE)) } else { Ok(step) }
-    }
-
-    /// Drives one delegate after another until something yields.
-    #[inline(never)]
-    fn delegate(self, mut sent: Option<Value>) -> Outcome<Step> {
-        // Whether `sent` is how a delegate ended, rather than what came from outside.
-        let mut is_outcome = false;
-        loop {
-            let (owner, skipped) = self.descend(sent.is_some() || is_outcome);
-            let delegate = owner.delegate.get().expect("it is delegating");
-            let outcome = stack::as_frame(|| {
-                frames::record(owner.function.code);
-                match Generator::of(delegate) {
-                    Some(generator) if sent.is_some() || is_outcome => generator.step(sent),
-                    _ => forward(delegate, sent),
-                }
-            });
-            self.ascend(skipped);
-            sent = match outcome {
-                Ok(Step::Yielded(value) | Step::Passed(value)) => return Ok(Step::Passed(value)),
-                Ok(Step::Returned(value)) => Some(value),
-                Err(Raised) => None,
-            };
-            owner.delegate.set(None);
-            is_outcome = owner != self;
-            if owner == self {
-                let step = self.enter(sent)?;
-                if !self.is_delegating() {
-                    return Ok(step);
-                }
-                sent = Some(Value::NONE);
-            }
-        }
-    }
-
-    /// Enters the generators below this one that would only pass a value on, without calling them.
-    /// Gives the last, or else this one, and how many there were.
-    #[inline(always)]
-    fn descend(self, is_wanted: bool) -> (Generator, usize) {
-        let only_passes =
-            |it: &Generator| it.is_delegating() && it.handled.get().is_none() && !it.running.get();
-        let (mut owner, mut skipped) = (self, 0);
-        while is_wanted
-            && skipped < MOST_SKIPPED
-            && let Some(inner) = owner.delegate.get().and_then(Generator::of).filter(only_passes)
-        {
-            stack::count_frames(1);
-            frames::record(owner.function.code);
-            inner.running.set(true);
-            (owner, skipped) = (inner, skipped + 1);
-        }
-        (owner, skipped)
-    }
-
-    #[inline(always)]
-    fn ascend(self, skipped: usize) {
-        stack::count_frames(-(skipped as isize));
-        let below = std::iter::successors(Some(self), |it| Generator::of(it.delegate.get()?));
-        below.skip(1).take(skipped).for_each(|inner| inner.running.set(false));
+        let value = unsafe { (self.resume)(self.into(), sent) }.ok_or(Raised)?;
+        Ok(match self.status.get() {
+            FINISHED => Step::Returned(value),
+            IDLE => Step::Yielded(value),
+            _ => Step::Passed(value),
+        })
     }
 
     /// Ends it with the pending exception.
     #[cold]
     fn fail(self) -> Raised {
-        self.point.set(FINISHED);
-        self.delegate.set(None);
+        self.status.set(FINISHED);
         disguise_stop(self.noun(), self.kind() == CodeKind::AsyncGenerator)
     }
 
     pub fn close(self) -> Outcome {
-        if self.point.get() == 0 && !self.running.get() || self.is_finished() {
-            self.point.set(FINISHED);
+        if self.point.get() == 0 && self.status.get() == IDLE || self.is_finished() {
+            self.status.set(FINISHED);
             return Ok(Value::NONE);
         }
         exceptions::raise_with(BuiltinClass::GeneratorExit, &[]);
@@ -244,37 +169,11 @@ impl Generator {
     }
 
     pub fn throw(self, arguments: Arguments<'_>) -> Outcome<Step> {
-        let Some((owner, throw)) = self.foreign_throw(arguments)? else {
-            exceptions::make_pending(exceptions::to_throw(arguments)?);
-            return self.step(None);
-        };
-        let sent = match Step::from_call(protocol::call_with(throw, arguments)) {
-            Ok(Step::Yielded(value) | Step::Passed(value)) => return Ok(Step::Passed(value)),
-            Ok(Step::Returned(value)) => Some(value),
-            Err(Raised) => None,
-        };
-        owner.delegate.set(None);
-        self.step(sent)
-    }
-
-    /// If delegation ends at an object of the program's that has `throw`, that is given the
-    /// arguments as they are. Gives the method, after the generator that delegates to it.
-    fn foreign_throw(self, arguments: Arguments<'_>) -> Outcome<Option<(Generator, Value)>> {
-        let is_exit = arguments.values().first().is_some_and(|&thrown| {
-            let class = Class::of(thrown).unwrap_or(thrown.class());
-            class.is_subclass_of(Class::builtin(BuiltinClass::GeneratorExit))
-        });
-        let mut owner = self;
-        while let Some(delegate) = owner.delegate.get().filter(|_| !is_exit && !owner.running.get())
-        {
-            if delegate.has_program_class() {
-                let method = protocol::find_attribute(delegate, literal!("throw"))?;
-                return Ok(method.map(|method| (owner, method)));
-            }
-            let Some(inner) = Generator::of(delegate) else { break };
-            owner = inner;
+        if let Some(step) = self.throw_at_foreign_delegate(arguments)? {
+            return Ok(step);
         }
-        Ok(None)
+        exceptions::make_pending(exceptions::to_throw(arguments)?);
+        self.step(None)
     }
 }
 
@@ -288,40 +187,6 @@ fn disguise_stop(noun: &str, is_asynchronous: bool) -> Raised {
         }
     }
     Raised
-}
-
-/// Passes a value, or the pending exception, to the iterator that a generator delegates to.
-fn forward(delegate: Value, sent: Option<Value>) -> Outcome<Step> {
-    match (sent, Generator::of(delegate)) {
-        (None, _) => forward_exception(delegate),
-        (_, Some(generator)) => generator.step(sent),
-        (Some(Value::NONE), None) => match protocol::ends_without_value(delegate) {
-            true => {
-                Ok(protocol::next(delegate)?.map_or(Step::Returned(Value::NONE), Step::Yielded))
-            }
-            false => Step::from_call(protocol::next_or_stop(delegate)),
-        },
-        (Some(sent), None) => {
-            let missing = || super::object::no_attribute(delegate, literal!("send"));
-            Step::from_call(
-                invoke(delegate, Verb::Send, &[sent]).and_then(|it| it.ok_or_else(missing)),
-            )
-        }
-    }
-}
-
-#[cold]
-fn forward_exception(delegate: Value) -> Outcome<Step> {
-    let exception = exceptions::catch();
-    let is_exit = exception.is_instance(BuiltinClass::GeneratorExit);
-    let outcome = match is_exit {
-        true => invoke(delegate, Verb::Close, &[]).map(|_| None),
-        false => invoke(delegate, Verb::Throw, &[exception]),
-    };
-    match outcome.transpose() {
-        Some(outcome) => Step::from_call(outcome),
-        None => Err(exceptions::make_pending(exception)),
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -400,7 +265,7 @@ fn attribute(generator: Generator, name: Str) -> Option<Value> {
         CodeKind::AsyncGenerator => ("ag_", "await"),
         _ => ("gi_", "yieldfrom"),
     };
-    let (code, is_running) = (generator.function.code, generator.running.get());
+    let (code, is_running) = (generator.function.code, generator.is_running());
     Some(match name.as_ascii()?.strip_prefix(prefix)? {
         "running" => is_running.into(),
         "suspended" => (generator.is_under_way() && !is_running).into(),
@@ -412,20 +277,41 @@ fn attribute(generator: Generator, name: Str) -> Option<Value> {
 }
 
 routines! {
+    fn resume_guarded(generator: Generator, sent: Option<Value>, body: Resume<Value>) -> Outcome {
+        if generator.point.get() == 0 {
+            generator.status.set(objects::status::RUNNING);
+            finalisers::run_pending();
+        }
+        let outer = exceptions::enter_generator(generator.handled.get());
+        // SAFETY: it is the code of this generator.
+        let outcome = unsafe { body(generator.into(), sent) };
+        generator.handled.set(exceptions::leave_generator(outer));
+        outcome.ok_or(Raised)
+    }
+
+    fn fail_generator(generator: Generator) {
+        generator.fail();
+    }
+
+    fn stop_with(result: Value) -> Outcome {
+        Err(raise_stop(result))
+    }
+
+    fn catch_stop() -> Outcome {
+        catch_only(Raised, BuiltinClass::StopIteration).map(|_| Value::ABSENT)
+    }
+
     fn leave_generator(code: &'static Code<Value>, line: usize) {
         exceptions::traceback::add_traceback(code, line);
         disguise_stop("generator", false);
     }
 
     fn new_generator(function: Function, resume: Resume<Value>, slots: usize) -> Generator {
-        let class = match function.code.kind {
-            CodeKind::Coroutine => BuiltinClass::Coroutine,
-            CodeKind::AsyncGenerator => BuiltinClass::AsyncGenerator,
-            _ => BuiltinClass::Generator,
-        };
-        let header = Header { class: class as u32, aux: slots as u32 };
-        let (point, running, delegate, handled) = Default::default();
-        let generator = GeneratorObject { header, point, running, resume, function, delegate, handled };
+        let class = function.code.kind.class().expect("the code is that of a generator");
+        let header = Cell::new(Header { class: class as u32, aux: 0 });
+        let (point, status) = Default::default();
+        let (delegate, link, handled) = (Field::new(None), Field::new(None), Field::new(None));
+        let generator = GeneratorObject { header, point, status, resume, function, delegate, link, handled };
         let generator = Gc::allocate_with_tail(generator, slots * 8, Contents::Headed);
         if function.code.has_cleanup {
             finalisers::watch(generator.into());

@@ -6,6 +6,7 @@ mod binding;
 pub mod cache;
 pub mod class;
 mod creation;
+mod delegation;
 pub mod descriptors;
 pub mod finalisers;
 pub mod frames;

@@ -41,40 +41,56 @@ pub fn derive_slots(class: Class) -> Slots {
     let has_builtin_new = origin(class, Special::New) == Origin::Builtin(class.layout.solid);
     let inherits_init = origin(class, Special::Init) == Origin::Builtin(BuiltinClass::Object);
     let has_iterate = origin(class, Special::Iterate) != Origin::Nowhere;
+    // A class turns an operation off by setting its method to `None`.
+    let is_disabled = |special: Special| class.search(special.name()) == Some(Value::NONE);
     Slots {
         subclassable: true,
         construct: if has_builtin_new { None } else { Some(construct) },
         init: if inherits_init { None } else { slot!(init, Init, init) },
         call: slot!(call, Call, |this, arguments| call_with(this, Special::Call, arguments)),
-        repr: slot!(repr, Repr, |this| text(call(this, Special::Repr, &[])?, "__repr__")),
-        str: slot!(str, Str, |this| text(call(this, Special::Str, &[])?, "__str__")),
+        repr: slot!(repr, Repr, |this| text(call(Special::Repr, [this])?, "__repr__")),
+        str: slot!(str, Str, |this| text(call(Special::Str, [this])?, "__str__")),
         format: slot!(format, Format, format),
-        hash: slot!(hash, Hash, hash),
-        truth: slot!(truth, Truth, truth),
-        length: slot!(length, Length, length),
-        get_item: slot!(get_item, GetItem, |this, key| call(this, Special::GetItem, &[key])),
+        hash: match is_disabled(Special::Hash) {
+            true => Some(|this| Err(protocol::unhashable(this))),
+            false => slot!(hash, Hash, hash),
+        },
+        equals_by_identity: [Comparison::Equal, Comparison::NotEqual].iter().all(|&it| {
+            origin(class, Special::Compare(it)) == Origin::Builtin(BuiltinClass::Object)
+        }),
+        truth: slot!(truth, Truth, |this| check_truth(call(Special::Truth, [this])?)),
+        length: slot!(length, Length, |this| check_length(call(Special::Length, [this])?)),
+        get_item: slot!(get_item, GetItem, |this, key| call(Special::GetItem, [this, key])),
         set_item: slot!(set_item, SetItem, |this, key, value| {
-            call(this, Special::SetItem, &[key, value]).map(drop)
+            call(Special::SetItem, [this, key, value]).map(drop)
         }),
         delete_item: slot!(delete_item, DeleteItem, |this, key| {
-            call(this, Special::DeleteItem, &[key]).map(drop)
+            call(Special::DeleteItem, [this, key]).map(drop)
         }),
-        contains: slot!(contains, Contains, contains),
-        iterate: slot!(iterate, Iterate, iterate as fn(_) -> _).or(has_iterate.then_some(Ok)),
-        next: slot!(next, Next, |this| match call(this, Special::Next, &[]) {
+        contains: match is_disabled(Special::Contains) {
+            true => Some(|this, _| {
+                raise!(TypeError, "'{}' object is not a container", this.type_name())
+            }),
+            false => slot!(contains, Contains, contains),
+        },
+        iterate: match is_disabled(Special::Iterate) {
+            true => Some(|this| Err(protocol::not_iterable(this))),
+            false => slot!(iterate, Iterate, iterate as fn(_) -> _).or(has_iterate.then_some(Ok)),
+        },
+        next: slot!(next, Next, |this| match call(Special::Next, [this]) {
             Ok(item) => Ok(Some(item)),
             Err(raised) => catch_only(raised, BuiltinClass::StopIteration).map(|_| None),
         }),
         get_attribute: solid.get_attribute,
         set_attribute: solid.set_attribute,
         look_up: slot!(look_up, GetAttribute, |this, name: Str| {
-            call(this, Special::GetAttribute, &[name.into()]).map(Some)
+            call(Special::GetAttribute, [this, name.into()]).map(Some)
         }),
         assign: slot!(assign, SetAttribute DeleteAttribute, |this, name: Str, value| {
             store(this, [Special::SetAttribute, Special::DeleteAttribute], name.into(), value)
         }),
         get: slot!(get, Get, |this, instance: Option<Value>, class: Class| {
-            call(this, Special::Get, &[instance.into(), class.into()])
+            call(Special::Get, [this, instance.into(), class.into()])
         }),
         set: slot!(set, Set Delete, |this, instance, value| {
             store(this, [Special::Set, Special::Delete], instance, value)
@@ -84,19 +100,15 @@ pub fn derive_slots(class: Class) -> Slots {
 }
 
 #[inline(always)]
-fn call(this: Value, special: Special, arguments: &[Value]) -> Outcome {
-    call_with(this, special, Arguments::new(arguments, None))
+fn call<const COUNT: usize>(special: Special, operands: [Value; COUNT]) -> Outcome {
+    let name = special.name();
+    protocol::call_on_first(name, operands)?.ok_or_else(|| raised!(AttributeError, "{name}"))
 }
 
 #[inline(always)]
 fn call_with(this: Value, special: Special, arguments: Arguments<'_>) -> Outcome {
     let name = special.name();
     call_found(this, name, arguments)?.ok_or_else(|| raised!(AttributeError, "{name}"))
-}
-
-/// Whether the class turns an operation off by setting its method to `None`.
-fn is_disabled(this: Value, special: Special) -> bool {
-    this.class().lookup(special.name()) == Some(Value::NONE)
 }
 
 fn construct(class: Class, arguments: Arguments<'_>) -> Outcome {
@@ -118,16 +130,13 @@ fn text(result: Value, method: &str) -> Outcome<Str> {
 }
 
 fn format(this: Value, specification: Str) -> Outcome<Str> {
-    let result = call(this, Special::Format, &[specification.into()])?;
+    let result = call(Special::Format, [this, specification.into()])?;
     let refuse = || raised!(TypeError, "__format__ must return a str, not {}", result.type_name());
     result.cast().ok_or_else(refuse)
 }
 
 fn hash(this: Value) -> Outcome<i64> {
-    if is_disabled(this, Special::Hash) {
-        return Err(protocol::unhashable(this));
-    }
-    let result = call(this, Special::Hash, &[])?;
+    let result = call(Special::Hash, [this])?;
     if !result.is_instance(BuiltinClass::Int) {
         return raise!(TypeError, "__hash__ method should return an integer");
     }
@@ -139,42 +148,36 @@ fn hash(this: Value) -> Outcome<i64> {
     })
 }
 
-fn truth(this: Value) -> Outcome<bool> {
-    let result = call(this, Special::Truth, &[])?;
-    let refuse =
-        || raised!(TypeError, "__bool__ should return bool, returned {}", result.type_name());
-    result.as_bool().ok_or_else(refuse)
-}
-
-fn length(this: Value) -> Outcome<usize> {
-    let length = numbers::Int::index(call(this, Special::Length, &[])?)?;
-    if length.is_negative() {
-        return raise!(ValueError, "__len__() should return >= 0");
-    }
-    let refuse = || raised!(OverflowError, "cannot fit 'int' into an index-sized integer");
-    length.fit::<isize>().map(|length| length as usize).ok_or_else(refuse)
-}
-
 fn contains(this: Value, item: Value) -> Outcome<bool> {
-    if is_disabled(this, Special::Contains) {
-        return raise!(TypeError, "'{}' object is not a container", this.type_name());
-    }
-    protocol::truth(call(this, Special::Contains, &[item])?)
+    protocol::truth(call(Special::Contains, [this, item])?)
 }
 
 fn iterate(this: Value) -> Outcome {
-    if is_disabled(this, Special::Iterate) {
-        return Err(protocol::not_iterable(this));
+    check_iterator(call(Special::Iterate, [this])?)
+}
+
+routines! {
+    fn check_truth(result: Value) -> Outcome<bool> {
+        let refuse =
+            || raised!(TypeError, "__bool__ should return bool, returned {}", result.type_name());
+        result.as_bool().ok_or_else(refuse)
     }
-    let iterator = call(this, Special::Iterate, &[])?;
-    if !protocol::is_iterator(iterator) {
-        return raise!(
-            TypeError,
-            "iter() returned non-iterator of type '{}'",
-            iterator.type_name()
-        );
+
+    fn check_length(result: Value) -> Outcome<usize> {
+        let length = numbers::Int::index(result)?;
+        if length.is_negative() {
+            return raise!(ValueError, "__len__() should return >= 0");
+        }
+        let refuse = || raised!(OverflowError, "cannot fit 'int' into an index-sized integer");
+        length.fit::<isize>().map(|length| length as usize).ok_or_else(refuse)
     }
-    Ok(iterator)
+
+    fn check_iterator(result: Value) -> Outcome {
+        if !protocol::is_iterator(result) {
+            return raise!(TypeError, "iter() returned non-iterator of type '{}'", result.type_name());
+        }
+        Ok(result)
+    }
 }
 
 fn store(
@@ -184,7 +187,7 @@ fn store(
     value: Option<Value>,
 ) -> Outcome<()> {
     match value {
-        Some(value) => call(this, set, &[key, value]).map(drop),
-        None => call(this, delete, &[key]).map(drop),
+        Some(value) => call(set, [this, key, value]).map(drop),
+        None => call(delete, [this, key]).map(drop),
     }
 }

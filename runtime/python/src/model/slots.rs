@@ -39,6 +39,8 @@ pub struct Slots {
     pub hash: Slot<i64>,
     /// The receiver is the left operand.
     pub compare: OperatorSlot<Comparison>,
+    /// For a class of the program: whether it has `object`'s `==` and `!=`.
+    pub equals_by_identity: bool,
     /// If empty, `length` decides.
     pub truth: Slot<bool>,
     /// The receiver is either operand. It is called only for `operators`.
@@ -90,6 +92,7 @@ impl Slots {
         format: None,
         hash: None,
         compare: None,
+        equals_by_identity: false,
         truth: None,
         binary: None,
         operators: &[],

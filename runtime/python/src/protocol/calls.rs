@@ -4,11 +4,13 @@ use std::mem::MaybeUninit;
 
 use davit_python_abi::value::TAKES_RECEIVER;
 
+use crate::containers::sequence::exact_items;
 use crate::exports::Items;
 use crate::model::cache::{self, Kind};
+use crate::model::class::Class;
 use crate::model::function::Function;
 use crate::model::method::{Method, Native};
-use crate::model::object;
+use crate::model::{metatype, object};
 use crate::prelude::*;
 use crate::stack::descend;
 
@@ -31,6 +33,10 @@ fn call_other(callee: Value, values: &[Value], names: Option<Tuple>) -> Outcome 
     let arguments = Arguments::new(values, names);
     if let Some(native) = callee.exact::<Native>() {
         return native.call(arguments);
+    } else if let Some(method) = callee.exact::<Method>()
+        && let Some(function) = method.function.exact::<Function>()
+    {
+        return with_first(method.receiver, arguments, |arguments| function.call(arguments));
     }
     let Some(call) = Slots::of(callee).call else {
         return raise!(TypeError, "'{}' object is not callable", callee.type_name());
@@ -42,6 +48,15 @@ fn call_other(callee: Value, values: &[Value], names: Option<Tuple>) -> Outcome 
 /// Calls with `first` before the arguments.
 #[inline]
 pub fn call_on(callee: Value, first: Value, arguments: Arguments<'_>) -> Outcome {
+    with_first(first, arguments, |arguments| call_with(callee, arguments))
+}
+
+#[inline(always)]
+fn with_first(
+    first: Value,
+    arguments: Arguments<'_>,
+    call: impl FnOnce(Arguments<'_>) -> Outcome,
+) -> Outcome {
     const ON_STACK: usize = 8;
     let rest = arguments.values();
     let mut on_stack = [MaybeUninit::uninit(); ON_STACK];
@@ -57,7 +72,7 @@ pub fn call_on(callee: Value, first: Value, arguments: Arguments<'_>) -> Outcome
     } else {
         Tuple::joined(&[first], rest).as_slice()
     };
-    call_with(callee, Arguments::new(values, arguments.names()))
+    call(Arguments::new(values, arguments.names()))
 }
 
 /// `callee(*positional, **keywords)`.
@@ -89,6 +104,19 @@ pub fn call_method(receiver: Value, name: Str, arguments: &[Value]) -> Outcome {
 /// Calls a special method of the receiver's class, if it has one.
 pub fn call_special(receiver: Value, name: Str, arguments: &[Value]) -> Outcome<Option<Value>> {
     call_found(receiver, name, Arguments::new(arguments, None))
+}
+
+/// The same, with the receiver as the first of the operands, which saves copying them.
+#[inline(always)]
+pub fn call_on_first<const COUNT: usize>(
+    name: Str,
+    operands: [Value; COUNT],
+) -> Outcome<Option<Value>> {
+    let method = cache::peek(operands[0].class_id(), name).and_then(|entry| entry.value);
+    match method.and_then(Value::exact::<Function>) {
+        Some(function) => function.call(Arguments::new(&operands, None)).map(Some),
+        None => call_special(operands[0], name, &operands[1..]),
+    }
 }
 
 /// The same with any arguments.
@@ -153,8 +181,16 @@ mod exported {
             }
         }
 
+        fn call_builtin_class(class: usize, items: Items, count: usize, names: Option<Tuple>) -> Outcome {
+            let arguments = Arguments::new(values(items, count, names), names);
+            metatype::instantiate(Class::with_id(class as u32), arguments)
+        }
+
         fn call_unpacked(callee: Value, arguments: Value, keywords: Option<Dict>) -> Outcome {
-            if !protocol::is_iterable(arguments) {
+            // A function copies its arguments before it runs anything that could change a list.
+            if let (Some(function), Some(items), None) = (callee.exact::<Function>(), exact_items(arguments), keywords) {
+                return function.call(Arguments::new(items, None));
+            } else if !protocol::is_iterable(arguments) {
                 let (callee, given) = (describe(callee)?, arguments.type_name());
                 return raise!(TypeError, "{callee} argument after * must be an iterable, not {given}");
             }

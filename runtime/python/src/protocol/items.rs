@@ -104,7 +104,10 @@ pub fn is_iterator(value: Value) -> bool {
 /// Gives nothing at the end.
 #[inline]
 pub fn next(iterator: Value) -> Outcome<Option<Value>> {
-    Slots::of(iterator).next.unwrap_or(not_an_iterator)(iterator)
+    match iterator.exact() {
+        Some(generator) => generator::next(generator),
+        None => Slots::of(iterator).next.unwrap_or(not_an_iterator)(iterator),
+    }
 }
 
 fn not_an_iterator(value: Value) -> Outcome<Option<Value>> {
@@ -126,10 +129,10 @@ pub fn next_or_stop(iterator: Value) -> Outcome {
 /// Whether the `StopIteration` of this iterator never carries a result.
 #[inline]
 pub fn ends_without_value(iterator: Value) -> bool {
-    use BuiltinClass::{AsyncDefault, AsyncStep, CoroutineWrapper, Generator};
+    use BuiltinClass::{AsyncDefault, AsyncStep, Coroutine, CoroutineWrapper, Generator};
     !matches!(
         iterator.builtin_class(),
-        None | Some(Generator | CoroutineWrapper | AsyncStep | AsyncDefault)
+        None | Some(Generator | Coroutine | CoroutineWrapper | AsyncStep | AsyncDefault)
     )
 }
 

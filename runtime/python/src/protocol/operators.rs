@@ -1,6 +1,6 @@
 //! Arithmetic and comparison, with their reflected methods.
 
-use super::{call_found, truth};
+use super::{call_on_first, truth};
 use crate::model::special::Special;
 use crate::numbers::{self, Int};
 use crate::prelude::*;
@@ -148,7 +148,7 @@ fn is_proper_subclass(value: Value, other: Value) -> bool {
 }
 
 fn ask_method(name: Str, this: Value, other: Value) -> Outcome {
-    Ok(call_found(this, name, Arguments::new(&[other], None))?.unwrap_or(Value::not_implemented()))
+    Ok(call_on_first(name, [this, other])?.unwrap_or_else(Value::not_implemented))
 }
 
 #[cold]
@@ -180,7 +180,14 @@ fn unsupported(operator: Binary, suffix: &str, left: Value, right: Value) -> Rai
 
 #[inline(never)]
 fn compare_others(operator: Comparison, left: Value, right: Value) -> Outcome {
-    if let Some(order) = numbers::compare(left, right) {
+    let is_plain =
+        |it: Value| it.is_none() || it.has_program_class() && Slots::of(it).equals_by_identity;
+    if is_plain(left)
+        && is_plain(right)
+        && matches!(operator, Comparison::Equal | Comparison::NotEqual)
+    {
+        return compare_by_default(operator, left, right);
+    } else if let Some(order) = numbers::compare(left, right) {
         return Ok(numbers::satisfies(operator, order).into());
     }
     let _level = descend(" in comparison")?;
