@@ -1,9 +1,9 @@
 """`collections.namedtuple`."""
 
 import keyword
-from operator import itemgetter
 from typing import Any
 
+import _runtime
 from _binding import bind
 
 
@@ -85,16 +85,21 @@ def namedtuple(
     Named.__doc__ = f"{typename}({', '.join(fields)}{',' * (count == 1)})"
     Named.__new__.__defaults__ = defaults or None
     for index, name in enumerate(fields):
-        setattr(Named, name, property(itemgetter(index), doc=f"Alias for field number {index}"))
+        setattr(Named, name, _runtime.tuple_field(index, f"Alias for field number {index}"))
     return Named
 
 
 def install(cls: Any, constructor: Any) -> Any:
     """Gives a class the `__new__` that the compiler has written for it."""
-    if constructor.__code__.co_varnames[1:] == getattr(cls, "_fields", None):
+    if constructor and constructor.__code__.co_varnames[1:] == getattr(cls, "_fields", None):
         constructor.__defaults__ = cls.__new__.__defaults__
         constructor.__name__, constructor.__qualname__ = "__new__", f"{cls.__name__}.__new__"
         cls.__new__ = staticmethod(constructor)
         if cls.__module__ == "__main__":
             cls.__module__ = constructor.__module__
     return cls
+
+
+def hand_back(name: str, bases: Any, body: dict[str, Any], made: Any) -> Any:
+    """The metaclass of the statement that the compiler wraps around a call of `namedtuple`."""
+    return install(made, body.get("__record_new__"))

@@ -6,6 +6,8 @@ from annotationlib import type_repr
 from types import GenericAlias
 from typing import Any
 
+from _namedtuple import install
+
 
 class _NamedTupleMeta(type):
     def __new__(mcls, name: str, bases: Any, namespace: Any) -> Any:
@@ -37,11 +39,11 @@ class _NamedTupleMeta(type):
                 raise AttributeError(f"Cannot overwrite NamedTuple attribute {key}")
             if key == "__classcell__":
                 value.cell_contents = cls
-            elif key not in fields:
+            elif key not in fields and key != "__record_new__":
                 setattr(cls, key, value)
         if typing.Generic in bases:
             cls.__class_getitem__ = classmethod(GenericAlias)
-        return cls
+        return install(cls, namespace.get("__record_new__"))
 
     def __call__(cls, typename: str, fields: Any = (), /) -> Any:
         annotations = dict(fields)

@@ -12,6 +12,7 @@ import types
 from types import GenericAlias, MappingProxyType, MemberDescriptorType
 from typing import Any
 
+import _runtime
 from _binding import bind
 
 
@@ -161,6 +162,8 @@ def _process(cls: Any, options: _DataclassParams) -> Any:
     used = [it for it in every.values() if it._field_type is not _FIELD_CLASSVAR]
     positional = [it for it in used if it.init and not it.kw_only]
     _check(cls, options, positional)
+    is_simple = all(it.init and it._field_type is not _FIELD_INITVAR for it in used)
+    cls.__dataclass_copied__ = tuple(it.name for it in used) if is_simple else None
 
     own = {name for name in cls.__dict__ if name not in compiled}
     if cls.__dict__.get("__hash__", MISSING) is None and "__eq__" in cls.__dict__:
@@ -437,6 +440,11 @@ def astuple(obj: object, *, tuple_factory: Any = tuple) -> Any:
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:
+    made = _runtime.rebuild(obj, getattr(type(obj), "__dataclass_copied__", None), changes)
+    return _replace_slowly(obj, changes) if made is None else made
+
+
+def _replace_slowly(obj: Any, changes: dict[str, Any]) -> Any:
     _require_instance(obj, "replace")
     for name, it in obj.__dataclass_fields__.items():
         if it._field_type is _FIELD_CLASSVAR or (it.init == (name in changes)):

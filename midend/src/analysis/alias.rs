@@ -23,6 +23,11 @@ impl Location {
         Some(Location { class: access.alias, base, offset: access.offset, ty })
     }
 
+    /// The same bytes in the class that this one lies within.
+    pub fn widened(self, module: &Module) -> Option<Location> {
+        module.aliases[self.class].within.map(|class| Location { class, ..self })
+    }
+
     pub fn end(self) -> i64 {
         i64::from(self.offset) + i64::from(self.ty.bytes())
     }
@@ -41,7 +46,7 @@ pub struct Aliasing<'a> {
 impl Aliasing<'_> {
     /// No cycle may be closed between the two accesses that gives either base a new value.
     pub fn may_overlap(self, one: Location, other: Location) -> bool {
-        if one.class != other.class {
+        if !self.module.classes_meet(one.class, other.class) {
             return false;
         }
         let offsets_meet =
@@ -75,6 +80,9 @@ impl Aliasing<'_> {
     /// Whether a call may change what the class holds.
     pub fn call_writes(self, call: Op, class: AliasId) -> bool {
         self.module.aliases[class].kind != AliasKind::Immutable
-            && self.module.effects(call).is_some_and(|effects| effects.writes.contains(class))
+            && self
+                .module
+                .effects(call)
+                .is_some_and(|effects| self.module.meets(&effects.writes, class))
     }
 }

@@ -2,18 +2,20 @@
 
 use super::AliasId;
 
-/// Accesses in different classes never overlap.
+/// Accesses in different classes never overlap, unless one class lies within the other.
 #[derive(Clone, Debug)]
 pub struct AliasClass {
     pub name: String,
     pub kind: AliasKind,
+    /// A class of the same kind, which lies within no other.
+    pub within: Option<AliasId>,
     /// The least and greatest integer that a load can give, if the front end promises any.
     pub bounds: Option<(i64, i64)>,
 }
 
 impl AliasClass {
     pub fn new(name: &str, kind: AliasKind) -> Self {
-        AliasClass { name: name.to_owned(), kind, bounds: None }
+        AliasClass { name: name.to_owned(), kind, within: None, bounds: None }
     }
 }
 
@@ -54,13 +56,6 @@ impl AliasSet {
         match (self, other) {
             (AliasSet::Only(one), AliasSet::Only(other)) => Self::of([&one[..], other].concat()),
             _ => AliasSet::All,
-        }
-    }
-
-    pub fn contains(&self, class: AliasId) -> bool {
-        match self {
-            AliasSet::Only(classes) => classes.binary_search(&class).is_ok(),
-            AliasSet::All => true,
         }
     }
 }

@@ -39,6 +39,21 @@ impl Module {
         self.data.push(data)
     }
 
+    /// Whether accesses in the two classes may overlap.
+    pub fn classes_meet(&self, one: AliasId, other: AliasId) -> bool {
+        one == other
+            || self.aliases[one].within == Some(other)
+            || self.aliases[other].within == Some(one)
+    }
+
+    /// Whether an access in the class may overlap one in the set.
+    pub fn meets(&self, set: &AliasSet, class: AliasId) -> bool {
+        match set {
+            AliasSet::Only(classes) => classes.iter().any(|&other| self.classes_meet(class, other)),
+            AliasSet::All => true,
+        }
+    }
+
     /// The alias class of this name, added if it is new.
     pub fn alias(&mut self, name: &str, kind: AliasKind) -> AliasId {
         let known = self.aliases.position(|class| class.name == name);

@@ -190,8 +190,8 @@ impl Search<'_> {
         let (module, class) = (self.aliasing.module, self.location.class);
         let Some(effects) = module.effects(op) else { return false };
         let in_heap = self.aliasing.definitions.constant(self.location.base).is_none();
-        effects.reads.contains(class)
-            || effects.writes.contains(class)
+        module.meets(&effects.reads, class)
+            || module.meets(&effects.writes, class)
             || in_heap && !module.is_barrier(op)
     }
 }

@@ -88,6 +88,14 @@ impl Parser<'_> {
             let (span, name) = (self.tokens.span(), self.tokens.name()?);
             let kind = self.tokens.one_of(ALIAS_KINDS, "`any`, `record` or `immutable`")?;
             let class = self.module.aliases.push(AliasClass::new(&name, kind));
+            if self.tokens.eat_word("within") {
+                let (span, outer) = (self.tokens.span(), self.alias()?);
+                let declared = &self.module.aliases[outer];
+                if declared.kind != kind || declared.within.is_some() {
+                    return fail(span, "this class must be of the same kind, and within no other");
+                }
+                self.module.aliases[class].within = Some(outer);
+            }
             if self.tokens.eat_word("from") {
                 let (first, least) = (self.tokens.span(), self.tokens.integer()?);
                 self.tokens.one_of(&[("to", ())], "`to`")?;

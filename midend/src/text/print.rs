@@ -21,6 +21,9 @@ pub fn print(module: &Module) -> String {
     }
     for class in &module.aliases {
         let _ = write!(text, "alias {} {}", name(&class.name), word_for(ALIAS_KINDS, &class.kind));
+        if let Some(outer) = class.within {
+            let _ = write!(text, " within {}", name(&module.aliases[outer].name));
+        }
         if let Some((least, greatest)) = class.bounds {
             let _ = write!(text, " from {} to {}", integer(least), integer(greatest));
         }

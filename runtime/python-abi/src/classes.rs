@@ -79,6 +79,7 @@ builtin_classes! {
     Super "super" Object,
     Accessor "getset_descriptor" Object,
     Member "member_descriptor" Object,
+    TupleField "_tuplegetter" Object,
     SlotWrapper "wrapper_descriptor" Object,
     MappingProxy "mappingproxy" Object,
     ModuleVariables "module_variables" Object,

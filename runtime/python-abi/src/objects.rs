@@ -1,12 +1,13 @@
 //! The objects that compiled code reads, writes or emits as static data. A zero-length array
 //! marks items that follow the object. Static objects are writable, and are never collected.
 
+use crate::classes::BuiltinClass;
 use crate::program::Code;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Header {
-    /// A [`BuiltinClass`](crate::classes::BuiltinClass) exactly, or a class of the program.
+    /// A [`BuiltinClass`] exactly, or a class of the program.
     pub class: u32,
     /// Its meaning depends on the class.
     pub aux: u32,
@@ -98,6 +99,77 @@ pub struct Method<V> {
 pub struct Table {
     pub header: Header,
     pub length: usize,
+}
+
+#[repr(C)]
+pub struct Dict<V> {
+    pub table: Table,
+    /// How many entries there are, holes included.
+    pub used: usize,
+    pub entries: *mut DictEntry<V>,
+    pub capacity: usize,
+    pub index: usize,
+    /// Only holes precede it.
+    pub first: usize,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct DictEntry<V> {
+    pub hash: i64,
+    pub key: V,
+    pub value: V,
+}
+
+/// The hash of an entry that has been removed. Nothing else hashes to it.
+pub const HOLE: i64 = -1;
+
+/// What of each entry a view or an iterator shows.
+#[repr(u8)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Key,
+    Value,
+    Item,
+}
+
+impl Part {
+    pub const ALL: [Part; 3] = [Part::Key, Part::Value, Part::Item];
+
+    pub const fn view(self) -> BuiltinClass {
+        use BuiltinClass::{DictItems, DictKeys, DictValues};
+        [DictKeys, DictValues, DictItems][self as usize]
+    }
+
+    /// The class of the iterator that goes forward.
+    pub const fn iterator(self) -> BuiltinClass {
+        use BuiltinClass::{DictItemIterator, DictKeyIterator, DictValueIterator};
+        [DictKeyIterator, DictValueIterator, DictItemIterator][self as usize]
+    }
+
+    pub fn of_view(class: BuiltinClass) -> Option<Part> {
+        Part::ALL.into_iter().find(|part| part.view() == class)
+    }
+}
+
+#[repr(C)]
+pub struct DictView<V> {
+    pub header: Header,
+    pub dict: V,
+    pub part: Part,
+}
+
+#[repr(C)]
+pub struct DictIterator<V> {
+    pub header: Header,
+    /// Dropped at the end.
+    pub dict: Option<V>,
+    pub position: usize,
+    /// The length that the dictionary must keep.
+    pub length: usize,
+    pub left: usize,
+    pub part: Part,
+    pub is_backward: bool,
 }
 
 #[repr(C)]

@@ -137,6 +137,8 @@ pub enum AssumptionKind {
     Getter,
     /// A `property` whose setter is one.
     Setter,
+    /// The field of a named tuple. `code` takes the class, and then the fields in their order.
+    Field,
     /// Always holds. `function` gets what is found, or nothing if that is a descriptor.
     Value,
     /// `name` is unused, here and below: the metaclass reads attributes as `type` does.

@@ -157,6 +157,8 @@ macro_rules! for_each_routine {
             SumEnd sum_end(total: Value, error: Value) -> Value, Pure;
 
             NewTuple new_tuple(items: Address, count: Word) -> Value, Quiet;
+            /// `tuple.__new__(class, items)`, for exactly a tuple.
+            NewRecord new_record(class: Value, items: Value) -> Outcome, Any;
             NewList new_list(items: Address, count: Word) -> Value, Quiet;
             NewSet new_set(items: Address, count: Word) -> Outcome, Any;
             /// Keys and values alternate, and `count` counts both.
@@ -164,6 +166,8 @@ macro_rules! for_each_routine {
             ListAppend list_append(list: Value, item: Value) -> Nothing, Lists;
             /// Makes room for at least this many more items, growing geometrically.
             ListReserve list_reserve(list: Value, more: Word) -> Nothing, Lists;
+            /// Makes room in a comprehension's list for a sequence's items, or for so many.
+            ExpectItems expect_items(source: Value, list: Value) -> Nothing, Lists;
             ListExtend list_extend(list: Value, iterable: Value) -> Outcome, Any;
             ListToTuple list_to_tuple(list: Value) -> Outcome, Any;
             SetAdd set_add(set: Value, item: Value) -> Outcome, Any;
@@ -216,7 +220,7 @@ macro_rules! for_each_routine {
             CombineGroups combine_groups(original: Value, raised: Value) -> Outcome, Any;
             /// The bound `__enter__`, `__exit__`, `__aenter__` or `__aexit__` of a manager.
             ContextMethod context_method(manager: Value, name: Value) -> Outcome, Any;
-            /// Calls a bound `__exit__` for an exception or for `None`.
+            /// Calls a bound `__exit__` for an exception.
             ExitContext exit_context(method: Value, exception: Value) -> Outcome, Any;
 
             /// The iterator that `await` delegates to.

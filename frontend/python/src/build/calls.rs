@@ -35,6 +35,27 @@ impl<'a> Frame<'_, 'a, '_> {
     ) -> Value {
         let (callee, arguments) = operands.split_first().expect("a call has a callee");
         let (operation, mut values) = match (&callee.kind, self.builtin_call(call)) {
+            (ExprKind::Function(code, _), _)
+                if &*code.name == "<genexpr>"
+                    && arguments[0]
+                        .operands_of(Operation::Routine(Routine::LoopSource))
+                        .is_some() =>
+            {
+                let source = self.start_first_loop(code, &arguments[0]);
+                let function = self.expression(callee);
+                self.at(call.span);
+                return self.emit(Operation::Call(None), &[function, source]);
+            }
+            (ExprKind::Operation(Operation::GetAttribute(method), base), _)
+                if let ([_, items], None) = (arguments, names)
+                    && items.operands_of(Operation::Routine(Routine::NewTuple)).is_some()
+                    && self.is_tuple_class(&base[0])
+                    && self.world.program.text(*method) == "__new__" =>
+            {
+                let operands = self.expressions(arguments);
+                self.at(call.span);
+                return self.routine(Routine::NewRecord, &operands);
+            }
             (_, Some(("globals", [], _))) => return self.globals(),
             (&ExprKind::Name(symbol), Some(("locals" | "vars", [], _))) => {
                 return self.locals(self.scopes[symbol].scope);
@@ -78,6 +99,11 @@ impl<'a> Frame<'_, 'a, '_> {
         values.extend(self.expressions(arguments));
         self.at(call.span);
         self.emit(operation, &values)
+    }
+
+    fn is_tuple_class(&self, expression: &Expr) -> bool {
+        self.builtin_name(expression) == Some("tuple")
+            || expression.operands_of(Operation::BuiltinClass(BuiltinClass::Tuple)).is_some()
     }
 
     /// The class and the receiver, if `call` is one of the builtin `super`.

@@ -12,15 +12,16 @@ use super::Frame;
 use super::statements::Item;
 use super::unwinding::Region;
 use crate::hir::{Constant, Operation};
-use crate::tree::{Block, Expr};
+use crate::tree::{Block, Code, Expr};
 
 /// Where a loop has got to.
+#[derive(Clone)]
 pub enum Cursor {
     /// Goes on while `next` compares with `stop` by `test`. With no test, the sign of `step` says.
     Range {
         next: Variable,
         stop: Value,
-        step: Value,
+        step: Step,
         test: Option<Comparison>,
     },
     Enumerate {
@@ -32,6 +33,12 @@ pub enum Cursor {
         source: Value,
         index: Variable,
     },
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    Known(i64),
+    Computed(Value),
 }
 
 /// An iterable that has been evaluated. A call takes its arguments' iterators only after that.
@@ -67,7 +74,83 @@ impl<'a> Frame<'_, 'a, '_> {
             return self.start(iterable);
         }
         let source = self.expression(source);
-        self.source_cursor(source)
+        match self.world.first_cursors.get(&(self.module, self.scope)).cloned() {
+            Some(outer) => self.unpack_cursor(&outer, source, &mut 0),
+            None => self.source_cursor(source),
+        }
+    }
+
+    /// Starts the first loop of a generator expression, and gives the argument that lets the
+    /// expression's code carry on with it.
+    pub(super) fn start_first_loop(&mut self, code: &Code, source: &'a Expr) -> Value {
+        let cursor = self.cursor(source);
+        if let Cursor::Source { source, .. } = cursor {
+            return source;
+        }
+        let mut parts = Vec::new();
+        self.pack_cursor(&cursor, &mut parts);
+        self.world.first_cursors.insert((self.module, code.scope), cursor);
+        self.routine(Routine::NewTuple, &parts)
+    }
+
+    fn pack_cursor(&mut self, cursor: &Cursor, parts: &mut Vec<Value>) {
+        match *cursor {
+            Cursor::Range { next, stop, step, .. } => {
+                parts.extend([self.flow.ir.read(next), stop]);
+                if let Step::Computed(step) = step {
+                    parts.push(step);
+                }
+            }
+            Cursor::Enumerate { count, ref items } => {
+                parts.push(self.flow.ir.read(count));
+                self.pack_cursor(items, parts);
+            }
+            Cursor::Zip(ref columns) => columns.iter().for_each(|it| self.pack_cursor(it, parts)),
+            Cursor::Source { source, .. } => parts.push(source),
+        }
+    }
+
+    /// A cursor of the same form as `outer`, from the items of `parts` that start at `taken`.
+    fn unpack_cursor(&mut self, outer: &Cursor, parts: Value, taken: &mut u32) -> Cursor {
+        let mut take = |this: &mut Self| {
+            *taken += 1;
+            this.emit(Operation::TupleItem(*taken - 1), &[parts])
+        };
+        match *outer {
+            Cursor::Range { step, test, .. } => {
+                let (first, stop) = (take(self), take(self));
+                let step =
+                    if let Step::Computed(_) = step { Step::Computed(take(self)) } else { step };
+                Cursor::Range { next: self.counter(first), stop, step, test }
+            }
+            Cursor::Enumerate { ref items, .. } => {
+                let first = take(self);
+                let items = Box::new(self.unpack_cursor(items, parts, taken));
+                Cursor::Enumerate { count: self.counter(first), items }
+            }
+            Cursor::Zip(ref columns) => {
+                Cursor::Zip(columns.iter().map(|it| self.unpack_cursor(it, parts, taken)).collect())
+            }
+            Cursor::Source { .. } => {
+                let source = take(self);
+                self.source_cursor(source)
+            }
+        }
+    }
+
+    /// For a loop that appends one item to `list` in each round.
+    pub(super) fn expect_items(&mut self, cursor: &Cursor, list: Value) {
+        let source = match *cursor {
+            Cursor::Range { next, stop, step: Step::Known(1), .. } => {
+                let first = self.flow.ir.read(next);
+                self.emit(Operation::Binary(Binary::Subtract), &[stop, first])
+            }
+            Cursor::Range { .. } => return,
+            Cursor::Enumerate { ref items, .. } => return self.expect_items(items, list),
+            Cursor::Zip(ref columns) => return self.expect_items(&columns[0], list),
+            Cursor::Source { source, .. } => source,
+        };
+        self.routine(Routine::ExpectItems, &[source, list]);
     }
 
     fn source_cursor(&mut self, source: Value) -> Cursor {
@@ -147,6 +230,12 @@ impl<'a> Frame<'_, 'a, '_> {
                 None
             }
         };
+        let known = match bounds.get(2).map(|step| self.constant_of(step)) {
+            None => Some(1),
+            Some(Some(Constant::Int(step))) => step.try_into().ok(),
+            Some(_) => None,
+        };
+        let step = known.map_or(Step::Computed(step), Step::Known);
         Cursor::Range { next: self.counter(start), stop, step, test }
     }
 
@@ -156,7 +245,7 @@ impl<'a> Frame<'_, 'a, '_> {
         Cursor::Range {
             next: self.counter(last),
             stop: start,
-            step,
+            step: Step::Known(-1),
             test: Some(Comparison::GreaterEqual),
         }
     }
@@ -196,6 +285,10 @@ impl<'a> Frame<'_, 'a, '_> {
         match *cursor {
             Cursor::Range { next, stop, step, test } => {
                 let current = self.flow.ir.read(next);
+                let step = match step {
+                    Step::Known(step) => self.integer(step),
+                    Step::Computed(step) => step,
+                };
                 let goes_on = |test| move |this: &mut Self| this.compare(test, current, stop);
                 let goes_on = match test {
                     Some(test) => goes_on(test)(self),

@@ -36,6 +36,7 @@ pub fn program(modules: &Modules, program: &mut Program, context: &mut Context) 
         context,
         globals: FxHashMap::default(),
         codes: FxHashMap::default(),
+        first_cursors: FxHashMap::default(),
         reported: FxHashSet::default(),
     };
     world.build_modules();
@@ -51,6 +52,8 @@ struct World<'a, 'c> {
     globals: FxHashMap<(ModuleId, Name), GlobalId>,
     /// A definition in a `finally` block is met more than once.
     codes: FxHashMap<(ModuleId, ScopeId), (CodeId, Option<ClassId>)>,
+    /// For a generator expression that is handed a loop in parts, the form of that loop.
+    first_cursors: FxHashMap<(ModuleId, ScopeId), loops::Cursor>,
     /// The names that have had their diagnostic.
     reported: FxHashSet<(ModuleId, Name)>,
 }

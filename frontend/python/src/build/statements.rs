@@ -58,6 +58,13 @@ impl<'a> Frame<'_, 'a, '_> {
             }
             StmtKind::For { target, source, body, otherwise } => {
                 let cursor = self.cursor(source);
+                if let [Stmt { kind: StmtKind::Evaluate(only), .. }] = &body[..]
+                    && let Some([list, _]) =
+                        only.operands_of(Operation::Routine(Routine::ListAppend))
+                {
+                    let list = self.expression(list);
+                    self.expect_items(&cursor, list);
+                }
                 let advance = |this: &mut Self, finished| {
                     this.at(source.span);
                     let item = this.advance(&cursor, finished);

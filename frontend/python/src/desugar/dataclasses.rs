@@ -154,8 +154,14 @@ impl Desugarer<'_> {
         let mut after: String =
             methods.iter().map(|(name, rest)| format!("def {name}{rest}\n")).collect();
         let plan: String = fields.iter().map(|(name, field)| field.describe(name) + " ").collect();
+        let matched = (options.flag("match_args", true)? && !defined.contains(&"__match_args__"))
+            .then_some("__match_args__");
+        if let Some(name) = matched {
+            let positional = fields.iter().filter(|(_, field)| field.init && !field.kw_only);
+            _ = writeln!(after, "{name} = ({})", quoted(positional.map(|(name, _)| &**name)));
+        }
         let (names, hook) = (
-            quoted(methods.iter().map(|method| method.0)),
+            quoted(methods.iter().map(|method| method.0).chain(matched)),
             if has_post_init { "True" } else { "False" },
         );
         _ = writeln!(after, "{moves}__dataclass_plan__ = '{plan}{hook}', ({names})");

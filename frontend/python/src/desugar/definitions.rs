@@ -220,7 +220,6 @@ impl Desugarer<'_> {
                 ExprKind::Class(code, Box::new([bases, keywords])).at(span)
             },
         );
-        value = self.named_tuple_class(value, class);
         let symbol = self.bind(name);
         self.dataclasses.remove(&symbol);
         if let Some(Expansion { fields, has_post_init, .. }) = expansion {
@@ -282,6 +281,7 @@ impl Desugarer<'_> {
         body.extend(expansion.map(|it| self.generated(&it.before, span)).unwrap_or_default());
         body.extend(self.block(&class.body));
         body.extend(expansion.map(|it| self.generated(&it.after, span)).unwrap_or_default());
+        body.extend(self.named_tuple_body(class));
         let is_record =
             |base: &ast::Expr| base.as_name_expr().is_some_and(|it| it.id == "NamedTuple");
         if !self.identity.is_standard || expansion.is_some() || class.bases().iter().any(is_record)

@@ -162,10 +162,10 @@ impl Desugarer<'_> {
         body.extend(self.with_statement(statement, inner));
 
         let caught = self.temporary();
-        let [swallows, leave] = [Expr::name(caught, span), self.none(span)].map(|exception| {
-            let operands = [Expr::name(exit, span), exception];
-            settle(self, Expr::routine(Routine::ExitContext, operands, span))
-        });
+        let operands = [exit, caught].map(|it| Expr::name(it, span));
+        let swallows = settle(self, Expr::routine(Routine::ExitContext, operands, span));
+        let leave = Expr::call(Expr::name(exit, span), [(); 3].map(|()| self.none(span)), span);
+        let leave = settle(self, leave);
         let mut attempt = attempt(
             body,
             caught,

@@ -31,6 +31,9 @@ define_index_type! { pub struct ConstId = u32; }
 /// A string constant that is an identifier.
 pub type Name = ConstId;
 
+/// What the body of a named tuple's class calls the `__new__` that the compiler has written.
+pub const RECORD_CONSTRUCTOR: &str = "__record_new__";
+
 #[derive(Default)]
 pub struct Program {
     /// The first is `__main__`.

@@ -25,6 +25,12 @@ impl Solver<'_> {
                 }
                 None => self.give_up(),
             },
+            Atom::Instance(class) if let Some(field) = self.record_field(class, name) => field,
+            Atom::Instance(class) | Atom::Class(class)
+                if self.record_with(class, name).is_some() =>
+            {
+                self.give_up()
+            }
             Atom::Instance(class) => self.instance_attribute(class, name),
             Atom::Class(class) => match self.find(class, name, None) {
                 Found::Function(method) if is_unbound_on_class(&method) => {
@@ -99,6 +105,11 @@ impl Solver<'_> {
             Found::Function(getter) if getter.kind == AssumptionKind::Getter => {
                 return self.plan_method(getter, Source::Operand(0), &Call::default());
             }
+            Found::Function(method)
+                if method.kind == AssumptionKind::Method && field.is_empty() =>
+            {
+                return self.bind_method(method);
+            }
             Found::Nothing if self.defines(class, "__getattr__") => self.give_up(),
             Found::Nothing if self.program.text(name).ends_with("__") => self.give_up(),
             Found::Nothing if field.is_empty() && self.payload(class).is_some() => self.give_up(),
@@ -114,6 +125,30 @@ impl Solver<'_> {
             }
         };
         field.or(&inherited)
+    }
+
+    fn bind_method(&mut self, method: Assumption) -> Type {
+        let (class, code) = (method.class, method.code.expect("a method has code"));
+        match self.is_plain(class) {
+            true => self.plan.add(Test::Instance(class), Action::Bind(method)),
+            false => self.plan.open = true,
+        }
+        Atom::BoundMethod(code, class).into()
+    }
+
+    /// The bound `__enter__`, `__exit__` or their kin.
+    pub fn context_method(&mut self, manager: &Type, name: &Type) -> Type {
+        let name = name.literal.map(|name| self.program.text(name)).unwrap_or_default();
+        (manager.atoms())
+            .map(|atom| match atom {
+                Atom::Instance(class)
+                    if let Found::Function(method) = self.find_special(class, &name) =>
+                {
+                    self.bind_method(method)
+                }
+                _ => self.give_up(),
+            })
+            .collect()
     }
 
     /// What reading a class's attribute gives, by way of the runtime.
@@ -195,6 +230,12 @@ impl Solver<'_> {
         atoms.peek().is_some()
             && atoms.all(|atom| match atom {
                 Atom::Module(_) => true,
+                Atom::Class(class)
+                    if self.classes[class].record.is_some()
+                        && self.program.text(name) == "_make" =>
+                {
+                    false
+                }
                 Atom::Instance(class) => !self.read(Place::Field(class, name)).is_empty(),
                 Atom::Class(class) => match self.find(class, name, None) {
                     Found::Function(method) => is_unbound_on_class(&method),
@@ -209,6 +250,11 @@ impl Solver<'_> {
         let text = self.program.text(name);
         (self.with_holders(receiver, name).atoms())
             .map(|atom| match atom {
+                Atom::Instance(class) | Atom::Class(class)
+                    if let Some(record) = self.call_record_method(class, name, call) =>
+                {
+                    record
+                }
                 Atom::Instance(class) if self.read(Place::Field(class, name)).is_empty() => {
                     match self.find(class, name, None) {
                         Found::Function(method) if method.kind != AssumptionKind::Getter => {
@@ -265,7 +311,9 @@ impl Solver<'_> {
         (call.positional(0).atoms())
             .map(|atom| match atom {
                 Atom::Class(class) if self.classes[class].base != BuiltinClass::Type => {
-                    if let Some(payload) = self.payload(class) {
+                    if let Some(record) = self.classes[class].record {
+                        self.fill_record(record, &call.positional(1));
+                    } else if let Some(payload) = self.payload(class) {
                         let elements = self.elements(&call.positional(1));
                         self.add_elements(&payload.into(), &elements);
                     }

@@ -47,7 +47,7 @@ impl Call {
         self.positional.iter().map(|(_, ty)| ty).chain(self.keywords.iter().map(|(.., ty)| ty))
     }
 
-    fn with_first(&self, source: Source, ty: Type) -> Call {
+    pub fn with_first(&self, source: Source, ty: Type) -> Call {
         let mut call = self.clone();
         call.positional.insert(0, (source, ty));
         call
@@ -202,6 +202,9 @@ impl Solver<'_> {
         if self.metaclass_defines(class, "__call__") {
             self.call_unknown(call);
             return instance;
+        }
+        if let Some(record) = self.construct_record(class, call) {
+            return record;
         }
         let (new, payload) = (self.find_special(class, "__new__"), self.payload(class));
         let is_direct = self.is_plain(class) && matches!(new, Found::Nothing) && payload.is_none();

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::program::AssumptionKind;
 
+use super::containers::MAX_TUPLE;
+use super::records::Record;
 use super::solver::{Place, Solver};
 use super::types::Site;
 use super::{Action, Assumption, Atom, Test, Type};
-use crate::hir::{Class, ClassId, Name, Operation, Program};
+use crate::hir::{Class, ClassId, CodeId, Name, Operation, Program, RECORD_CONSTRUCTOR};
 
 /// The special methods that the runtime calls by itself, and may call often.
 const HOT_SPECIAL_METHODS: &[&str] = &[
@@ -32,7 +34,9 @@ const HOT_SPECIAL_METHODS: &[&str] = &[
 
 pub struct ClassFacts {
     /// What its body binds.
-    names: Vec<Name>,
+    pub names: Vec<Name>,
+    /// For a named tuple, or a class derived from one.
+    pub record: Option<Record>,
     /// The program's classes in its method resolution order; empty until its bases are seen.
     pub order: Vec<ClassId>,
     /// Its bases and metaclass are understood, and nothing intercepts its instances' attributes.
@@ -61,6 +65,7 @@ impl ClassFacts {
             .collect();
         ClassFacts {
             names,
+            record: None,
             order: Vec::new(),
             is_plain: false,
             is_instantiated: false,
@@ -90,10 +95,26 @@ impl Solver<'_> {
             if self.waits_for(&[&bases[..], &[cell.clone(), options.clone()]].concat()) {
                 return Type::default();
             }
-            self.order_class(class, &bases, &options);
+            match self.record_constructor(class) {
+                Some(constructor) => {
+                    let facts = &mut self.classes[class];
+                    facts.record = Some(Record { owner: class, constructor });
+                    let tuple = Atom::BuiltinType(BuiltinClass::Tuple).into();
+                    self.order_class(class, &[tuple], &Type::default());
+                }
+                None => self.order_class(class, &bases, &options),
+            }
         }
         self.add_elements(&cell, &Atom::Class(class).into());
         Atom::Class(class).into()
+    }
+
+    fn record_constructor(&mut self, class: ClassId) -> Option<CodeId> {
+        let name = self.program.find_str(RECORD_CONSTRUCTOR)?;
+        let Atom::Function(code) = self.read(Place::ClassAttribute(class, name)).only()? else {
+            return None;
+        };
+        (self.program.codes[code].parameters.names.len() <= MAX_TUPLE).then_some(code)
     }
 
     /// `options` are the values of the statement's keywords, among which may be a metaclass.
@@ -113,6 +134,7 @@ impl Solver<'_> {
                     order.extend(&base.order);
                     (builtin, metaclass) = (builtin.max(base.base), metaclass.or(base.metaclass));
                     is_plain &= base.is_plain;
+                    self.classes[class].record = self.classes[class].record.or(base.record);
                 }
                 Some(Atom::BuiltinType(base)) => builtin = builtin.max(base),
                 _ => is_plain = false,
@@ -205,6 +227,9 @@ impl Solver<'_> {
         let start = order.iter().position(|&owner| Some(owner) == after).map_or(0, |at| at + 1);
         let mut ty = Type::default();
         for &owner in &order[start..] {
+            if self.is_record_member(owner, name) {
+                return (ty.or(&Atom::Unknown.into()), true);
+            }
             ty.join(&self.read(Place::ClassAttribute(owner, name)));
             if self.classes[owner].names.contains(&name) {
                 return (ty, true);
@@ -271,7 +296,12 @@ impl Solver<'_> {
             BuiltinClass::List => Atom::List(site),
             BuiltinClass::Dict => Atom::Dict(site),
             BuiltinClass::Set => Atom::Set(site),
-            BuiltinClass::Tuple => Atom::Sequence(site),
+            BuiltinClass::Tuple => match self.classes[class].record {
+                Some(record) => {
+                    Atom::Tuple(Site::Class(record.owner), self.fields(record).len() as u8)
+                }
+                None => Atom::Sequence(site),
+            },
             base => Atom::Builtin(base),
         })
     }

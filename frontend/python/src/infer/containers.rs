@@ -1,6 +1,7 @@
 //! The items of containers, and the operations that move them about.
 
 use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::objects::Part;
 use davit_python_abi::operators::Binary;
 use davit_python_abi::routines::Routine;
 
@@ -10,7 +11,7 @@ use super::{Action, Atom, Test, Type, Width};
 use crate::hir::ConstId;
 
 /// Longer tuples have one type for all their items.
-const MAX_TUPLE: usize = 24;
+pub const MAX_TUPLE: usize = 24;
 
 impl Solver<'_> {
     pub fn container_routine(&mut self, routine: Routine, operands: &[&Type]) -> Option<Type> {
@@ -48,6 +49,10 @@ impl Solver<'_> {
                 let (_, others) = self.call_specials(&container, "__contains__", &[operands[1]]);
                 self.expect_builtins(&others);
                 Atom::BOOL.into()
+            }
+            Routine::ExpectItems => {
+                self.expect_sequences(operands[0]);
+                Atom::NONE.into()
             }
             Routine::Length => self.length(operands[0]),
             _ => return None,
@@ -248,6 +253,7 @@ impl Solver<'_> {
         let container = &self.payloads(container, &["__setitem__"]);
         self.add_elements(container, value);
         self.store_item(container, key, value);
+        self.plan.items = self.elements(&container.filter(|atom| matches!(atom, Atom::List(_))));
         self.subscript(container, "__setitem__", &[key, value]);
     }
 
@@ -299,7 +305,7 @@ impl Solver<'_> {
         self.tuple_at(site, &items)
     }
 
-    fn item_of_unpacked(&mut self, iterable: &Type, index: i128) -> Type {
+    pub fn item_of_unpacked(&mut self, iterable: &Type, index: i128) -> Type {
         let is_tuple = |atom| matches!(atom, Atom::Tuple(..));
         let from_tuples = self.item_at(&iterable.filter(is_tuple), Some(index));
         from_tuples.or(&self.elements(&iterable.filter(|atom| !is_tuple(atom))))
@@ -336,6 +342,9 @@ impl Solver<'_> {
             (Atom::Dict(_), Or) => {
                 self.update_dict(&own, right);
                 own
+            }
+            (Atom::Collection(class, _), _) if Part::of_view(class).is_some() => {
+                self.collect(Atom::Set, &own.or(right))
             }
             (Atom::Collection(..) | Atom::BYTE_ARRAY | Atom::COMPLEX, _) => own,
             _ if left.is_data() => Type::default(),

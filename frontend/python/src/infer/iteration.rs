@@ -1,6 +1,7 @@
 //! Loops, iterators and generators.
 
 use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::objects::Part;
 
 use super::solver::{Place, Solver};
 use super::{Atom, ContextId, Type};
@@ -10,8 +11,18 @@ fn is_indexed(atom: Atom) -> bool {
         || matches!(atom, Atom::STR | Atom::BYTES | Atom::RANGE | Atom::Unknown)
 }
 
-fn is_generator(atom: Atom) -> bool {
-    matches!(atom, Atom::Generator(..))
+/// The iterators that compiled code steps by itself.
+fn iterator_of(iterable: Atom) -> Option<Atom> {
+    match iterable {
+        Atom::Generator(..) => Some(iterable),
+        Atom::Dict(site) => Some(Atom::Collection(Part::Key.iterator(), site)),
+        Atom::Collection(class, site) => {
+            let part =
+                Part::ALL.into_iter().find(|it| it.view() == class || it.iterator() == class)?;
+            Some(Atom::Collection(part.iterator(), site))
+        }
+        _ => None,
+    }
 }
 
 impl Solver<'_> {
@@ -26,10 +37,12 @@ impl Solver<'_> {
     pub fn iterate(&mut self, iterable: &Type) -> Type {
         let (returned, others) = self.call_specials(iterable, "__iter__", &[]);
         self.expect_builtins(&others);
-        let is_opaque = |atom: Atom| !is_generator(atom) && !atom.is_number() && atom != Atom::NONE;
+        let is_opaque =
+            |atom: Atom| iterator_of(atom).is_none() && !atom.is_number() && atom != Atom::NONE;
         let opaque = others.filter(is_opaque);
         let iterators = (!opaque.is_empty()).then(|| self.collect(Atom::Iterable, &opaque));
-        returned.or(&others.filter(is_generator)).or(&iterators.unwrap_or_default())
+        let known = others.atoms().filter_map(iterator_of).map(Type::from);
+        known.chain(iterators).chain([returned]).collect()
     }
 
     pub fn next_item(&mut self, source: &Type) -> Type {

@@ -31,6 +31,20 @@ impl Solver<'_> {
                 self.add_elements(&first, &second);
                 Atom::NONE.into()
             }
+            ("_runtime", "rebuild") => {
+                let changes = call.positional(2);
+                for atom in first.atoms() {
+                    let Atom::Instance(class) = atom else { continue };
+                    for field in self.classes[class].fields.clone() {
+                        let value = self.item_for(&changes, &Type::str_literal(field));
+                        self.write(
+                            Place::Field(class, field),
+                            &value.filter(|it| it != Atom::Unknown),
+                        );
+                    }
+                }
+                first
+            }
             ("_re", "compile") => Atom::Builtin(BuiltinClass::RePattern).into(),
             ("itertools", "tee") => {
                 let copy = self.collect(Atom::Iterable, &first);
@@ -163,8 +177,13 @@ impl Solver<'_> {
     }
 
     pub fn collection(&mut self, class: BuiltinClass, iterable: &Type) -> Type {
-        let (elements, site) = (self.elements(iterable), self.new_site());
-        self.write(Place::Item(site, 0), &elements);
+        let elements = self.elements(iterable);
+        self.collection_of(class, &elements)
+    }
+
+    pub fn collection_of(&mut self, class: BuiltinClass, elements: &Type) -> Type {
+        let site = self.new_site();
+        self.write(Place::Item(site, 0), elements);
         Atom::Collection(class, site).into()
     }
 

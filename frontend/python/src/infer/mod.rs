@@ -19,6 +19,7 @@ mod natives;
 pub mod numbers;
 mod operators;
 mod plan;
+mod records;
 mod solver;
 mod transfer;
 mod types;

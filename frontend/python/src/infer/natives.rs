@@ -2,6 +2,7 @@
 
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::natives::Hint;
+use davit_python_abi::objects::Part;
 use davit_python_abi::operators::Binary;
 
 use super::calls::Call;
@@ -208,15 +209,19 @@ impl Solver<'_> {
                 }
                 return self.item_for(receiver, &first).or(&default.without_constant());
             }
-            ("dict", "keys") => return self.collect(Atom::Iterable, receiver),
+            ("dict", "keys") => return self.collection(Part::Key.view(), receiver),
             ("dict", "values") => {
                 let values = self.item_at(receiver, None);
-                return self.container(Atom::Iterable, &values);
+                return self.collection_of(Part::Value.view(), &values);
             }
             ("dict", name @ ("items" | "popitem")) => {
                 let items = [self.elements(receiver), self.item_at(receiver, None)];
-                let is_view = name == "items";
-                return if is_view { self.iterable_of_tuples(&items) } else { self.tuple(&items) };
+                let pair = self.tuple(&items);
+                return if name == "items" {
+                    self.collection_of(Part::Item.view(), &pair)
+                } else {
+                    pair
+                };
             }
             _ => {}
         }

@@ -20,6 +20,8 @@ pub struct Plan {
     pub is_reflected: bool,
     /// The callee is a bound method. Its function is the subject, and this its first argument.
     pub receiver: Option<Type>,
+    /// What the list that is stored to is expected to hold.
+    pub items: Type,
     /// The class that `super` is expected to be given.
     pub after: Option<ClassId>,
 }
@@ -60,6 +62,12 @@ pub enum Action {
     /// Invokes an operator's method, if the right operand is builtin or of one of these classes,
     /// and so has no claim to go first.
     Operator(Invocation, Vec<ClassId>),
+    /// Binds the method that the assumption finds to the subject.
+    Bind(Assumption),
+    /// Reads this item of a named tuple.
+    Field(usize),
+    /// Makes an instance of a subclass of `tuple`, which holds operand 1.
+    Wrap(ClassId),
     /// Makes an instance, and invokes `__init__` if there is one.
     Construct(ClassId, Option<Invocation>),
     Native(Native),

@@ -162,7 +162,11 @@ impl Solver<'_> {
                 Atom::NONE.into()
             }
             Routine::CallUnpacked => self.call_unpacked(operands[0], operands[1], operands[2]),
-            Routine::ContextMethod => Atom::Unknown.into(),
+            Routine::ContextMethod => self.context_method(operands[0], operands[1]),
+            Routine::ExitContext => {
+                self.call_back(operands[0], [(); 3].map(|()| Atom::Unknown.into()))
+            }
+            Routine::NewRecord => self.new_record(operands[0], operands[1]),
             _ => self.container_routine(routine, operands).unwrap_or(Atom::Unknown.into()),
         }
     }

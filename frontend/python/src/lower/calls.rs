@@ -2,10 +2,11 @@
 
 use davit_midend::ir::{BinaryOp, IntCondition, Value};
 use davit_python_abi::classes::{BuiltinClass, FIRST_STATIC_CLASS};
+use davit_python_abi::objects::Method;
 use davit_python_abi::operators::Binary;
 use davit_python_abi::program::AssumptionKind;
 use davit_python_abi::routines::Routine;
-use davit_python_abi::value::{ABSENT, TAKES_RECEIVER};
+use davit_python_abi::value::{ABSENT, TAKES_RECEIVER, Word};
 
 use super::functions::{Status, takes_function};
 use super::layout;
@@ -54,6 +55,14 @@ impl<'p> Walker<'_, 'p> {
         site.operands.splice(..1, parts.map(|field| Operand::Word(self.get(method, field))));
         site.types.insert(1, receiver);
         site
+    }
+
+    pub fn bind_method(&mut self, site: &Site, method: &Assumption) {
+        let (function, receiver) = (self.assumed(method), self.boxed(&site.operands[0]));
+        let bound = self.new_object(BuiltinClass::Method, size_of::<Method<Word>>());
+        self.set(bound, layout::METHOD_FUNCTION, function);
+        self.set(bound, layout::METHOD_RECEIVER, receiver);
+        self.give(Operand::Word(bound));
     }
 
     pub fn call_method(&mut self, site: &Site<'p>) -> bool {

@@ -105,7 +105,7 @@ impl Walker<'_, '_> {
             Binary::Subtract => self.float_sub(left, right),
             Binary::Multiply => self.float_mul(left, right),
             Binary::Divide => self.divide(left, right, miss),
-            Binary::Power => self.finite_libm("pow", &[left, right], miss),
+            Binary::Power => self.float_power([left, right], &site.operands[1], miss),
             _ => {
                 self.require_float(FloatCondition::Greater, left, 0.0, miss);
                 self.require_float(FloatCondition::Greater, right, 0.0, miss);

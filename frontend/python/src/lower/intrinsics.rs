@@ -2,6 +2,7 @@
 
 use davit_midend::ir::{BinaryOp, FloatCondition, IntCondition, UnaryOp};
 use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::objects::Part;
 use davit_python_abi::operators::Comparison;
 use davit_python_abi::routines::Routine;
 use davit_python_abi::value::ABSENT;
@@ -140,6 +141,9 @@ impl Walker<'_, '_> {
                 let is_missing = self.equals(found, ABSENT);
                 Operand::Word(self.select(is_missing, default, found))
             }
+            (("dict", "keys"), [dict], _) => Operand::Word(self.new_view(dict, Part::Key)),
+            (("dict", "values"), [dict], _) => Operand::Word(self.new_view(dict, Part::Value)),
+            (("dict", "items"), [dict], _) => Operand::Word(self.new_view(dict, Part::Item)),
             (("list", "pop"), [list], _) => self.pop(list),
             (("int", name @ ("bit_length" | "bit_count")), [number], Some(rep))
                 if rep != Rep::Word =>

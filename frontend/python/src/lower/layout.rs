@@ -16,11 +16,12 @@ pub struct Memory {
     pub is_immutable: bool,
     /// Every value stored is a count, which is far from overflowing.
     pub is_length: bool,
+    pub within: Option<&'static Memory>,
 }
 
 impl Memory {
     const fn any(name: &'static str) -> Self {
-        Memory { name, is_record: false, is_immutable: false, is_length: false }
+        Memory { name, is_record: false, is_immutable: false, is_length: false, within: None }
     }
 
     const fn record(name: &'static str) -> Self {
@@ -105,6 +106,30 @@ pub const LIST_LENGTH: Field = Field::word(offset_of!(List<Word>, length), LIST_
 pub const LIST_DATA: Field = Field::word(offset_of!(List<Word>, items), LISTS);
 pub const LIST_CAPACITY: Field = Field::word(offset_of!(List<Word>, capacity), LISTS);
 pub const LIST_ITEM: Field = Field::word(0, LIST_ITEMS);
+/// An item that is tested, as soon as it is read, to be an object.
+pub const LIST_ROW: Field =
+    Field::word(0, Memory { within: Some(&LIST_ITEMS), ..Memory::any("list.rows") });
+/// An item that is tested, just before it is overwritten, to be no object. So it is no row.
+pub const LIST_NUMBER: Field =
+    Field::word(0, Memory { within: Some(&LIST_ITEMS), ..Memory::any("list.numbers") });
+const DICTS: Memory = Memory::record("dict");
+pub const DICT_USED: Field = Field::word(offset_of!(Dict<Word>, used), DICTS);
+pub const DICT_ENTRIES: Field = Field::word(offset_of!(Dict<Word>, entries), DICTS);
+pub const DICT_FIRST: Field = Field::word(offset_of!(Dict<Word>, first), DICTS);
+const ENTRIES: Memory = Memory::any("dict.entries");
+pub const ENTRY_HASH: Field = Field::word(offset_of!(DictEntry<Word>, hash), ENTRIES);
+pub const ENTRY_KEY: Field = Field::word(offset_of!(DictEntry<Word>, key), ENTRIES);
+pub const ENTRY_VALUE: Field = Field::word(offset_of!(DictEntry<Word>, value), ENTRIES);
+pub const VIEW_DICT: Field = Field::word(offset_of!(DictView<Word>, dict), FIXED);
+pub const VIEW_PART: Field = Field::word(offset_of!(DictView<Word>, part), FIXED).typed(Type::I8);
+const ITERATORS: Memory = Memory::record("iterator");
+pub const ITERATOR_DICT: Field = Field::word(offset_of!(DictIterator<Word>, dict), ITERATORS);
+pub const ITERATOR_POSITION: Field =
+    Field::word(offset_of!(DictIterator<Word>, position), ITERATORS);
+pub const ITERATOR_LENGTH: Field = Field::word(offset_of!(DictIterator<Word>, length), ITERATORS);
+pub const ITERATOR_LEFT: Field = Field::word(offset_of!(DictIterator<Word>, left), ITERATORS);
+pub const ITERATOR_PART: Field =
+    Field::word(offset_of!(DictIterator<Word>, part), FIXED).typed(Type::I8);
 pub const TABLE_LENGTH: Field =
     Field::word(offset_of!(Table, length), Memory::record("table.length").of_lengths());
 pub const CELL_VALUE: Field = Field::word(offset_of!(Cell<Word>, value), Memory::record("cell"));

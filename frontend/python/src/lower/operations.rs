@@ -174,6 +174,9 @@ impl<'p> Walker<'_, 'p> {
                         | LoopSource
                         | Iterate
                         | Awaitable
+                        | ExpectItems
+                        | NewRecord
+                        | ContextMethod
                         | MatchSequence
                 );
                 return is_planned && self.cases(site);
@@ -228,6 +231,9 @@ impl<'p> Walker<'_, 'p> {
                 self.give_if_bound(site, &Operand::Word(word), true);
             }
             (Action::Invoke(invocation), _) => self.invoke_special(site, invocation, method),
+            (Action::Bind(method), _) => self.bind_method(site, method),
+            (&Action::Field(index), _) => self.read_field(site, index),
+            (&Action::Wrap(class), _) => self.wrap_tuple(site, class),
             (Action::Identity(partners), _) => self.compare_identities(site, partners),
             (Action::Operator(invocation, partners), _) => {
                 self.invoke_operator(site, invocation, partners)

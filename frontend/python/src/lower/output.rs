@@ -150,13 +150,17 @@ impl<'a> Output<'a> {
 
     /// Slots for attributes of different names never overlap, so each name has a class.
     pub fn alias(&mut self, memory: Memory, attribute: Option<Name>) -> AliasId {
-        *self.aliases.entry((memory, attribute)).or_insert_with(|| {
-            let suffix = attribute.map(|name| format!(".{}", self.program.text(name)));
-            let name = memory.name.to_owned() + &suffix.unwrap_or_default();
-            let alias = self.module.alias(&name, memory.kind());
-            self.module.aliases[alias].bounds = memory.is_length.then_some((0, 1 << 47));
-            alias
-        })
+        if let Some(&alias) = self.aliases.get(&(memory, attribute)) {
+            return alias;
+        }
+        let within = memory.within.map(|&outer| self.alias(outer, None));
+        let suffix = attribute.map(|name| format!(".{}", self.program.text(name)));
+        let name = memory.name.to_owned() + &suffix.unwrap_or_default();
+        let alias = self.module.alias(&name, memory.kind());
+        self.module.aliases[alias].within = within;
+        self.module.aliases[alias].bounds = memory.is_length.then_some((0, 1 << 47));
+        self.aliases.insert((memory, attribute), alias);
+        alias
     }
 
     pub fn alias_set(&mut self, memories: &[Memory]) -> AliasSet {

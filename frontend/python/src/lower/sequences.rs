@@ -7,16 +7,27 @@ use davit_python_abi::classes::BuiltinClass::{self, *};
 use davit_python_abi::routines::Routine;
 use davit_python_abi::{objects, text, value};
 
+use super::dictionaries::part_of;
 use super::emitter::Emitter;
 use super::layout;
 use super::operand::{Operand, Recipe};
 use super::operations::Site;
 use super::walker::Walker;
 use crate::hir::Operation;
-use crate::infer::{Atom, Rep, Test};
+use crate::infer::{Atom, Rep, Test, Type, Width};
 
 fn is_indexed(class: BuiltinClass) -> bool {
     matches!(class, List | Tuple | Str | Bytes | ByteArray)
+}
+
+/// Whether an item of this type is likely to be subscripted in turn.
+pub fn is_row(ty: &Type) -> bool {
+    !ty.is_empty()
+        && ty.atoms().all(|atom| matches!(atom.builtin_class(), Some(List | ByteArray | Array)))
+}
+
+fn is_flat(items: &Type) -> bool {
+    items.width == Width::Small && items.atoms().all(|atom| atom.is_number() || atom == Atom::NONE)
 }
 
 impl Walker<'_, '_> {
@@ -46,7 +57,10 @@ impl Walker<'_, '_> {
         match (routine, class) {
             (Routine::Index, Int)
             | (Routine::LoopSource, List | Tuple | Str | Bytes | Range)
-            | (Routine::LoopSource | Routine::Iterate, Generator) => self.give(subject.clone()),
+            | (
+                Routine::LoopSource | Routine::Iterate,
+                Generator | DictKeyIterator | DictValueIterator | DictItemIterator,
+            ) => self.give(subject.clone()),
             (Routine::Awaitable, Coroutine) => {
                 let (coroutine, other) = (self.boxed(subject), self.generic_path());
                 let status = self.get(coroutine, layout::GENERATOR_STATUS);
@@ -74,6 +88,24 @@ impl Walker<'_, '_> {
                 Some(length) => self.give(Operand::Signed(length)),
                 None => self.leave_to_generic(),
             },
+            (Routine::GetItem, List) if has_index() && is_row(site.result) => {
+                let ((list, index), miss) = (self.checked_index(site, class), self.miss());
+                let address = self.item_address(list, index);
+                let row = self.get(address, layout::LIST_ROW);
+                let is_object = self.is_object(row);
+                self.guard(is_object, miss);
+                self.give(Operand::Word(row));
+            }
+            (Routine::SetItem, List)
+                if has_index() && self.has_rows && is_flat(&site.plan.items) =>
+            {
+                self.overwrite_number(site)
+            }
+            (Routine::ExpectItems, List | Tuple | Str | Int) => self.expect_items(site, class),
+            (Routine::LoopSource | Routine::Iterate, Dict | DictKeys | DictValues | DictItems) => {
+                let iterator = self.iterate_dict(subject, class);
+                self.give(Operand::Word(iterator));
+            }
             (Routine::GetItem, _) if is_indexed(class) && has_index() => {
                 let (sequence, index) = self.checked_index(site, class);
                 let item = self.item(sequence, class, index);
@@ -163,6 +195,32 @@ impl Walker<'_, '_> {
         self.give(Operand::Word(tuple));
     }
 
+    /// Testing what it replaces lets `grid[y]` be read once for many stores to `grid[y][x]`.
+    fn overwrite_number(&mut self, site: &Site) {
+        let ((list, index), miss) = (self.checked_index(site, List), self.miss());
+        let address = self.item_address(list, index);
+        let old = self.get(address, layout::LIST_ITEM);
+        match site.plan.items.rep() {
+            Rep::Word => {
+                let is_object = self.is_object(old);
+                self.exit_if(is_object, miss);
+            }
+            rep => _ = self.held(&Operand::Word(old), rep, miss),
+        }
+        self.assign(address, layout::LIST_NUMBER, None, &site.operands[2]);
+        self.give(Operand::NONE);
+    }
+
+    fn expect_items(&mut self, site: &Site, class: BuiltinClass) {
+        let (list, other) = (self.boxed(&site.operands[1]), self.generic_path());
+        let count = self.length(&site.operands[0], class);
+        let count = count.unwrap_or_else(|| self.held(&site.operands[0], Rep::Small, other));
+        let capacity = self.get(list, layout::LIST_CAPACITY);
+        let fits = self.compare(IntCondition::LessEqual, count, capacity);
+        self.guard(fits, other);
+        self.give(Operand::NONE);
+    }
+
     /// Only small integers are sure to differ when their words do.
     fn search_integers(&mut self, site: &Site, class: BuiltinClass) {
         let (words, other) = (self.all_boxed(&site.operands), self.generic_path());
@@ -205,13 +263,33 @@ impl Walker<'_, '_> {
     pub fn loop_next(&mut self, site: &Site) -> bool {
         let class = match site.plan.cases[..] {
             [ref case] if !site.plan.open => match case.test {
-                Test::Builtin(class) if is_indexed(class) || class == Range => class,
+                Test::Builtin(class)
+                    if is_indexed(class) || class == Range || part_of(class).is_some() =>
+                {
+                    class
+                }
                 _ => return false,
             },
             _ => return false,
         };
         let exit = self.exit();
         self.require_any(&site.operands[0], &[Test::Builtin(class)], exit);
+        let (index, is_absent) = match part_of(class) {
+            Some(_) => self.find_next_entry(&site.operands[0], exit),
+            None => self.find_next_item(site, class, exit),
+        };
+        let recipe = Rc::new(Recipe { operation: site.operation, operands: site.operands.clone() });
+        self.give(Operand::Item { class, index, is_absent, recipe });
+        true
+    }
+
+    /// Gives the index, and whether it is past the end.
+    fn find_next_item(
+        &mut self,
+        site: &Site,
+        class: BuiltinClass,
+        exit: BlockId,
+    ) -> (Value, Value) {
         let index = self.signed(&site.operands[1], site.types[1], exit);
         let length = self.length(&site.operands[0], class).unwrap_or_else(|| {
             let range = self.boxed(&site.operands[0]);
@@ -222,10 +300,7 @@ impl Walker<'_, '_> {
                 self.held(&word, Rep::Small, exit)
             })[3]
         });
-        let is_absent = self.compare(IntCondition::AboveEqual, index, length);
-        let recipe = Rc::new(Recipe { operation: site.operation, operands: site.operands.clone() });
-        self.give(Operand::Item { class, index, is_absent, recipe });
-        true
+        (index, self.compare(IntCondition::AboveEqual, index, length))
     }
 }
 
@@ -248,7 +323,10 @@ impl Emitter<'_, '_> {
     pub fn load_loop_item(&mut self, item: &Operand) -> Operand {
         let Operand::Item { class, index, recipe, .. } = item else { return item.clone() };
         let sequence = self.boxed(&recipe.operands[0]);
-        self.item(sequence, *class, *index)
+        match part_of(*class) {
+            Some(part) => self.take_entry(sequence, part, *index),
+            None => self.item(sequence, *class, *index),
+        }
     }
 
     pub fn item(&mut self, sequence: Value, class: BuiltinClass, index: Value) -> Operand {
@@ -258,8 +336,7 @@ impl Emitter<'_, '_> {
         };
         match class {
             List => {
-                let data = self.get(sequence, layout::LIST_DATA);
-                let address = self.element(data, index);
+                let address = self.item_address(sequence, index);
                 Operand::Word(self.get(address, layout::LIST_ITEM))
             }
             Tuple => {
@@ -299,9 +376,13 @@ impl Emitter<'_, '_> {
         }
     }
 
-    pub fn assign_item(&mut self, list: Value, index: Value, item: &Operand) {
+    fn item_address(&mut self, list: Value, index: Value) -> Value {
         let data = self.get(list, layout::LIST_DATA);
-        let address = self.element(data, index);
+        self.element(data, index)
+    }
+
+    pub fn assign_item(&mut self, list: Value, index: Value, item: &Operand) {
+        let address = self.item_address(list, index);
         self.assign(address, layout::LIST_ITEM, None, item);
     }
 

@@ -68,6 +68,8 @@ pub struct Walker<'a, 'p> {
     pub wraps: IndexVec<Value, bool>,
     pub attempt: Attempt,
     pub is_in_loop: bool,
+    /// Whether it reads lists out of lists.
+    pub has_rows: bool,
     /// The point after the current instruction.
     pub next: Checkpoint,
     checkpoint: Checkpoint,
@@ -119,6 +121,12 @@ impl<'a, 'p> Walker<'a, 'p> {
             wraps: wraps.unwrap_or_default(),
             attempt: Attempt::default(),
             is_in_loop: false,
+            has_rows: context.is_some_and(|context| {
+                code.body.insts().any(|inst| {
+                    program.operation(inst) == Some(Operation::Routine(Routine::GetItem))
+                        && super::sequences::is_row(&context.types[inst.results[0]])
+                })
+            }),
             next: start.clone(),
             checkpoint: start,
             operands: frame.fixed.clone(),

@@ -146,6 +146,14 @@ impl Memory {
         let Some(location) = Location::of(walk.body, inst) else {
             return (!inst.op.is_pure() && !self.call(walk, inst)).then(Values::new);
         };
+        let wider = location.widened(walk.module);
+        let is_store = inst.results.is_empty();
+        if let Some(wider) = wider.filter(|_| !is_store && self.contents.get(location).is_none())
+            && let Some(held) = self.contents.get(wider).filter(|&it| is_worth_reusing(walk, it))
+        {
+            let value = self.value_of(walk, held, wider);
+            self.note(location, Held::Value(value));
+        }
         let held = self.contents.get(location);
         if let [_, stored] = inst.args[..] {
             if held
@@ -156,6 +164,7 @@ impl Memory {
             }
             self.contents.forget(|known| aliasing(walk).may_overlap(known, location));
             self.note(location, Held::Value(stored));
+            wider.inspect(|&wider| self.note(wider, Held::Value(stored)));
             return None;
         }
         let found = match held {

@@ -338,7 +338,11 @@ impl Objects {
                 let (family, offset) = (self.family_mut(id), offset + i64::from(location.offset));
                 let new = Field { ty: location.ty, class: location.class, is_stored: false };
                 let field = family.fields.entry(offset).or_insert(new);
-                field.is_stored |= inst.results.is_empty();
+                // The store that makes the field real stands for the stores, not for the loads.
+                if inst.results.is_empty() && !std::mem::replace(&mut field.is_stored, true) {
+                    field.class = location.class;
+                }
+                family.is_refused |= inst.results.is_empty() && field.class != location.class;
                 family.is_refused |=
                     field.ty.bytes() != location.ty.bytes() || i32::try_from(offset).is_err();
             }

@@ -112,8 +112,10 @@ pub const MODULES: &[NativeModule] = &[
             Function describe_headline -> ListOfStr;
             Function has_dict -> Bool;
             Function payload -> Any;
+            Function rebuild -> Same;
             Function report_ignored -> None;
             Function restore_state -> None;
+            Function tuple_field -> Any;
         },
         classes: &[],
     },

@@ -132,6 +132,18 @@ routines! {
         }
     }
 
+    fn expect_items(source: Value, list: List) {
+        /// A long loop may well raise before it has filled the room.
+        const MOST: usize = 1 << 20;
+        let count = match source.builtin_class() {
+            Some(BuiltinClass::Str) => Some(source.to::<Str>().len()),
+            Some(BuiltinClass::Range) => source.to::<Range>().progression().map(|it| it.len()),
+            Some(BuiltinClass::Int) => source.as_small_int().and_then(|it| it.try_into().ok()),
+            _ => exact_items(source).map(<[Value]>::len),
+        };
+        list.items.reserve(count.unwrap_or(0).min(MOST));
+    }
+
     fn loop_next(source: Value, index: Value) -> Outcome {
         let index = davit_python_abi::value::to_small_int(index.bits()) as usize;
         let item = match source.builtin_class() {

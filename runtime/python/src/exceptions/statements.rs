@@ -64,9 +64,8 @@ routines! {
     }
 
     fn exit_context(method: Value, exception: Value) -> Outcome {
-        let raised = exception.unless_none();
-        let traceback = raised.and_then(|raised| Exception::known(raised).traceback.get());
-        protocol::call(method, &[raised.map(Value::class).into(), exception, traceback.into()])
+        let traceback = Exception::known(exception).traceback.get();
+        protocol::call(method, &[exception.class().into(), exception, traceback.into()])
     }
 
     fn unbound_global(name: Str) -> Outcome {

@@ -48,6 +48,8 @@ pub struct Entry {
     pub intercepts_stores: bool,
     /// Whether the class has `object`'s `__getattribute__`.
     pub reads_plainly: bool,
+    /// Whether its instances are classes, whose own attribute of this name nothing hides.
+    pub reads_class: bool,
     /// Whether it has `object`'s `__setattr__` and `__delattr__`.
     pub stores_plainly: bool,
     /// Whether instances keep attributes in a form of their own, as modules do.
@@ -64,6 +66,7 @@ const EMPTY: Entry = Entry {
     has_dict: false,
     intercepts_stores: false,
     reads_plainly: false,
+    reads_class: false,
     stores_plainly: false,
     has_own_storage: false,
 };
@@ -121,6 +124,10 @@ fn describe(id: u32, name: Str) -> Entry {
         intercepts_stores: kind == Kind::DataDescriptor
             || kind != Kind::Member && value.is_some_and(|value| Slots::of(value).set.is_some()),
         reads_plainly: class.slots().look_up.is_none(),
+        reads_class: class.layout.solid == BuiltinClass::Type
+            && kind != Kind::DataDescriptor
+            && class.search(Special::GetAttribute.name())
+                == Class::builtin(BuiltinClass::Type).search(Special::GetAttribute.name()),
         stores_plainly: class.slots().assign.is_none(),
         has_own_storage: class.slots().get_attribute.is_some(),
     }

@@ -52,7 +52,7 @@ pub fn reserve_numbers(count: usize) {
 }
 
 /// The number that the next class will take.
-pub(super) fn next_id() -> u32 {
+fn next_id() -> u32 {
     classes().len() as u32
 }
 

@@ -2,7 +2,7 @@
 
 use davit_python_abi::program::StaticClass;
 
-use super::class::{self, Class, ClassObject};
+use super::class::{Class, ClassObject};
 use super::descriptors::{self, ClassMethod, Member, StaticMethod};
 use super::function::{Function, Variable};
 use super::instance::{Key, Layout};
@@ -19,7 +19,6 @@ routines! {
         keywords: Option<Dict>,
         predicted: Option<&'static StaticClass<Value>>,
     ) -> Outcome {
-        let first_new = class::next_id();
         let bases = resolve_bases(written_bases)?;
         let explicit = keywords.and_then(|keywords| keywords.remove_name(literal!("metaclass")));
         let implied = bases.as_slice().first().map(|base| base.class().into());
@@ -50,7 +49,7 @@ routines! {
                 protocol::repr(made)?
             );
         }
-        if let Some(predicted) = predicted.filter(|_| class.id >= first_new) {
+        if let Some(predicted) = predicted.filter(|_| class.as_builtin().is_none()) {
             prediction::adopt(class, predicted);
         }
         Ok(made)

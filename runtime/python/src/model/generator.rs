@@ -94,6 +94,11 @@ impl Generator {
         }
     }
 
+    #[inline(always)]
+    pub fn is_idle(self) -> bool {
+        self.status.get() == IDLE
+    }
+
     pub fn is_finished(self) -> bool {
         self.status.get() == FINISHED
     }
@@ -136,9 +141,9 @@ impl Generator {
         }
     }
 
-    /// Runs its own code once.
+    /// Runs its own code once. It must be idle.
     #[inline(always)]
-    pub(super) fn enter(self, sent: Option<Value>) -> Outcome<Step> {
+    pub fn enter(self, sent: Option<Value>) -> Outcome<Step> {
         // SAFETY: it is the function that the generator was made with.
         let value = unsafe { (self.resume)(self.into(), sent) }.ok_or(Raised)?;
         Ok(match self.status.get() {

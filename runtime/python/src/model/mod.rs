@@ -22,6 +22,7 @@ mod overrides;
 pub mod prediction;
 mod property;
 mod proxy;
+pub mod records;
 pub mod singletons;
 pub mod slots;
 pub mod special;
@@ -56,6 +57,7 @@ const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
         BuiltinClass::ClassMethod => &descriptors::CLASS_METHOD_SLOTS,
         BuiltinClass::Accessor => &descriptors::ACCESSOR_SLOTS,
         BuiltinClass::Member => &descriptors::MEMBER_SLOTS,
+        BuiltinClass::TupleField => &records::FIELD_SLOTS,
         BuiltinClass::Super => &supers::SLOTS,
         BuiltinClass::SlotWrapper => &special::SLOTS,
         BuiltinClass::MappingProxy => &proxy::SLOTS,

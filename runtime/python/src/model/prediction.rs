@@ -9,6 +9,7 @@ use super::descriptors::{ClassMethod, Member, StaticMethod};
 use super::function::Function;
 use super::instance::Key;
 use super::property::Property;
+use super::records::TupleField;
 use crate::prelude::*;
 use crate::start::items;
 
@@ -145,6 +146,12 @@ fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
             // SAFETY: the compiler emitted the cell among the roots.
             unsafe { assumption.function.write(plain) };
             return true;
+        }
+        AssumptionKind::Field => {
+            let parameters =
+                assumption.code.map_or(&[][..], |it| it.parameters.to::<Tuple>().as_slice());
+            let field = found.and_then(TupleField::exactly);
+            return field.and_then(|it| parameters.get(1 + it.index())) == Some(&assumption.name);
         }
         AssumptionKind::Method => found,
         AssumptionKind::StaticMethod => {

@@ -12,10 +12,10 @@ use crate::stack::descend;
 routines! {
     #[inline]
     pub fn get_attribute(object: Value, name: Str) -> Outcome {
-        let entry = cache::peek(object.class_id(), name).filter(|entry| entry.reads_plainly);
-        match entry.and_then(|entry| entry.slot(object)?.get()) {
-            Some(value) => Ok(value),
-            None => get_attribute_slowly(object, name),
+        match cache::peek(object.class_id(), name) {
+            Some(entry) if entry.reads_plainly && let Some(value) = entry.slot(object).and_then(Field::get) => Ok(value),
+            Some(entry) if entry.reads_class && let Some(value) = plain_class_attribute(object, name) => Ok(value),
+            _ => get_attribute_slowly(object, name),
         }
     }
 
@@ -57,6 +57,14 @@ routines! {
             None => Test::Instance.apply(value, class),
         }
     }
+}
+
+/// Such as the member of an enumeration.
+#[inline(always)]
+fn plain_class_attribute(class: Value, name: Str) -> Option<Value> {
+    // SAFETY: only a class has the `__getattribute__` of `type`.
+    let class = unsafe { Class::from_value(class) };
+    cache::peek(class.id, name).filter(|entry| entry.kind == Kind::Plain)?.value
 }
 
 pub fn is_subclass(class: Value, classes: Value) -> Outcome<bool> {

@@ -4,7 +4,7 @@ use crate::containers::cursor::Cursor;
 use crate::containers::{alias, iterators};
 use crate::exceptions::raise_stop;
 use crate::model::class::Class;
-use crate::model::generator::{self, Generator};
+use crate::model::generator::{self, Generator, Step};
 use crate::prelude::*;
 
 routines! {
@@ -102,11 +102,13 @@ pub fn is_iterator(value: Value) -> bool {
 }
 
 /// Gives nothing at the end.
-#[inline]
+#[inline(always)]
 pub fn next(iterator: Value) -> Outcome<Option<Value>> {
-    match iterator.exact() {
-        Some(generator) => generator::next(generator),
-        None => Slots::of(iterator).next.unwrap_or(not_an_iterator)(iterator),
+    match iterator.exact::<Generator>() {
+        Some(generator) if generator.is_idle() => {
+            generator.enter(Some(Value::NONE)).map(Step::item)
+        }
+        _ => Slots::of(iterator).next.unwrap_or(not_an_iterator)(iterator),
     }
 }
 

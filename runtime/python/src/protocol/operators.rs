@@ -147,6 +147,7 @@ fn is_proper_subclass(value: Value, other: Value) -> bool {
         && value.class().order().skip(1).any(|class| class == other.class())
 }
 
+#[inline]
 fn ask_method(name: Str, this: Value, other: Value) -> Outcome {
     Ok(call_on_first(name, [this, other])?.unwrap_or_else(Value::not_implemented))
 }
@@ -187,6 +188,10 @@ fn compare_others(operator: Comparison, left: Value, right: Value) -> Outcome {
         && matches!(operator, Comparison::Equal | Comparison::NotEqual)
     {
         return compare_by_default(operator, left, right);
+    } else if left.has_program_class() && left.class_id() == right.class_id() {
+        let _level = descend(" in comparison")?;
+        attempt!(ask(operator, left, right));
+        return compare_declined(operator, left, right);
     } else if let Some(order) = numbers::compare(left, right) {
         return Ok(numbers::satisfies(operator, order).into());
     }

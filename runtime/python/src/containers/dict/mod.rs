@@ -10,6 +10,8 @@ pub mod views;
 
 use std::cell::Cell;
 
+use davit_python_abi::objects;
+
 use self::index::Index;
 use super::items;
 use crate::prelude::*;
@@ -30,7 +32,10 @@ pub struct DictObject {
 pub type Dict = Gc<DictObject>;
 
 heap::layout!(DictObject, Dict);
+const _: () = assert!(size_of::<DictObject>() == size_of::<objects::Dict<Value>>());
 
+/// [`objects::DictEntry`].
+#[repr(C)]
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub hash: i64,
@@ -40,7 +45,7 @@ pub(super) struct Entry {
 
 impl Entry {
     /// Nothing hashes to -1, so no search stops here.
-    const HOLE: Entry = Entry { hash: -1, key: Value::NONE, value: Value::NONE };
+    const HOLE: Entry = Entry { hash: objects::HOLE, key: Value::NONE, value: Value::NONE };
 
     #[inline(always)]
     fn is_live(&self) -> bool {

@@ -2,6 +2,9 @@
 
 use std::cell::Cell;
 
+use davit_python_abi::objects;
+pub use davit_python_abi::objects::Part;
+
 use super::Entry;
 use super::methods::dict_contains;
 use crate::containers::cursor::Cursor;
@@ -10,25 +13,16 @@ use crate::containers::set::Set;
 use crate::containers::{header, items, repr};
 use crate::prelude::*;
 
-/// What of each entry a view or an iterator shows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Key,
-    Value,
-    Item,
-}
-
-impl Part {
-    #[inline(always)]
-    fn of(self, Entry { key, value, .. }: Entry) -> Value {
-        match self {
-            Part::Key => key,
-            Part::Value => value,
-            Part::Item => Tuple::new(&[key, value]).into(),
-        }
+#[inline(always)]
+fn shown(part: Part, Entry { key, value, .. }: Entry) -> Value {
+    match part {
+        Part::Key => key,
+        Part::Value => value,
+        Part::Item => Tuple::new(&[key, value]).into(),
     }
 }
 
+/// [`objects::DictView`].
 #[repr(C)]
 struct ViewObject {
     header: Header,
@@ -41,9 +35,7 @@ type View = Gc<ViewObject>;
 heap::layout!(ViewObject, DictKeys | DictValues | DictItems);
 
 pub fn view(dict: Dict, part: Part) -> Value {
-    use BuiltinClass::{DictItems, DictKeys, DictValues};
-    let header = header([DictKeys, DictValues, DictItems][part as usize]);
-    Gc::allocate(ViewObject { header, dict, part }).into()
+    Gc::allocate(ViewObject { header: header(part.view()), dict, part }).into()
 }
 
 pub const VALUES_SLOTS: Slots = Slots {
@@ -145,7 +137,7 @@ fn differing_items(left: Dict, right: Dict) -> Outcome<Set> {
     for entry in right.hashed_entries() {
         match unmatched.get_hashed(entry.key, entry.hash)? {
             Some(value) if items::equal(value, entry.value)? => _ = unmatched.remove(entry.key)?,
-            _ => result.add_key(Part::Item.of(entry))?,
+            _ => result.add_key(shown(Part::Item, entry))?,
         }
     }
     result.update(view(unmatched, Part::Item))?;
@@ -202,6 +194,8 @@ pub struct IteratorObject {
 
 pub type DictIterator = Gc<IteratorObject>;
 
+const _: () = assert!(size_of::<IteratorObject>() == size_of::<objects::DictIterator<Value>>());
+
 heap::layout!(
     IteratorObject,
     DictKeyIterator
@@ -213,9 +207,7 @@ heap::layout!(
 );
 
 pub fn iterate(dict: Dict, part: Part) -> Value {
-    use BuiltinClass::{DictItemIterator, DictKeyIterator, DictValueIterator};
-    let class = [DictKeyIterator, DictValueIterator, DictItemIterator][part as usize];
-    DictIterator::make(class, dict, part, false)
+    DictIterator::make(part.iterator(), dict, part, false)
 }
 
 pub fn iterate_backward(dict: Dict, part: Part) -> Value {
@@ -240,7 +232,7 @@ impl DictIterator {
 
     #[inline(always)]
     pub fn next(self) -> Outcome<Option<Value>> {
-        Ok(self.next_entry()?.map(|entry| self.part.of(entry)))
+        Ok(self.next_entry()?.map(|entry| shown(self.part, entry)))
     }
 
     #[inline(always)]
@@ -274,7 +266,7 @@ impl DictIterator {
         };
         if let Some(dict) = self.dict.get().filter(is_fresh) {
             let live = dict.entries.as_slice().iter().filter(|entry| entry.is_live());
-            live.for_each(|entry| buffer.push(self.part.of(*entry)));
+            live.for_each(|entry| buffer.push(shown(self.part, *entry)));
             self.dict.set(None);
         }
         while let Some(item) = self.next()? {

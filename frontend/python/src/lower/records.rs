@@ -1,0 +1,33 @@
+//! Making named tuples, and reading their fields.
+
+use davit_midend::ir::IntCondition;
+
+use super::layout;
+use super::operand::Operand;
+use super::operations::Site;
+use super::tables::class_number;
+use super::walker::Walker;
+use crate::hir::ClassId;
+
+impl Walker<'_, '_> {
+    pub fn wrap_tuple(&mut self, site: &Site, class: ClassId) {
+        let Some(slots) = self.out.layout(class).map(|layout| layout.slots.len()) else {
+            return self.leave_to_generic();
+        };
+        let (items, number) =
+            (self.boxed(&site.operands[1]), self.word(class_number(class).into()));
+        let record = self.allocate(layout::WRAPPER_SLOT.at(slots).offset);
+        self.set(record, layout::CLASS, number);
+        self.set(record, layout::PAYLOAD, items);
+        self.give(Operand::Word(record));
+    }
+
+    pub fn read_field(&mut self, site: &Site, index: usize) {
+        let (record, miss) = (self.boxed(&site.operands[0]), self.miss());
+        let items = self.get(record, layout::PAYLOAD);
+        let length = self.get(items, layout::AUX);
+        self.require(IntCondition::Above, length, index as i64, miss);
+        let item = self.get(items, layout::TUPLE_ITEM.at(index));
+        self.give(Operand::Word(item));
+    }
+}
