@@ -40,21 +40,17 @@ pub fn translate(
         _ => return None,
     };
     let ty = builder.func.dfg.value_type(left);
-    let dividend = match (ty, signed) {
-        (I64, _) => left,
-        (_, true) => builder.ins().sextend(I64, left),
-        (_, false) => builder.ins().uextend(I64, left),
+    if signed && ty != I64 {
+        return Some(narrow_signed(builder, left, constant, remainder));
+    }
+    let dividend = match ty {
+        I64 => left,
+        _ => builder.ins().uextend(I64, left),
     };
-    let quotient = match (signed, ty) {
-        (true, I64) => signed_quotient,
-        (true, _) => narrow_signed_quotient,
-        (false, _) => unsigned_quotient,
-    };
+    let quotient = if signed { signed_quotient } else { unsigned_quotient };
     let mut result = quotient(builder, dividend, constant);
     if remainder {
-        let whole = translate(builder, BinaryOp::Mul, result, constant as i64)
-            .unwrap_or_else(|| builder.ins().imul_imm_u(result, constant as i64));
-        result = builder.ins().isub(dividend, whole);
+        result = what_remains(builder, dividend, result, constant);
     }
     Some(if ty == I64 { result } else { builder.ins().ireduce(ty, result) })
 }
@@ -110,18 +106,48 @@ fn unsigned_quotient(builder: &mut FunctionBuilder, dividend: Value, divisor: u6
     builder.ins().ushr_imm_u(mean, shift - 1)
 }
 
+fn what_remains(
+    builder: &mut FunctionBuilder,
+    dividend: Value,
+    quotient: Value,
+    divisor: u64,
+) -> Value {
+    let whole = translate(builder, BinaryOp::Mul, quotient, divisor as i64)
+        .unwrap_or_else(|| builder.ins().imul_imm_u(quotient, divisor as i64));
+    builder.ins().isub(dividend, whole)
+}
+
 /// For a dividend of at most 32 bits, the whole product fits in a word.
-fn narrow_signed_quotient(builder: &mut FunctionBuilder, dividend: Value, divisor: u64) -> Value {
-    if divisor.is_power_of_two() {
-        let toward_zero = builder.ins().ushr_imm_u(dividend, i64::from(64 - divisor.ilog2()));
-        let biased = builder.ins().iadd(dividend, toward_zero);
-        return builder.ins().sshr_imm_u(biased, i64::from(divisor.ilog2()));
-    }
-    let shift = 32 + divisor.ilog2();
-    let product = builder.ins().imul_imm_u(dividend, ((1u64 << shift) / divisor + 1) as i64);
-    let floor = builder.ins().sshr_imm_u(product, i64::from(shift));
-    let sign = builder.ins().sshr_imm_u(dividend, 63);
-    builder.ins().isub(floor, sign)
+fn narrow_signed(
+    builder: &mut FunctionBuilder,
+    dividend: Value,
+    divisor: u64,
+    remainder: bool,
+) -> Value {
+    let ty = builder.func.dfg.value_type(dividend);
+    let quotient = if divisor.is_power_of_two() {
+        let raised = builder.ins().iadd_imm_u(dividend, divisor as i64 - 1);
+        let is_positive = builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, dividend, 0);
+        let biased = builder.ins().select(is_positive, dividend, raised);
+        if remainder {
+            let whole = builder.ins().band_imm_s(biased, -(divisor as i64));
+            return builder.ins().isub(dividend, whole);
+        }
+        builder.ins().sshr_imm_u(biased, i64::from(divisor.ilog2()))
+    } else {
+        // The least multiplier is the likeliest to fit in the instruction.
+        let multiplier = |shift: u32| (1u64 << shift) / divisor + 1;
+        let is_exact =
+            |&shift: &u32| multiplier(shift) * divisor - (1 << shift) <= 1 << (shift - 31);
+        let shift = (31..63).find(is_exact).expect("a shift of the divisor's width is exact");
+        let wide = builder.ins().sextend(I64, dividend);
+        let product = builder.ins().imul_imm_u(wide, multiplier(shift) as i64);
+        let sign = builder.ins().sshr_imm_u(wide, 63);
+        let floor = builder.ins().sshr_imm_u(product, i64::from(shift));
+        let quotient = builder.ins().isub(floor, sign);
+        builder.ins().ireduce(ty, quotient)
+    };
+    if remainder { what_remains(builder, dividend, quotient, divisor) } else { quotient }
 }
 
 fn signed_quotient(builder: &mut FunctionBuilder, dividend: Value, divisor: u64) -> Value {

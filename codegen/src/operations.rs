@@ -1,7 +1,7 @@
 //! The Cranelift instructions for each operation that refers to no symbol or slot.
 
 use cranelift_codegen::ir::condcodes::{CondCode, FloatCC, IntCC};
-use cranelift_codegen::ir::{InstBuilder, InstructionData, Value, types};
+use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Value, types};
 use cranelift_frontend::FunctionBuilder;
 use davit_midend::ir::{
     BinaryOp, Conversion, FloatCondition, IntCondition, Op, OverflowOp, Type, UnaryOp,
@@ -62,6 +62,26 @@ pub fn constant(builder: &mut FunctionBuilder, op: Op, ty: Type) -> Value {
     }
 }
 
+/// A float in a register. Cranelift would make it in an integer register and move it across, but
+/// it loads a vector from the pool.
+pub fn pooled_float(builder: &mut FunctionBuilder, op: Op, ty: Type) -> Value {
+    let bits = op.constant_bits(ty).expect("it is a constant");
+    let entry = builder.func.dfg.constants.insert(u128::from(bits).to_le_bytes()[..].into());
+    let lanes = if ty == Type::F32 { types::F32X4 } else { types::F64X2 };
+    let vector = builder.ins().vconst(lanes, entry);
+    builder.ins().extractlane(vector, 0)
+}
+
+/// The place of the operand where x86-64 takes a float constant without a register, if any.
+pub fn constant_operand(op: Op) -> Option<usize> {
+    match op {
+        Op::FloatCompare(FloatCondition::Less | FloatCondition::LessEqual) => Some(0),
+        Op::FloatCompare(_) | Op::Store(_) => Some(1),
+        Op::Binary(op) if op.is_float() => Some(1),
+        _ => None,
+    }
+}
+
 /// The negation of a condition, if branching on that costs no more.
 pub fn opposite(builder: &mut FunctionBuilder, condition: Value, target: Target) -> Option<Value> {
     match definition(builder, condition) {
@@ -114,6 +134,18 @@ fn binary(builder: &mut FunctionBuilder, op: BinaryOp, left: Value, right: Value
     {
         return result;
     }
+    // Cranelift would read a loaded operand from memory, and then make the constant in a register.
+    // A cast, which costs nothing, hides the load.
+    let left = match (definition(builder, left), definition(builder, right)) {
+        (
+            Some(InstructionData::Load { .. }),
+            Some(InstructionData::UnaryIeee32 { .. } | InstructionData::UnaryIeee64 { .. }),
+        ) => {
+            let ty = builder.func.dfg.value_type(left);
+            builder.ins().bitcast(ty, MemFlagsData::new(), left)
+        }
+        _ => left,
+    };
     let is_vector = builder.func.dfg.value_type(left).is_vector();
     let ins = builder.ins();
     match op {

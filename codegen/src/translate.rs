@@ -6,7 +6,7 @@ use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
 use davit_midend::analysis::{Cfg, Dominators, Loops};
 use davit_midend::ir::{
-    BlockId, Body, Edge, Function, Inst, Linkage, Module, Op, Signature, SlotId, Symbol,
+    BinaryOp, BlockId, Body, Edge, Function, Inst, Linkage, Module, Op, Signature, SlotId, Symbol,
     Terminator, Type, Value,
 };
 use index_vec::{IndexVec, index_vec};
@@ -34,6 +34,8 @@ pub fn translate(
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(&mut result, &mut context);
     let cfg = Cfg::new(body);
+    let mut uses_left = index_vec![0; body.values.len()];
+    body.blocks.iter().for_each(|block| block.for_each_operand(|value| uses_left[value] += 1));
     let mut translator = Translator {
         cfg: &cfg,
         loops: Loops::new(&cfg, &Dominators::new(&cfg)),
@@ -42,6 +44,7 @@ pub fn translate(
         target,
         blocks: body.blocks.iter().map(|_| builder.create_block()).collect(),
         values: index_vec![Definition::Pending; body.values.len()],
+        uses_left,
         slots: index_vec![None; body.slots.len()],
         callees: FxHashMap::default(),
         cold_record: None,
@@ -89,6 +92,8 @@ struct Translator<'a> {
     builder: FunctionBuilder<'a>,
     blocks: IndexVec<BlockId, clif::Block>,
     values: IndexVec<Value, Definition>,
+    /// The uses of each value in what has yet to be translated.
+    uses_left: IndexVec<Value, u32>,
     slots: IndexVec<SlotId, Option<clif::StackSlot>>,
     callees: FxHashMap<Reference, clif::FuncRef>,
     /// The one record that all of the function's cold calls share.
@@ -128,6 +133,7 @@ impl<'a> Translator<'a> {
     }
 
     fn instruction(&mut self, inst: &Inst, through_thunk: bool) {
+        inst.args.iter().for_each(|&arg| self.uses_left[arg] -= 1);
         let deferred = match inst.op {
             Op::DataAddress(data) => Definition::Address(Symbol::Data(data)),
             Op::FunctionAddress(function) => Definition::Address(Symbol::Function(function)),
@@ -135,13 +141,30 @@ impl<'a> Translator<'a> {
             Op::Int(_) | Op::Float(_) | Op::Vector(_) => Definition::Constant(inst.op),
             Op::Call(_) | Op::CallIndirect => return self.call(inst, through_thunk),
             op => {
-                let args = self.values(&inst.args);
+                let args = self.operands(inst);
                 let ty = inst.results.first().map(|&result| self.body.type_of(result));
                 let results = operations::translate(&mut self.builder, op, &args, ty, self.target);
                 return self.define(&inst.results, &results);
             }
         };
         self.values[inst.results[0]] = deferred;
+    }
+
+    /// x86-64 overwrites its first operand, so one that is not needed again goes there.
+    fn operands(&mut self, inst: &Inst) -> Vec<clif::Value> {
+        use BinaryOp::{Add, And, FloatAdd, FloatMul, Mul, Or, Xor};
+        let (mut args, in_memory) = (inst.args.clone(), operations::constant_operand(inst.op));
+        let is_last_use = |arg: Value| match self.values[arg] {
+            Definition::Value(_) => Some(self.uses_left[arg] == 0),
+            _ => None,
+        };
+        if let Op::Binary(Add | Mul | And | Or | Xor | FloatAdd | FloatMul) = inst.op
+            && [args[0], args[1]].map(is_last_use) == [Some(false), Some(true)]
+        {
+            args.swap(0, 1);
+        }
+        let operand = |(place, &arg)| self.operand(arg, Some(place) == in_memory);
+        args.iter().enumerate().map(operand).collect()
     }
 
     fn define(&mut self, results: &[Value], values: &[clif::Value]) {
@@ -152,7 +175,17 @@ impl<'a> Translator<'a> {
     }
 
     fn value(&mut self, value: Value) -> clif::Value {
+        self.operand(value, false)
+    }
+
+    /// `in_memory` says that the instruction can read a float constant where it lies.
+    fn operand(&mut self, value: Value, in_memory: bool) -> clif::Value {
         match self.values[value] {
+            Definition::Constant(op @ Op::Float(1..))
+                if !in_memory && self.target == Target::X86_64 =>
+            {
+                operations::pooled_float(&mut self.builder, op, self.body.type_of(value))
+            }
             Definition::Value(value) => value,
             Definition::Address(symbol) => self.address(symbol),
             Definition::SlotAddress(slot) => self.slot_address(slot),
@@ -248,6 +281,7 @@ impl<'a> Translator<'a> {
     }
 
     fn terminator(&mut self, terminator: &'a Terminator) {
+        terminator.for_each_operand(|value| self.uses_left[value] -= 1);
         match terminator {
             Terminator::Jump(edge) => self.jump(edge),
             Terminator::Branch { condition, then, otherwise } => {

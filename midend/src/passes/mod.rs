@@ -20,6 +20,7 @@ mod select;
 mod simplify;
 mod sink;
 mod stores;
+mod tails;
 mod thread;
 mod unused;
 mod unwrap;
@@ -50,6 +51,7 @@ mod table {
     const UNWRAP: FunctionPass = Pass::new("unwrap", unwrap::run, "pass unboxed what every edge boxes");
     const INLINE_LATE: FunctionPass = Pass::new("inline-late", inline::run_late, "expand allocators and write barriers");
     const SELECT: FunctionPass = Pass::new("select", select::run, "turn small diamonds into selects");
+    const TAILS: FunctionPass = Pass::new("tails", tails::run, "copy a short block that returns into those that jump to it");
     const SINK: FunctionPass = Pass::new("sink", sink::run, "move what only cold blocks use into them");
     const HOIST: FunctionPass = Pass::new("hoist", hoist::run, "move invariant arithmetic out of loops");
 
@@ -74,6 +76,8 @@ mod table {
             Step(&[UNWRAP], &[NUMBERING, RANGES, DEAD_CODE, SIMPLIFY]),
             // Late bodies do more than their declared effects say, so no memory pass may follow.
             Step(&[INLINE_LATE, SELECT], &[SIMPLIFY, NUMBERING, DEAD_CODE]),
+            // After `select`, whose diamonds it would take apart.
+            Step(&[TAILS], &[NUMBERING, DEAD_CODE]),
             Step(&[SINK, HOIST], &[SIMPLIFY]),
         ]),
         Phase::Module(&[UNUSED]),
