@@ -82,6 +82,14 @@ pub struct Flags {
     /// Make a program that simulates the node NAME; its own --help says how
     #[arg(long, value_name = "NAME", help_heading = "Dataflow", conflicts_with = "shared")]
     pub node: Option<String>,
+    /// Also export NODE with these sizes, or other static integers, as in dot=8
+    #[arg(long = "instance", value_name = "NODE=N,...", help_heading = "Dataflow")]
+    #[arg(value_parser = instance)]
+    pub instances: Vec<(String, Vec<i32>)>,
+    /// Keep this much for the state of each node that is written in C
+    #[arg(long, value_name = "BYTES", default_value_t = 1024, help_heading = "Dataflow")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1 << 29))]
+    pub external_state: u32,
 
     /// 0 compiles quickly; any other level optimises fully [default: 2]
     #[arg(short = 'O', value_name = "LEVEL", help_heading = "Code")]
@@ -153,6 +161,11 @@ impl Flags {
     pub fn places(&self, field: &str) -> impl Iterator<Item = usize> {
         self.matches.indices_of(field).into_iter().flatten()
     }
+}
+
+fn instance(text: &str) -> Result<(String, Vec<i32>)> {
+    let (node, values) = text.split_once('=').context("write NODE=N, as in dot=8")?;
+    Ok((node.to_owned(), values.split(',').map(|it| it.trim().parse()).collect::<Result<_, _>>()?))
 }
 
 pub enum Request {

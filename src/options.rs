@@ -114,6 +114,9 @@ impl Options {
                 has_fma: cpu.has_fma(),
                 header: flags.header.as_deref().map(header_name).transpose()?,
                 node: flags.node,
+                instances: flags.instances,
+                external_state: flags.external_state,
+                reports_accuracy: false,
                 ..Default::default()
             },
             header: flags.header,
@@ -164,7 +167,11 @@ impl Options {
     fn check_nodes(&self) -> Result<()> {
         let libraries = self.sources().filter(|source| source.language.has_nodes()).count();
         let (has_header, has_node) = (self.header.is_some(), self.frontend.node.is_some());
-        for (option, is_given) in [("--header", has_header), ("--node", has_node)] {
+        for (option, is_given) in [
+            ("--header", has_header),
+            ("--node", has_node),
+            ("--instance", !self.frontend.instances.is_empty()),
+        ] {
             ensure!(!is_given || libraries == 1, "`{option}` takes one Lustre or Heptagon file");
         }
         let files = self.inputs.iter().filter_map(Input::path).count();

@@ -55,6 +55,23 @@ pub struct Options {
     pub header: Option<String>,
     /// The node to simulate.
     pub node: Option<String>,
+    /// Nodes to export with these static arguments, though nothing may call them so.
+    pub instances: Vec<(String, Vec<i32>)>,
+    /// The bytes to keep for the state of a node that is written in C.
+    pub external_state: u32,
+    /// Bound round-off, even if no formula is to be rewritten.
+    pub reports_accuracy: bool,
+}
+
+impl Options {
+    /// Whether `-faccuracy` is given. No level turns it on, since it changes results.
+    pub fn rewrites_formulas(&self) -> bool {
+        self.switch(crate::ACCURACY.name) == Some(true)
+    }
+
+    fn switch(&self, stage: &str) -> Option<bool> {
+        self.switches.iter().rfind(|(name, _)| name == stage).map(|&(_, on)| on)
+    }
 }
 
 /// It decides how C passes structs and variable arguments.
@@ -75,6 +92,8 @@ pub struct Context<'a> {
     /// The dumps that the options asked for.
     pub output: String,
     pub remarks: String,
+    /// The JSON objects of the accuracy report.
+    pub accuracy: Vec<String>,
     files: &'a dyn Files,
 }
 
@@ -88,6 +107,7 @@ impl<'a> Context<'a> {
             timings: Vec::new(),
             output: String::new(),
             remarks: String::new(),
+            accuracy: Vec::new(),
             files,
         }
     }
@@ -158,8 +178,7 @@ impl<'a> Context<'a> {
 
     /// Whether an optional stage is to run.
     pub fn is_enabled(&self, stage: &str) -> bool {
-        let switch = self.options.switches.iter().rfind(|(name, _)| name == stage);
-        switch.map_or(self.options.optimise, |&(_, on)| on)
+        self.options.switch(stage).unwrap_or(self.options.optimise)
     }
 
     /// Runs a stage, and adds its time to `-ftime-report`.

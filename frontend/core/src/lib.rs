@@ -47,6 +47,13 @@ pub struct Stage {
     pub optional: bool,
 }
 
+/// The stage that every language with ranges shares.
+pub const ACCURACY: Stage = Stage {
+    name: "accuracy",
+    summary: "rewrite float formulas to lose less, and report the bounds; only if asked for",
+    optional: true,
+};
+
 /// What one input compiles to. Under `-fsyntax-only` it may be empty.
 #[derive(Debug, Default)]
 pub struct Unit {

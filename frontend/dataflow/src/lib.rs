@@ -76,8 +76,9 @@ fn read_program(input: &Path, dialect: Dialect, context: &mut Context) -> Result
             context.dump(&tree::dump(&module.name, &module.tree));
         }
     }
-    let (drafts, mut reports) = context
-        .time("elaborate", |context| elaborate::elaborate(&modules, dialect, &context.sources));
+    let (drafts, mut reports) = context.time("elaborate", |context| {
+        elaborate::elaborate(&modules, dialect, &context.sources, &context.options.instances)
+    });
     let program = (reports.failures == 0)
         .then(|| context.time("check", |_| check::check(drafts, &mut reports)));
     let program = program.filter(|_| reports.failures == 0);

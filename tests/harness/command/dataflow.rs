@@ -39,6 +39,61 @@ fn lustre_has_the_interface_of_lustrec() {
 }
 
 #[test]
+fn c_chooses_among_the_sizes_of_a_lustre_node() {
+    let folder = Folder::new();
+    let source = "node sum(const n : int; v : real^n) returns (s : real^n)
+        let s = v -> pre s + v; tel
+        node top(x : real) returns (y : real^2) let y = sum(2, x^2); tel";
+    folder.write("sums.lus", source);
+    let caller = r#"#include <stdio.h>
+        #include "sums_alloc.h"
+        int main(void) {
+          double v[40] = {1, 2, [39] = 3}, s[40];
+          sum_ALLOC(static, 40, state);
+          for (int n = 2; n <= 40; n += 38) {
+            sum_reset(n, &state);
+            for (int i = 0; i < 3; i++) sum_step(n, v, s, &state);
+            printf("%g ", s[n - 1]);
+          }
+        }"#;
+    folder.write("caller.c", caller);
+    folder.succeed("davit -c sums.lus --instance sum=40 --header sums.h");
+    assert_eq!(run_caller(&folder, Target::HOST), "6 9 ");
+    folder.refuse("davit -c sums.lus --instance sum=4,4", "`sum` takes 1 static argument");
+    folder.refuse("davit -c sums.lus --instance mean=4", "there is no node `mean`");
+}
+
+#[test]
+fn c_provides_a_large_state_and_predefined_functions() {
+    let folder = Folder::new();
+    folder.write("log.epi", "external node keep(x : int) returns (count : int)");
+    folder.write("log_types.h", "");
+    let header = "typedef struct { int seen[999], count; } Log__keep_mem;
+        typedef struct { int count; } Log__keep_out;";
+    folder.write("log.h", &format!("#pragma once\n{header}"));
+    let source = "node top(x : int) returns (y : int) let
+        y = Log.keep(x) + Log.keep(0 fby x) + do_stuff(between(x, 3));
+        if x = 5 then () = exit(false) else () = assert(true) end tel";
+    folder.write("user.ept", source);
+    let caller = r#"#include <stdio.h>
+        #include "user.h"
+        void Log__keep_reset(Log__keep_mem *self) { memset(self, 0, sizeof *self); }
+        void Log__keep_step(int x, Log__keep_out *out, Log__keep_mem *self) { out->count = ++self->count; }
+        int do_stuff(int x) { return 100 * x; }
+        int main(void) {
+          User__top_mem state; User__top_out out;
+          User__top_reset(&state);
+          for (int x = -1; x < 9; x += 2) { User__top_step(x, &out, &state); printf("%d ", out.y); }
+          return 1;
+        }"#;
+    folder.write("caller.c", caller);
+    folder.succeed("davit -c user.ept --header user.h");
+    folder.refuse("cc -c caller.c", "compile with a larger --external-state");
+    folder.succeed("davit -c user.ept --external-state 4000 --header user.h");
+    assert_eq!(run_caller(&folder, Target::HOST), "2 104 206 ");
+}
+
+#[test]
 fn two_identical_halves_keep_half_their_state() {
     let half =
         "@1 = 0 fby (@2 + x); @2 = smooth(@1) + (1 fby @3); reset @3 = smooth(x) every x > 5;";

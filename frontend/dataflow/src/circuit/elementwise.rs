@@ -109,6 +109,7 @@ fn element_node(operation: Operation, arity: usize, element: &Type, span: Span) 
         inputs: types.into_iter().map(port).collect(),
         outputs: vec![port(result)],
         implementation: Implementation::Equations(equations),
+        sizes: None,
     }
 }
 

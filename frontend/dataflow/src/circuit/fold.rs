@@ -128,6 +128,7 @@ impl<'a> Folder<'a> {
                 }
                 And | Or if left == right => Some(left),
                 Sub | Xor if left == right => Some(self.int(kind, 0)),
+                Or if let Some(either) = self.at_most(left, right) => Some(either),
                 And if are_opposite => Some(Circuit::FALSE),
                 Or | Xor if are_opposite => Some(Circuit::TRUE),
                 _ => None,
@@ -164,6 +165,36 @@ impl<'a> Folder<'a> {
             }
             _ => None,
         }
+    }
+
+    /// `a < b or a = b`, with its operands in either order, as one comparison.
+    fn at_most(&mut self, one: Wire, other: Wire) -> Option<Wire> {
+        let less = Op::compare(IntCondition::Less);
+        let (strict, equal) =
+            if self.circuit[one].op == less { (one, other) } else { (other, one) };
+        let (strict, equal) = (&self.circuit[strict], &self.circuit[equal]);
+        let &[low, high] = &strict.operands[..] else { return None };
+        if (strict.op, equal.op) != (less, Op::compare(IntCondition::Equal))
+            || ![[low, high], [high, low]].iter().any(|pair| equal.operands[..] == *pair)
+        {
+            return None;
+        }
+        let is_greater = self.make(less, Kind::BOOL, &[high, low]);
+        Some(self.not(is_greater))
+    }
+
+    /// `if c then n + 1 else n` is `n` plus the condition.
+    fn count(&mut self, condition: Wire, otherwise: Wire, then: Wire) -> Option<Wire> {
+        let (sum, add) = (&self.circuit[then], Op::binary(BinaryOp::Add));
+        if sum.op != add
+            || sum.operands[0] != otherwise
+            || self.circuit[sum.operands[1]].as_int() != Some(1)
+        {
+            return None;
+        }
+        let [zero, one] = [0, 1].map(|value| self.int(Kind::INT, value));
+        let step = self.make(Op::Merge, Kind::INT, &[condition, zero, one]);
+        Some(self.make(add, Kind::INT, &[otherwise, step]))
     }
 
     fn as_multiple(&self, wire: Wire) -> (Wire, i64) {
@@ -225,6 +256,12 @@ impl<'a> Folder<'a> {
         }
         if self.circuit[selector].kind == Kind::BOOL && arms == [Circuit::TRUE, Circuit::FALSE] {
             return Some(self.not(selector));
+        }
+        if let (Kind::BOOL, Kind::INT, &[otherwise, then]) =
+            (self.circuit[selector].kind, kind, arms)
+            && let Some(sum) = self.count(selector, otherwise, then)
+        {
+            return Some(sum);
         }
         // Within an arm the selector is known.
         let decided = |(case, &arm): (usize, &Wire)| match &self.circuit[arm] {

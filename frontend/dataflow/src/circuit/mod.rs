@@ -4,6 +4,7 @@
 //! two wires are equivalent whenever their gates and operands are. What can be observed, or can
 //! fail, is a *sink*. Scheduling later recovers the branches that skip unneeded gates.
 
+mod branches;
 mod dump;
 mod elaborate;
 mod elementwise;
@@ -17,6 +18,7 @@ mod summary;
 
 use std::ops::Index;
 
+pub use branches::add_branches;
 use davit_frontend::Span;
 use davit_midend::ir::{self, BinaryOp, IntCondition, Position};
 pub use elaborate::{Elaborator, Settings};
@@ -215,6 +217,11 @@ impl Gate {
         Some(Delay { reset, initial, clock, next })
     }
 
+    /// Whether it is the flag of an arrow, which holds only at the first instant.
+    pub fn is_start(&self) -> bool {
+        self.as_delay().is_some_and(|it| (it.initial, it.next) == (Circuit::TRUE, Circuit::FALSE))
+    }
+
     /// The reset of a gate that has state.
     pub fn reset(&self) -> Option<Wire> {
         match self.op {
@@ -268,8 +275,7 @@ impl Circuit {
             return None;
         };
         let (start, later) = (self[selector].as_delay()?, self[pre].as_delay()?);
-        let is_start = start.initial == Circuit::TRUE && start.next == Circuit::FALSE;
-        (is_start && start.clock == later.clock && later.reset == Circuit::NEVER)
+        (self[selector].is_start() && start.clock == later.clock && later.reset == Circuit::NEVER)
             .then_some((pre, Delay { reset: start.reset, initial, ..later }))
     }
 

@@ -13,6 +13,8 @@ pub struct Summary {
     pub own_size: u32,
     /// The same with every call inlined and every iterator unrolled. It saturates.
     pub full_size: u32,
+    /// What the calls that the source marks as inlined add. It saturates.
+    pub forced_size: u32,
     pub can_fail: bool,
     pub is_unsafe: bool,
     pub is_called: bool,
@@ -28,7 +30,11 @@ pub fn summarise(
     let mut summaries = index_vec![Summary::default(); program.nodes.len()];
     for &id in &order {
         let node = &program.nodes[id];
-        let is_unsafe = matches!(node.implementation, Implementation::External { is_unsafe: true });
+        let is_unsafe = match node.implementation {
+            Implementation::External { is_unsafe } => is_unsafe,
+            Implementation::Prototype => node.outputs.is_empty(),
+            Implementation::Equations(_) => false,
+        };
         let mut summary = Summary { is_unsafe, ..Summary::default() };
         let streams = streams(node);
         for stream in streams {
@@ -55,7 +61,13 @@ pub fn summarise(
         summary.full_size = summary.own_size.max(1);
         for call in calls(node) {
             let callee = &mut summaries[call.callee];
-            let size = callee.full_size.saturating_mul(call.iteration.map_or(1, |it| it.count));
+            let count = call.iteration.map_or(1, |it| it.count);
+            let size = callee.full_size.saturating_mul(count);
+            if call.inlined {
+                let copy = callee.forced_size.saturating_add(callee.own_size.max(1));
+                summary.forced_size =
+                    summary.forced_size.saturating_add(copy.saturating_mul(count));
+            }
             summary.full_size = summary.full_size.saturating_add(size);
             summary.can_fail |= callee.can_fail;
             summary.is_unsafe |= callee.is_unsafe;

@@ -62,6 +62,16 @@ pub struct Node {
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
     pub implementation: Implementation,
+    pub sizes: Option<Sizes>,
+}
+
+/// What makes a node one instance of a Lustre node whose `const` inputs are sizes.
+#[derive(Debug)]
+pub struct Sizes {
+    /// The name of the node as written.
+    pub family: String,
+    /// The number of each such input, and its value.
+    pub inputs: Vec<(usize, i32)>,
 }
 
 impl Node {
@@ -92,7 +102,8 @@ pub enum Implementation {
     External {
         is_unsafe: bool,
     },
-    /// A C function of this name that returns its one output: Lustre's `prototype C`.
+    /// A C function of this name that returns its one output: Lustre's `prototype C`. One
+    /// without an output is called for its effect.
     Prototype,
 }
 

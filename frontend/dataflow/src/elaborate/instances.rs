@@ -1,17 +1,17 @@
 //! Nodes: the signature and the body of each instance.
 
-use davit_frontend::{Diagnostic, Span};
+use davit_frontend::{Diagnostic, Severity, Span};
 
 use super::builder::{Binding, Value, Values};
 use super::constants::part;
 use super::names::ItemId;
 use super::{Builder, Globals};
 use crate::clocked::{
-    self, Constant, Definition, Dialect, Implementation, Math, NodeId, Operation, Port, StreamId,
-    Type, Unary,
+    self, Constant, Definition, Dialect, Implementation, Math, NodeId, Operation, Port, Sizes,
+    StreamId, Type, Unary,
 };
 use crate::draft::Draft;
-use crate::fault::{Result, fail, limit};
+use crate::fault::{Result, counted, fail, limit};
 use crate::modules::MAIN;
 use crate::tree::{Body, Contract, Item, Node, Role, Variable};
 
@@ -38,7 +38,43 @@ pub fn parameters(node: &Node) -> impl Iterator<Item = &Variable> {
     node.parameters.iter().chain(&node.inputs).filter(|v| matches!(v.role, Role::Parameter))
 }
 
+fn sizes(node: &Node, arguments: &Arguments) -> Option<Sizes> {
+    let places =
+        (0..node.inputs.len()).filter(|&it| matches!(node.inputs[it].role, Role::Parameter));
+    let inputs = places.zip(arguments).map(|(place, argument)| match argument {
+        Some(Constant::Int(size)) => Some((place, *size)),
+        _ => None,
+    });
+    Some(Sizes { family: node.name.to_string(), inputs: inputs.collect::<Option<_>>()? })
+}
+
 impl<'t> Globals<'t> {
+    /// Makes an instance that the command line asks for.
+    pub(super) fn request(&mut self, name: &str, values: &[i32]) -> Result<()> {
+        let refuse = |reason: String| {
+            Err(Diagnostic::new(Severity::Error, None, format!("`--instance`: {reason}")).into())
+        };
+        let is_named = |item: &Item| matches!(item, Item::Node(node) if node.name.text == name);
+        let Some(index) = self.modules[MAIN].tree.items.iter().position(is_named) else {
+            return refuse(format!("there is no node `{name}`"));
+        };
+        let id = ItemId { module: MAIN, index };
+        let node = self.node(id);
+        let count = parameters(node).count();
+        if count != values.len() {
+            return refuse(format!("`{name}` takes {}", counted(count, "static argument")));
+        }
+        let arguments: Arguments = values.iter().map(|&it| Some(Constant::Int(it))).collect();
+        for parameter in parameters(node) {
+            let mut builder = Builder::new(self, id);
+            builder.bind_parameters(node, &vec![None; count])?;
+            if builder.declared_type(parameter)? != Type::Int {
+                return refuse(format!("`{}` is not an `int`", parameter.name));
+            }
+        }
+        self.instantiate(id, arguments, None).map(drop)
+    }
+
     pub(super) fn node(&self, id: ItemId) -> &'t Node {
         let Item::Node(node) = self.item(id) else { unreachable!("it is a node's id") };
         node
@@ -81,16 +117,18 @@ impl<'t> Globals<'t> {
             _ => Implementation::Equations(Default::default()),
         };
         let has_body = matches!(implementation, Implementation::Equations(_));
+        let sizes = (has_body && !has_c_name).then(|| sizes(node, &arguments)).flatten();
         let core = clocked::Node {
             module: module.name.clone(),
             // C code takes Lustre's static arguments at run time.
             name: if has_body || has_c_name { name } else { node.name.to_string() },
             span: node.name.span,
-            exported: id.module == MAIN && has_c_name,
+            exported: id.module == MAIN && (has_c_name || sizes.is_some()),
             stateful: matches!(node.body, Body::External) && !node.is_function,
             inputs,
             outputs,
             implementation,
+            sizes,
         };
         let instance = Instance { item: Some(id), arguments, title, origin };
         let added = self.add_node(core, instance, Draft { is_generic, ..Draft::default() });
@@ -314,6 +352,25 @@ impl<'t> Builder<'_, 't> {
         let mut draft = builder.draft;
         draft.equations.outputs = outputs.iter().map(|output| output.stream).collect();
         let name = format!("iterated_{}", self.globals.instances.len());
+        let implementation = Implementation::Equations(Default::default());
+        Ok(self.add_hidden(name, span, [inputs, output_ports], implementation, draft))
+    }
+
+    /// A C function that Heptagon predefines.
+    pub(super) fn prototype(&mut self, name: &str, ports: [&[Type]; 2], span: Span) -> NodeId {
+        let port = |ty: &Type| Port { name: String::new(), ty: ty.clone() };
+        let ports = ports.map(|types| types.iter().map(port).collect());
+        self.add_hidden(name.to_owned(), span, ports, Implementation::Prototype, Draft::default())
+    }
+
+    fn add_hidden(
+        &mut self,
+        name: String,
+        span: Span,
+        [inputs, outputs]: [Vec<Port>; 2],
+        implementation: Implementation,
+        draft: Draft<'t>,
+    ) -> NodeId {
         let node = clocked::Node {
             module: self.globals.modules[self.item.module].name.clone(),
             name: name.clone(),
@@ -321,10 +378,11 @@ impl<'t> Builder<'_, 't> {
             exported: false,
             stateful: false,
             inputs,
-            outputs: output_ports,
-            implementation: Implementation::Equations(Default::default()),
+            outputs,
+            implementation,
+            sizes: None,
         };
         let instance = Instance { item: None, arguments: Vec::new(), title: name, origin: None };
-        Ok(self.globals.add_node(node, instance, draft))
+        self.globals.add_node(node, instance, draft)
     }
 }

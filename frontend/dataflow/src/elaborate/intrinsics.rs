@@ -6,7 +6,7 @@ use smallvec::smallvec;
 use super::Builder;
 use super::builder::{Value, Values};
 use super::calls::{Callee, expect_arguments};
-use crate::clocked::{Constant, Dialect, Math, Operation, Type, Unary};
+use crate::clocked::{Binary, Constant, Dialect, Math, Operation, Type, Unary};
 use crate::draft::{Clocking, Start};
 use crate::fault::{Result, fail, limit};
 use crate::tree::{Call, Expression, ExpressionKind, Fixity, Operator};
@@ -20,6 +20,12 @@ pub enum Intrinsic {
     Print {
         to_file: bool,
     },
+    /// `between(i, n)` brings an index into `0..n`.
+    Between,
+    /// C's own, with a boolean for the status.
+    Exit,
+    /// A C function on an `int`, which the user provides.
+    DoStuff,
     Real,
     Int,
     Floor,
@@ -34,6 +40,9 @@ impl Intrinsic {
         Some(match (dialect, name) {
             (Dialect::Heptagon, "reinit") => Intrinsic::Reinit,
             (Dialect::Heptagon, "assert") => Intrinsic::Assert,
+            (Dialect::Heptagon, "between") => Intrinsic::Between,
+            (Dialect::Heptagon, "exit") => Intrinsic::Exit,
+            (Dialect::Heptagon, "do_stuff") => Intrinsic::DoStuff,
             (Dialect::Heptagon, _) => Intrinsic::Operator(
                 Operator::infix(dialect, name).or(Operator::prefix(dialect, name))?,
             ),
@@ -86,6 +95,20 @@ impl<'t> Builder<'_, 't> {
                 self.print(call, to_file, arguments, span)?;
                 Values::new()
             }
+            Intrinsic::Between => {
+                takes(2)?;
+                smallvec![self.between(arguments[0], arguments[1], span)?]
+            }
+            Intrinsic::Exit | Intrinsic::DoStuff => {
+                takes(1)?;
+                let (name, input, outputs) = match intrinsic {
+                    Intrinsic::Exit => ("exit", Type::Bool, Vec::new()),
+                    _ => ("do_stuff", Type::Int, vec![Type::Int]),
+                };
+                self.expect(arguments[0], &input)?;
+                let function = self.prototype(name, [&[input], &outputs], span);
+                self.emit_call(function, false, None, arguments, outputs, span)
+            }
             Intrinsic::Real | Intrinsic::Int | Intrinsic::Floor => {
                 takes(1)?;
                 smallvec![self.convert(intrinsic, arguments[0], span)?]
@@ -97,6 +120,16 @@ impl<'t> Builder<'_, 't> {
             }
             Intrinsic::Condact => return fail(span, "`condact` needs a call of a node"),
         })
+    }
+
+    fn between(&mut self, index: Value, length: Value, span: Span) -> Result<Value> {
+        [index, length].iter().try_for_each(|&value| self.expect(value, &Type::Int))?;
+        let [zero, one] = [0, 1].map(|it| self.constant(Constant::Int(it), Type::Int, span));
+        let [is_negative, is_below] = [zero, length]
+            .map(|end| self.emit(Operation::Binary(Binary::Less), &[index, end], Type::Bool, span));
+        let last = self.emit_alike(Operation::Binary(Binary::Subtract), &[length, one], span);
+        let raised = self.emit_alike(Operation::If, &[is_negative, zero, index], span);
+        Ok(self.emit_alike(Operation::If, &[is_below, raised, last], span))
     }
 
     fn convert(&mut self, conversion: Intrinsic, mut value: Value, span: Span) -> Result<Value> {

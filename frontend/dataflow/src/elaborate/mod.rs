@@ -39,6 +39,7 @@ pub fn elaborate<'t>(
     modules: &'t Modules,
     dialect: Dialect,
     sources: &Sources,
+    requested: &[(String, Vec<i32>)],
 ) -> (Drafts<'t>, Reports) {
     let mut globals = Globals::new(modules, dialect, sources.clone());
     for index in 0..modules[MAIN].tree.items.len() {
@@ -46,6 +47,11 @@ pub fn elaborate<'t>(
             break;
         }
         if let Err(error) = globals.export(ItemId { module: MAIN, index }) {
+            globals.reports.add(*error);
+        }
+    }
+    for (name, values) in requested {
+        if let Err(error) = globals.request(name, values) {
             globals.reports.add(*error);
         }
     }

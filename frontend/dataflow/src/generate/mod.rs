@@ -33,14 +33,22 @@ pub const SCHEDULE: Stage = Stage {
 const INLINING_BUDGET: u32 = 20_000;
 /// The most bytes in a value, a state or a frame.
 const MAX_BYTES: u32 = 1 << 29;
-/// The size of a state that is defined in C is not known, so this much is kept for it.
-const EXTERNAL_STATE: Area = Area { size: 1024, align: 8 };
+/// The most streams that `inlined` calls may add to a node.
+const MAX_FORCED_SIZE: u32 = 1_000_000;
 
 pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Failed> {
     let layout = Layout::new(&program);
     let simulated = simulated_node(&program, &layout, context)?;
     circuit::expand_elementwise(&mut program, &layout);
     let (summaries, callees_first) = circuit::summarise(&program, simulated.is_some());
+    if let Some(&id) = callees_first.iter().find(|&&id| summaries[id].forced_size > MAX_FORCED_SIZE)
+    {
+        let node = &program.nodes[id];
+        let message =
+            format!("inlining adds more than {MAX_FORCED_SIZE} operations to `{}`", node.name);
+        let help = "ask for inlining only where an output feeds an input of the same call";
+        return Err(context.fail(Diagnostic::error(node.span, message).help(help)));
+    }
     let mut generator = Generator {
         program: &program,
         layout: &layout,
@@ -60,7 +68,8 @@ pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Fai
                 states[id] = machine.storage.state;
                 machines[id] = Some(machine);
             } else if node.stateful {
-                states[id] = EXTERNAL_STATE;
+                states[id] =
+                    Area { size: context.options.external_state.next_multiple_of(8), align: 8 };
             }
         }
         let compiled = Compiled {
@@ -198,7 +207,7 @@ impl Generator<'_> {
             context.remark(MINIMIZE.name, node.span, summary);
         }
         dump(MINIMIZE, &|| circuit.to_string(), context);
-        circuit
+        context.time(SCHEDULE.name, |_| circuit::add_branches(circuit))
     }
 
     fn machine(

@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
+use davit_midend::ir::Type;
 use index_vec::{IndexVec, index_vec};
+use smallvec::{SmallVec, smallvec};
 
 use super::schedule::{Action, Schedule};
 use crate::circuit::{Circuit, Kind, Op, Wire};
@@ -47,11 +49,31 @@ pub struct Storage {
     pub places: IndexVec<Wire, Option<Place>>,
 }
 
+/// How a scalar delay lies in the state. A boolean that feeds itself takes a word, which recent
+/// processors pass from a store to a load at once, where a byte waits several cycles.
+pub fn stored_type(circuit: &Circuit, delay: Wire) -> Type {
+    const MAX_SEARCHED: usize = 32;
+    let ty = circuit[delay].kind.scalar().expect("the delay is a scalar");
+    let mut feeding: SmallVec<[_; MAX_SEARCHED]> = smallvec![circuit[delay].operands[3]];
+    for index in 0..if ty == Type::I8 { MAX_SEARCHED } else { 0 } {
+        match feeding.get(index) {
+            Some(&wire) if wire == delay => return Type::I32,
+            Some(&wire) if circuit[wire].op != Op::Delay => {
+                feeding.extend_from_slice(&circuit[wire].operands)
+            }
+            _ => {}
+        }
+    }
+    ty
+}
+
 impl Storage {
     /// `states` has the state of each node that the circuit calls.
     pub fn new(circuit: &Circuit, schedule: &Schedule, states: &IndexVec<NodeId, Area>) -> Self {
         let area = |(wire, gate): (Wire, &crate::circuit::Gate)| match (gate.op, gate.kind) {
-            (Op::Delay, Kind::Scalar(ty)) => Some((wire, Area::of(ty.bytes()))),
+            (Op::Delay, Kind::Scalar(_)) => {
+                Some((wire, Area::of(stored_type(circuit, wire).bytes())))
+            }
             (Op::Delay, Kind::Block(size)) => Some((wire, Area::of(size))),
             (Op::Call { callee, iteration, .. }, _) if states[callee].size > 0 => {
                 let size = states[callee].size.saturating_mul(iteration.map_or(1, |it| it.count));

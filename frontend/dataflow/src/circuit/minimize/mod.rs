@@ -4,6 +4,7 @@
 //! those that are equivalent. The last two see through cycles of delays. A merge can let more fold,
 //! as when it makes the arms of an `if` equal, so rounds repeat until nothing changes.
 
+mod arrows;
 mod constants;
 mod ranges;
 mod refine;
@@ -39,8 +40,10 @@ pub fn minimize(
         }
         circuit = rebuilt(&circuit);
     }
-    if ranges::simplify(&mut circuit) {
-        circuit = rebuilt(&circuit);
+    for simplify in [arrows::absorb, ranges::simplify] {
+        if simplify(&mut circuit) {
+            circuit = rebuilt(&circuit);
+        }
     }
     // Folding leaves behind the operands that it made unneeded.
     circuit = rebuilt(&circuit);

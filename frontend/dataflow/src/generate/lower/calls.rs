@@ -22,6 +22,7 @@ impl Lowering<'_> {
     fn output_pointers(&self, node: &Node) -> usize {
         match self.program.dialect {
             _ if self.returned(node).is_some() => 0,
+            _ if matches!(node.implementation, Implementation::Prototype) => node.outputs.len(),
             Dialect::Heptagon => 1,
             Dialect::Lustre => node.outputs.len(),
         }

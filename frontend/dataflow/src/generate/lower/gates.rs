@@ -6,6 +6,7 @@ use super::code::Address;
 use super::reset::Extent;
 use super::step::Part;
 use crate::circuit::{Circuit, Fault, Gate, Kind, Op, Wire};
+use crate::generate::storage::stored_type;
 
 impl Part<'_, '_, '_> {
     /// Gives the value, unless the gate has none or is a block with a place of its own.
@@ -38,7 +39,14 @@ impl Part<'_, '_, '_> {
                 let (clock, is_case) = (self.value(operands[0]), self.is_case(operands[1], case));
                 return Some(self.code.builder.and(clock, is_case));
             }
-            Op::Delay => return gate.kind.scalar().map(|ty| self.code.load(ty, state)),
+            Op::Delay => {
+                let (ty, stored) = (gate.kind.scalar()?, stored_type(self.circuit, wire));
+                let value = self.code.load(stored, state);
+                return Some(match ty == stored {
+                    true => value,
+                    false => self.code.builder.convert(Conversion::Narrow, ty, value),
+                });
+            }
             Op::Read => {
                 let address = self.inside(operands[0], operands[1]);
                 return Some(self.code.read(gate.kind, address));
@@ -93,7 +101,10 @@ impl Part<'_, '_, '_> {
                 self.code.copy(address, source, size);
             }
             _ => {
-                let value = self.value(next);
+                let (mut value, stored) = (self.value(next), stored_type(self.circuit, delay));
+                if gate.kind != Kind::Scalar(stored) {
+                    value = self.code.builder.convert(Conversion::ZeroExtend, stored, value);
+                }
                 self.code.store(address, value);
             }
         }

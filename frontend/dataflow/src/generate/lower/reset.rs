@@ -1,10 +1,11 @@
 //! Puts state back to its initial values.
 
-use davit_midend::ir::{FuncId, Type, Value};
+use davit_midend::ir::{self, FuncId, Type, Value};
 
 use super::code::{Address, Code};
 use super::{Lowering, Machine};
 use crate::circuit::{Circuit, Kind, Op, Wire};
+use crate::generate::storage::stored_type;
 
 /// How much of a node's state is initialised.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,7 +25,8 @@ impl Lowering<'_> {
         let mut others = Vec::new();
         for &(wire, offset) in &machine.storage.members {
             let initial = circuit[wire].as_delay().map(|delay| &circuit[delay.initial]);
-            let number = initial.and_then(|gate| Some((gate.constant()?, gate.kind.scalar()?)));
+            let number =
+                initial.and_then(|gate| Some((gate.constant()?, stored_type(circuit, wire))));
             match (extent, number) {
                 (Extent::Restart, _) if circuit[wire].reset() == Some(Circuit::NEVER) => {}
                 (Extent::Whole, Some((number, ty))) => {
@@ -58,6 +60,9 @@ impl Code<'_, '_> {
                 (Some(number), Kind::Scalar(ty)) if ty.is_float() => {
                     let bits = number.constant_bits(ty).unwrap_or_default() as i64;
                     self.builder.int(if ty == Type::F32 { Type::I32 } else { Type::I64 }, bits)
+                }
+                (Some(ir::Op::Int(number)), _) => {
+                    self.builder.int(stored_type(&machine.circuit, wire), number)
                 }
                 _ => self.constant(&machine.circuit, initial),
             };

@@ -105,7 +105,7 @@ impl Regions {
     fn test(&mut self, circuit: &Circuit, parent: Region, selector: Wire, cases: u32) -> TestId {
         let depth = self.depth(parent) + 1;
         *self.test_ids.entry((parent, selector, cases)).or_insert_with(|| {
-            let is_start = is_start(&circuit[selector]);
+            let is_start = circuit[selector].is_start();
             let cost = if is_start || cases > MAX_SPECULATED_CASES { u32::MAX } else { 0 };
             self.tests.push(Test {
                 selector,
@@ -199,7 +199,7 @@ impl Placer<'_> {
                 Some(delay) => {
                     let region = self.clock(delay.clock);
                     // A start flag needs clearing only when it is set.
-                    let set = is_start(gate).then(|| self.narrowed(region, wire, 1, 2)).flatten();
+                    let set = gate.is_start().then(|| self.narrowed(region, wire, 1, 2)).flatten();
                     (set.unwrap_or(region), Action::Store(wire))
                 }
                 None if is_clocked(gate) => (self.clock(gate.operands[0]), Action::Compute(wire)),
@@ -302,11 +302,6 @@ impl Placer<'_> {
             self.tasks.push(Task { region, action: Action::Move { to: wire, from } });
         }
     }
-}
-
-fn is_start(gate: &Gate) -> bool {
-    gate.as_delay()
-        .is_some_and(|delay| delay.initial == Circuit::TRUE && delay.next == Circuit::FALSE)
 }
 
 /// `if a < b then a else b` and its mirror are single instructions. Against a constant the test is a

@@ -1,5 +1,7 @@
 //! The C headers of an object, laid out as heptc and lustrec have theirs.
 
+mod families;
+
 use davit_frontend::Header;
 use index_vec::IndexVec;
 
@@ -42,6 +44,10 @@ pub fn headers(
             let stateful = exported().filter(|(_, node)| node.stateful);
             let allocators: String =
                 stateful.map(|(id, node)| writer.lustre_allocators(id, node)).collect();
+            let families = writer.families();
+            let nodes = families.values().fold(nodes, |text, it| text + &writer.dispatchers(it));
+            let allocators =
+                families.values().fold(allocators, |text, it| text + &writer.union(it));
             (
                 format!("#include <stdint.h>\n{}{declarations}{nodes}", writer.imports("")),
                 "_alloc",
@@ -230,7 +236,8 @@ static inline char *string_of_{name}({name} x, char *buf) {{
                 Dialect::Lustre => (self.include_module(&node.module, "_alloc"), "struct "),
             };
             format!(
-                "{header}_Static_assert(sizeof({tag}{name}) <= {room}, \"the state is too large\");\n"
+                "{header}_Static_assert(sizeof({tag}{name}) <= {room}, \
+                 \"compile with a larger --external-state\");\n"
             )
         };
         nodes.filter(|(_, node)| self.program.imports.contains(&node.module)).map(check).collect()
@@ -289,19 +296,26 @@ static inline char *string_of_{name}({name} x, char *buf) {{
     }
 
     fn lustre_allocators(&self, id: NodeId, node: &Node) -> String {
-        let (mem, state) = (names::member(self.program, node, "mem"), self.state(id));
-        let name = mem.strip_suffix("_mem").unwrap_or_default();
-        format!(
-            "
-struct {mem} {{ {state}; }};
-#define {name}_DECLARE(attr, inst) attr struct {mem} inst;
+        allocators(&names::member(self.program, node, "mem"), &self.state(id), &[])
+    }
+}
+
+/// The macros of a node whose `const` inputs are `sizes` take those too.
+fn allocators(mem: &str, field: &str, sizes: &[String]) -> String {
+    let name = mem.strip_suffix("_mem").unwrap_or_default();
+    let given: String = sizes.iter().map(|size| format!("{size}, ")).collect();
+    let typed: Vec<_> = sizes.iter().map(|size| format!("int {size}")).collect();
+    let typed = if sizes.is_empty() { "void".to_owned() } else { typed.join(", ") };
+    format!(
+        "
+struct {mem} {{ {field}; }};
+#define {name}_DECLARE(attr, {given}inst) attr struct {mem} inst;
 #define {name}_LINK(inst) do {{ }} while (0)
-#define {name}_ALLOC(attr, inst) {name}_DECLARE(attr, inst)
-static inline struct {mem} *{name}_alloc(void) {{ return calloc(1, sizeof(struct {mem})); }}
+#define {name}_ALLOC(attr, {given}inst) {name}_DECLARE(attr, {given}inst)
+static inline struct {mem} *{name}_alloc({typed}) {{ return calloc(1, sizeof(struct {mem})); }}
 static inline void {name}_dealloc(struct {mem} *self) {{ free(self); }}
 "
-        )
-    }
+    )
 }
 
 fn structure(name: &str, fields: impl Iterator<Item = String>) -> String {
