@@ -16,8 +16,8 @@
 use cranelift_codegen::ir::{self as clif, AbiParam, InstBuilder};
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use davit_midend::analysis::Cfg;
-use davit_midend::ir::{BlockId, Body, Signature, Type};
+use davit_midend::analysis::{Cfg, Dominators, Loop, Loops};
+use davit_midend::ir::{Block, BlockId, Body, Op, Signature, Type};
 use index_vec::{IndexVec, index_vec};
 
 use crate::Target;
@@ -25,25 +25,20 @@ use crate::abi::{self, ADDRESS, MEMORY};
 
 const WORD: usize = 8;
 
-/// Marks the cold blocks that lie on a cycle through hot code.
-pub fn blocks_rejoining_loops(body: &Body, cfg: &Cfg) -> IndexVec<BlockId, bool> {
-    let mut rejoins = index_vec![false; body.blocks.len()];
-    let mut seen = rejoins.clone();
-    // Kosaraju: in reverse postorder, the unseen blocks that reach a block form its component.
-    for &root in cfg.reverse_postorder() {
-        let mut component = Vec::new();
-        let mut pending = vec![root];
-        while let Some(block) = pending.pop() {
-            if !std::mem::replace(&mut seen[block], true) {
-                component.push(block);
-                pending.extend(cfg.predecessors(block));
-            }
-        }
-        if component.iter().any(|&block| !body.blocks[block].cold) {
-            component.into_iter().for_each(|block| rejoins[block] = body.blocks[block].cold);
+/// Marks the cold blocks of the loops that make no other call. In the rest, the harm is done.
+pub fn blocks_sparing_loops(body: &Body, cfg: &Cfg) -> IndexVec<BlockId, bool> {
+    let has_hot_call = |block: &Block| {
+        !block.cold
+            && block.insts.iter().any(|inst| matches!(inst.op, Op::Call(_) | Op::CallIndirect))
+    };
+    let calls: IndexVec<BlockId, _> = body.blocks.iter().map(has_hot_call).collect();
+    let mut spares = index_vec![false; body.blocks.len()];
+    for Loop { blocks, .. } in Loops::new(cfg, &Dominators::new(cfg)).iter() {
+        if blocks.iter().all(|&it| !calls[it]) && blocks.iter().any(|&it| !body.blocks[it].cold) {
+            blocks.iter().for_each(|&block| spares[block] = body.blocks[block].cold);
         }
     }
-    rejoins
+    spares
 }
 
 pub fn thunk_signature() -> clif::Signature {

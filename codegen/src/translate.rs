@@ -53,13 +53,13 @@ pub fn translate(
         builder,
     };
 
-    let rejoins = cold_calls::blocks_rejoining_loops(body, &cfg);
+    let spares = cold_calls::blocks_sparing_loops(body, &cfg);
     cfg.reverse_postorder().iter().for_each(|&block| translator.declare_block(block));
     translator.leave_on_stack(abi::stack_parameters(&function.signature, target).collect());
     for &block in cfg.reverse_postorder() {
         translator.builder.switch_to_block(translator.blocks[block]);
         for inst in &body.blocks[block].insts {
-            translator.instruction(inst, options.optimise && rejoins[block]);
+            translator.instruction(inst, options.optimise && spares[block]);
         }
         translator.terminator(&body.blocks[block].terminator);
         translator.fill_detours(block);

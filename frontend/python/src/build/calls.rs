@@ -49,7 +49,7 @@ impl<'a> Frame<'_, 'a, '_> {
             (ExprKind::Operation(Operation::GetAttribute(method), base), _)
                 if let ([_, items], None) = (arguments, names)
                     && items.operands_of(Operation::Routine(Routine::NewTuple)).is_some()
-                    && self.is_tuple_class(&base[0])
+                    && self.is_builtin_class(&base[0], BuiltinClass::Tuple)
                     && self.world.program.text(*method) == "__new__" =>
             {
                 let operands = self.expressions(arguments);
@@ -71,7 +71,7 @@ impl<'a> Frame<'_, 'a, '_> {
             }
             (ExprKind::Operation(Operation::GetAttribute(method), class), _)
                 if let ([object, name, value], None) = (arguments, names)
-                    && self.builtin_name(&class[0]) == Some("object")
+                    && self.is_builtin_class(&class[0], BuiltinClass::Object)
                     && self.world.program.text(*method) == "__setattr__"
                     && let Some(name @ Constant::Str(_)) = self.constant_of(name).cloned() =>
             {
@@ -101,9 +101,9 @@ impl<'a> Frame<'_, 'a, '_> {
         self.emit(operation, &values)
     }
 
-    fn is_tuple_class(&self, expression: &Expr) -> bool {
-        self.builtin_name(expression) == Some("tuple")
-            || expression.operands_of(Operation::BuiltinClass(BuiltinClass::Tuple)).is_some()
+    fn is_builtin_class(&self, expression: &Expr, class: BuiltinClass) -> bool {
+        self.builtin_name(expression) == Some(class.name())
+            || expression.operands_of(Operation::BuiltinClass(class)).is_some()
     }
 
     /// The class and the receiver, if `call` is one of the builtin `super`.

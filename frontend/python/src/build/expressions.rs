@@ -1,5 +1,6 @@
 //! Expressions, for their value or as conditions.
 
+use davit_midend::builder::Variable;
 use davit_midend::ir::{BlockId, Value};
 use davit_python_abi::routines::Routine;
 
@@ -136,9 +137,32 @@ impl<'a> Frame<'_, 'a, '_> {
                 None => {
                     let value = self.expression(test);
                     let truth = self.truth(test, value);
-                    self.exit_unless_is(truth, wanted, exit);
+                    let Some(subject) = self.tested_variable(test) else {
+                        return self.exit_unless_is(truth, wanted, exit);
+                    };
+                    let (other, next) = (self.flow.label(), self.flow.label());
+                    self.exit_unless_is(truth, wanted, other);
+                    for (answer, target, following) in
+                        [(wanted, next, other), (!wanted, exit, next)]
+                    {
+                        let operands = [self.flow.ir.read(subject), value];
+                        let narrowed = self.emit(Operation::Narrow(answer), &operands);
+                        self.flow.ir.define(subject, narrowed);
+                        self.flow.jump(target, &[]);
+                        self.flow.place(following);
+                    }
                 }
             },
+        }
+    }
+
+    /// The local variable that `test` asks the class of.
+    fn tested_variable(&mut self, test: &'a Expr) -> Option<Variable> {
+        match self.builtin_call(test)? {
+            ("isinstance", [Expr { kind: ExprKind::Name(symbol), .. }, _], false) => {
+                self.local(*symbol)
+            }
+            _ => None,
         }
     }
 }

@@ -16,6 +16,14 @@ impl Frame<'_, '_, '_> {
         *self.variables.entry(id).or_insert_with(|| self.flow.declare(name, symbol.is_deleted))
     }
 
+    /// Where the name's value is, if that is in no cell or namespace.
+    pub(super) fn local(&mut self, symbol: SymbolId) -> Option<Variable> {
+        match self.scopes[symbol].place {
+            Place::Variable(id) if !self.scopes[id].is_captured => Some(self.variable(id)),
+            _ => None,
+        }
+    }
+
     /// Makes a scope's variables, all unbound but for the frame's `parameters`.
     pub(super) fn enter(&mut self, scope: ScopeId, parameters: &[SymbolId]) {
         for &symbol in self.scopes[scope].symbols.values() {

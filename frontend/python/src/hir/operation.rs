@@ -75,6 +75,8 @@ pub enum Operation {
     Truth,
     /// (`True` or `False`)
     Not,
+    /// (value, what `isinstance` said of it) Gives the value, where the answer was this one.
+    Narrow(bool),
     /// (value, specification?)
     FormatValue(Conversion),
 
@@ -120,7 +122,8 @@ impl Operation {
         match self {
             Constant(_) | BuiltinClass(_) | Singleton(_) | Imaginary(_) | LoadGlobal(_)
             | StoreGlobal(_) | NewCell | LoadCell | StoreCell | ClosureCell(_)
-            | MakeFunction(_) | Is | Not | IsAbsent | Present | TupleItem(_) | Raised => false,
+            | MakeFunction(_) | Is | Not | Narrow(_) | IsAbsent | Present | TupleItem(_)
+            | Raised => false,
             Routine(routine) => routine.declaration().result == Kind::Outcome,
             _ => true,
         }

@@ -184,6 +184,7 @@ impl Solver<'_> {
         let instance = Atom::Instance(class).into();
         if !std::mem::replace(&mut self.classes[class].is_instantiated, true) {
             for owner in self.classes[class].order.clone() {
+                self.write(Place::Instances(owner), &instance);
                 for name in self.classes[owner].names.clone() {
                     self.write(Place::Holders(name), &instance);
                 }

@@ -1,5 +1,6 @@
 //! `isinstance` and class patterns.
 
+use davit_midend::ir::Value;
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::program::AssumptionKind;
 
@@ -30,6 +31,47 @@ impl Solver<'_> {
                 Action::IsInstance { classes, in_tuple, answers },
                 assumptions,
             );
+        }
+    }
+
+    /// What is left of `subject` once the call `test` of `isinstance` has given `answer`.
+    pub fn narrow(&mut self, subject: &Type, test: Value, answer: bool) -> Type {
+        let plan = self.contexts[self.current.0].plans.get(&test);
+        let Some(Action::IsInstance { classes, answers, .. }) =
+            plan.and_then(|plan| plan.cases.first()).map(|case| &case.action)
+        else {
+            // The class that is asked about may be yet to be seen.
+            return if self.waits_for(&[Type::default()]) {
+                Type::default()
+            } else {
+                subject.clone()
+            };
+        };
+        let is_ruled_out = |atom| {
+            let is_about = |it: &&Answer| Some(it.subject) == self.subject_test(atom);
+            answers.iter().find(is_about).is_some_and(|it| it.is_instance != answer)
+        };
+        let kept = subject.filter(|atom| !is_ruled_out(atom));
+        let class = |test: &Test| if let &Test::Class(class) = test { Some(class) } else { None };
+        match classes.iter().map(class).collect::<Option<Vec<_>>>() {
+            Some(classes) if answer && subject.is_unknown() => {
+                let known = kept.filter(|atom| atom != Atom::Unknown);
+                classes
+                    .into_iter()
+                    .map(|it| self.read(Place::Instances(it)))
+                    .chain([known])
+                    .collect()
+            }
+            _ => kept,
+        }
+    }
+
+    /// How a value is recognised, if it can be.
+    fn subject_test(&self, atom: Atom) -> Option<Test> {
+        match atom {
+            Atom::Instance(class) => self.is_plain(class).then_some(Test::Instance(class)),
+            Atom::Function(_) => Some(Test::Builtin(BuiltinClass::Function)),
+            _ => atom.builtin_class().map(Test::Builtin),
         }
     }
 
@@ -93,7 +135,9 @@ impl Solver<'_> {
     }
 
     fn names_in(&self, tuple: &Type) -> Option<Vec<Name>> {
-        let Atom::Tuple(Site::Constant(id), _) = tuple.only()? else { return None };
+        // The decorator of a dataclass may store a tuple of its own, which is expected to be equal.
+        let written = tuple.filter(|atom| matches!(atom, Atom::Tuple(Site::Constant(_), _)));
+        let Atom::Tuple(Site::Constant(id), _) = written.only()? else { return None };
         let Constant::Tuple(names) = self.program.constant(id) else { return None };
         let is_name = |&name| matches!(self.program.constant(name), Constant::Str(_));
         names.iter().all(is_name).then(|| names.to_vec())
@@ -117,11 +161,7 @@ impl Solver<'_> {
     fn answers(&mut self, subject: &Type, classes: &[Test]) -> (Vec<Answer>, Vec<Assumption>) {
         let mut subjects = Vec::new();
         for atom in subject.atoms() {
-            let test = match atom {
-                Atom::Instance(class) => self.is_plain(class).then_some(Test::Instance(class)),
-                Atom::Function(_) => Some(Test::Builtin(BuiltinClass::Function)),
-                _ => atom.builtin_class().map(Test::Builtin),
-            };
+            let test = self.subject_test(atom);
             self.plan.open |= test.is_none();
             subjects.extend(test);
         }
@@ -130,11 +170,16 @@ impl Solver<'_> {
             if let Test::Class(class) = class {
                 assumptions.push(Assumption::new(class, "", AssumptionKind::PlainInstanceCheck));
             }
-            subjects.extend(match class {
-                Test::Class(class) if subject.is_unknown() => Some(Test::Instance(class)),
-                Test::BuiltinType(class) if subject.is_unknown() => Some(Test::Builtin(class)),
-                _ => None,
-            });
+            match class {
+                Test::Class(class) if subject.is_unknown() => {
+                    let instances = self.read(Place::Instances(class));
+                    subjects.extend(instances.atoms().filter_map(|atom| self.subject_test(atom)));
+                }
+                Test::BuiltinType(class) if subject.is_unknown() => {
+                    subjects.push(Test::Builtin(class))
+                }
+                _ => {}
+            }
         }
         subjects
             .extend(LIKELY_CLASSES.map(Test::Builtin).into_iter().filter(|_| subject.is_unknown()));

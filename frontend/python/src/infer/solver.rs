@@ -26,6 +26,8 @@ pub enum Place {
     ClassAttribute(ClassId, Name),
     /// The instances that have an attribute of this name: the guess for an unknown receiver.
     Holders(Name),
+    /// Those of the class and of its subclasses.
+    Instances(ClassId),
     Item(Site, u8),
     /// A dictionary's values under one literal key, or under the keys that are not literal.
     Entry(Site, Option<ConstId>),

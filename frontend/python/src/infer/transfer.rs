@@ -106,6 +106,7 @@ impl Solver<'_> {
                 self.truth(operands[0]);
                 return Atom::BOOL.into();
             }
+            Narrow(answer) => return self.narrow(operands[0], inst.args[1], answer),
             Is | Not | IsAbsent | Raised => return Atom::BOOL.into(),
             FormatValue(_) => return Atom::STR.into(),
 

@@ -70,6 +70,14 @@ impl Emitter<'_, '_> {
             let is_same = self.compare(IntCondition::Equal, word, object);
             self.exit_if(is_same, block);
         }
+        let by_code = self.block();
+        numbers.extend((!functions.is_empty()).then_some((BuiltinClass::Function as i64, by_code)));
+        // Where most of the cases are objects, the others can wait.
+        let (object, objects_lead) = (self.block(), numbers.len() > immediates.len());
+        if objects_lead {
+            let is_object = self.is_object(word);
+            self.exit_if(is_object, object);
+        }
         for (class, block) in immediates {
             let passes = match class {
                 BuiltinClass::NoneType => self.equals(word, value::NONE),
@@ -79,14 +87,16 @@ impl Emitter<'_, '_> {
             };
             self.exit_if(passes, block);
         }
-        let by_code = self.block();
-        numbers.extend((!functions.is_empty()).then_some((BuiltinClass::Function as i64, by_code)));
         if numbers.is_empty() {
             return self.jump(miss, &[]);
+        } else if objects_lead {
+            self.jump(miss, &[]);
+        } else {
+            let is_object = self.is_object(word);
+            self.branch(is_object, object, miss);
         }
 
-        let is_object = self.is_object(word);
-        self.guard(is_object, miss);
+        self.switch_to(object);
         let has_instances = cases.iter().any(|(test, _)| matches!(test, Test::Instance(_)));
         let number =
             self.get(word, if has_instances { layout::CLASS } else { layout::BUILTIN_CLASS });

@@ -130,6 +130,14 @@ impl Walker<'_, '_> {
         self.give(Operand::Bool(result));
     }
 
+    /// Ties go to even. The sum with 1.5 * 2^52 has no room for a fraction.
+    pub fn nearest_whole(&mut self, number: Value, miss: BlockId) -> Value {
+        let (size, shift) = (self.unary(UnaryOp::FloatAbs, number), self.f64((3_u64 << 51) as f64));
+        self.require_float(FloatCondition::Less, size, (1_u64 << 51) as f64, miss);
+        let shifted = self.float_add(number, shift);
+        self.float_sub(shifted, shift)
+    }
+
     /// Rounds toward zero.
     pub fn float_to_integer(&mut self, number: Value, miss: BlockId) -> Operand {
         let size = self.unary(UnaryOp::FloatAbs, number);

@@ -20,7 +20,7 @@ impl Emitter<'_, '_> {
         operands: &[Operand],
     ) -> Option<Operand> {
         Some(match operation {
-            Operation::Present => operands[0].clone(),
+            Operation::Present | Operation::Narrow(_) => operands[0].clone(),
             Operation::Not => {
                 let truth = self.condition(&operands[0]);
                 Operand::Bool(self.invert(truth))
@@ -153,6 +153,7 @@ impl Emitter<'_, '_> {
             | Raised
             | Present
             | Not
+            | Narrow(_)
             | IsAbsent
             | Is
             | StoreCell

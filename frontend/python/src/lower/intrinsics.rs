@@ -115,6 +115,11 @@ impl Walker<'_, '_> {
                     if name == "min" { Comparison::Less } else { Comparison::Greater },
                 )
             }
+            (("builtins", "round"), [number], Some(Rep::Float)) => {
+                let (number, miss) = (self.held_or_miss(number, Rep::Float), self.miss());
+                let whole = self.nearest_whole(number, miss);
+                self.float_to_integer(whole, miss)
+            }
             (("builtins", "ord"), [text], _) if types[0].only() == Some(Atom::STR) => {
                 let miss = self.miss();
                 Operand::Signed(self.single_point(text, miss))

@@ -13,7 +13,7 @@ use super::layout;
 use super::operand::{Operand, Recipe};
 use super::operations::Site;
 use super::walker::Walker;
-use crate::hir::Operation;
+use crate::hir::{Constant, Operation};
 use crate::infer::{Atom, Rep, Test, Type, Width};
 
 fn is_indexed(class: BuiltinClass) -> bool {
@@ -308,6 +308,11 @@ impl Emitter<'_, '_> {
     pub fn length(&mut self, operand: &Operand, class: BuiltinClass) -> Option<Value> {
         let field = match class {
             _ if matches!(operand, Operand::Character(_)) => return Some(self.i64(1)),
+            Str if let &Operand::Constant(id) = operand
+                && let Constant::Str(points) = self.out.program.constant(id) =>
+            {
+                return Some(self.word(points.len() as u64));
+            }
             List => layout::LIST_LENGTH,
             Tuple => layout::AUX,
             Str => layout::STR_LENGTH,

@@ -1,9 +1,10 @@
 //! Comparing strings and characters, and classifying characters.
 
-use davit_midend::ir::{BinaryOp, BlockId, IntCondition, Value};
+use davit_midend::ir::{BinaryOp, BlockId, IntCondition, Type as MachineType, Value};
 use davit_python_abi::classes::BuiltinClass::{Int, Str};
 use davit_python_abi::operators::Comparison;
 use davit_python_abi::routines::Routine;
+use davit_python_abi::text::Width;
 
 use super::emitter::Emitter;
 use super::integers::condition;
@@ -16,6 +17,8 @@ use crate::infer::{Atom, Rep, Test, Type};
 
 /// A search of more constants than this is left to the runtime.
 const MAX_CHOICES: usize = 12;
+/// So is a comparison with a longer string.
+const MAX_COMPARED: usize = 16;
 
 impl<'p> Walker<'_, 'p> {
     pub fn comparison(&mut self, site: &Site<'p>, operator: Comparison) -> bool {
@@ -136,6 +139,36 @@ impl Emitter<'_, '_> {
         }
     }
 
+    /// The code points of a constant that has a few, all of one byte.
+    fn short_constant(&self, text: &Operand) -> Option<Vec<u8>> {
+        let &Operand::Constant(id) = text else { return None };
+        let Constant::Str(points) = self.out.program.constant(id) else { return None };
+        let bytes = points.iter().map(|&point| point.try_into().ok());
+        bytes.collect::<Option<_>>().filter(|_| points.len() <= MAX_COMPARED)
+    }
+
+    /// For a string that is as long as `bytes`.
+    fn holds_bytes(&mut self, text: &Operand, bytes: &[u8]) -> Value {
+        let text = self.boxed(text);
+        let (data, width) = (self.get(text, layout::STR_DATA), self.get(text, layout::STR_WIDTH));
+        let expected = if bytes.is_ascii() { Width::Ascii } else { Width::Latin1 };
+        let mut difference = self.binary_imm(BinaryOp::Xor, width, expected as i64);
+        let types = [MachineType::I64, MachineType::I32, MachineType::I16, MachineType::I8];
+        if let Some(ty) = types.into_iter().find(|ty| ty.bytes() as usize <= bytes.len()) {
+            // Two pieces, which may overlap, cover it.
+            let size = ty.bytes() as usize;
+            for offset in [0, bytes.len() - size] {
+                let piece = bytes[offset..][..size]
+                    .iter()
+                    .rfold(0, |piece, &byte| piece << 8 | i64::from(byte));
+                let found = self.get(data, layout::Field { offset, ..layout::TEXT_UNIT.typed(ty) });
+                let wrong = self.binary_imm(BinaryOp::Xor, found, piece);
+                difference = self.or(difference, wrong);
+            }
+        }
+        self.equals(difference, 0)
+    }
+
     /// Goes to `other` unless both are exactly `str`.
     pub fn text_equality(&mut self, left: &Operand, right: &Operand, other: BlockId) -> Value {
         for operand in [left, right] {
@@ -153,6 +186,11 @@ impl Emitter<'_, '_> {
             {
                 let found = this.single_point(text, other);
                 return this.compare(IntCondition::Equal, found, point);
+            }
+            for (constant, text) in [(left, right), (right, left)] {
+                if let Some(bytes) = this.short_constant(constant) {
+                    return this.holds_bytes(text, &bytes);
+                }
             }
             let words = [this.boxed(left), this.boxed(right)];
             let is_same = this.compare(IntCondition::Equal, words[0], words[1]);

@@ -41,6 +41,9 @@ pub fn derive_slots(class: Class) -> Slots {
     let has_builtin_new = origin(class, Special::New) == Origin::Builtin(class.layout.solid);
     let inherits_init = origin(class, Special::Init) == Origin::Builtin(BuiltinClass::Object);
     let has_iterate = origin(class, Special::Iterate) != Origin::Nowhere;
+    let is_inherited = |special: Special| {
+        class.search(special.name()) == Class::builtin(class.layout.solid).search(special.name())
+    };
     // A class turns an operation off by setting its method to `None`.
     let is_disabled = |special: Special| class.search(special.name()) == Some(Value::NONE);
     Slots {
@@ -58,6 +61,14 @@ pub fn derive_slots(class: Class) -> Slots {
         equals_by_identity: [Comparison::Equal, Comparison::NotEqual].iter().all(|&it| {
             origin(class, Special::Compare(it)) == Origin::Builtin(BuiltinClass::Object)
         }),
+        compares_payload: class.layout.has_payload()
+            && Comparison::ALL.iter().all(|&it| is_inherited(Special::Compare(it))),
+        computes_payload: matches!(class.layout.solid, BuiltinClass::Int | BuiltinClass::Float)
+            && Binary::ALL.iter().all(|&it| {
+                [Special::Binary(it), Special::Reflected(it), Special::InPlace(it)]
+                    .into_iter()
+                    .all(is_inherited)
+            }),
         truth: slot!(truth, Truth, |this| check_truth(call(Special::Truth, [this])?)),
         length: slot!(length, Length, |this| check_length(call(Special::Length, [this])?)),
         get_item: slot!(get_item, GetItem, |this, key| call(Special::GetItem, [this, key])),

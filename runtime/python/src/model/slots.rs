@@ -41,6 +41,10 @@ pub struct Slots {
     pub compare: OperatorSlot<Comparison>,
     /// For a class of the program: whether it has `object`'s `==` and `!=`.
     pub equals_by_identity: bool,
+    /// For a class of the program: whether it leaves all comparisons to its payload.
+    pub compares_payload: bool,
+    /// The same for arithmetic, and only for a subclass of a number.
+    pub computes_payload: bool,
     /// If empty, `length` decides.
     pub truth: Slot<bool>,
     /// The receiver is either operand. It is called only for `operators`.
@@ -93,6 +97,8 @@ impl Slots {
         hash: None,
         compare: None,
         equals_by_identity: false,
+        compares_payload: false,
+        computes_payload: false,
         truth: None,
         binary: None,
         operators: &[],

@@ -95,7 +95,7 @@ fn operate(operator: Binary, left: Value, right: Value, suffix: &str) -> Outcome
 #[inline(never)]
 fn operate_in_place(operator: Binary, left: Value, right: Value) -> Outcome {
     let slots = Slots::of(left);
-    if left.has_program_class() {
+    if left.has_program_class() && !slots.computes_payload {
         attempt!(ask_method(Special::InPlace(operator).name(), left, right));
     } else if let Some(in_place) =
         slots.in_place.filter(|_| slots.in_place_operators.contains(&operator))
@@ -110,6 +110,10 @@ fn operate_in_place(operator: Binary, left: Value, right: Value) -> Outcome {
 
 #[inline(always)]
 fn try_binary(operator: Binary, left: Value, right: Value) -> Outcome {
+    let is_number = |it: &Value| it.as_small_int().is_some() || it.as_float().is_some();
+    let [left, right] = payloads([left, right], |slots| slots.computes_payload)
+        .filter(|numbers| numbers.iter().all(is_number))
+        .unwrap_or([left, right]);
     if left.has_program_class() || right.has_program_class() {
         let (name, reflected) = (Special::Binary(operator), Special::Reflected(operator));
         return binary_special(name.name(), reflected.name(), left, right);
@@ -188,6 +192,14 @@ fn compare_others(operator: Comparison, left: Value, right: Value) -> Outcome {
         && matches!(operator, Comparison::Equal | Comparison::NotEqual)
     {
         return compare_by_default(operator, left, right);
+    } else if let Some([left, right]) = payloads([left, right], |slots| slots.compares_payload)
+        && left.class_id() == right.class_id()
+        && matches!(
+            left.builtin_class(),
+            Some(BuiltinClass::Int | BuiltinClass::Str | BuiltinClass::Tuple)
+        )
+    {
+        return compare(operator, left, right);
     } else if left.has_program_class() && left.class_id() == right.class_id() {
         let _level = descend(" in comparison")?;
         attempt!(ask(operator, left, right));
@@ -203,6 +215,14 @@ fn compare_others(operator: Comparison, left: Value, right: Value) -> Outcome {
     }
     attempt!(ask(operator, left, right));
     compare_declined(operator, left, right)
+}
+
+/// Some operand is of the program's classes, and the payload of each such one may stand for it.
+#[inline(always)]
+fn payloads(operands: [Value; 2], may_stand: impl Fn(&Slots) -> bool) -> Option<[Value; 2]> {
+    let is_plain = |it: &Value| !it.has_program_class() || may_stand(Slots::of(*it));
+    (operands.iter().any(|it| it.has_program_class()) && operands.iter().all(is_plain))
+        .then(|| operands.map(Value::payload))
 }
 
 /// What one operand's own comparison method says.
