@@ -95,6 +95,13 @@ fn check_declaration(function: &Function) -> Check {
     let takes_address = function.signature.params.first() == Some(&Type::I64);
     let is_fit_barrier = takes_address && results.is_empty();
     require(!function.barrier || is_fit_barrier, "a barrier takes an address and has no result")?;
+    if let Some(role) = function.image {
+        let params = &function.signature.params;
+        let fits = role.takes(params.len())
+            && results.len() == usize::from(role.has_result())
+            && params.iter().chain(results).all(|&ty| ty == Type::I64);
+        require(fits, "the signature does not fit the function's image role")?;
+    }
     require(!function.allocates || results == &[Type::I64], "an allocator returns one i64")
 }
 

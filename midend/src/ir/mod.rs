@@ -1,10 +1,12 @@
 //! The IR: a module of functions in SSA form with block parameters, and static data.
 
 mod body;
+mod image;
 mod memory;
 mod op;
 
 pub use body::{Block, Body, Edge, Inst, Slot, Terminator, ValueInfo, Values};
+pub use image::{ImageRole, MEASURE_LIMIT, VOLUME};
 pub use memory::{AliasClass, AliasKind, AliasSet, Effects};
 pub use op::{
     Access, BinaryOp, Conversion, FloatCondition, IntCondition, LaneOp, Op, OverflowOp, UnaryOp,
@@ -82,6 +84,10 @@ impl Module {
 
     pub fn is_barrier(&self, op: Op) -> bool {
         matches!(op, Op::Call(callee) if self.functions[callee].barrier)
+    }
+
+    pub fn image_role(&self, op: Op) -> Option<ImageRole> {
+        if let Op::Call(callee) = op { self.functions[callee].image } else { None }
     }
 
     pub fn symbol_name(&self, symbol: Symbol) -> &str {
@@ -218,6 +224,8 @@ pub struct Function {
     /// Tells a collector of a store to the object that the first argument points into. A call is
     /// dropped with the object, and is not repeated when the object is allocated later instead.
     pub barrier: bool,
+    /// What it does, if it belongs to an image runtime.
+    pub image: Option<ImageRole>,
     /// `None` exactly for imports.
     pub body: Option<Body>,
 }
@@ -233,6 +241,7 @@ impl Function {
             inlining: Inlining::Auto,
             allocates: false,
             barrier: false,
+            image: None,
             body: None,
         }
     }

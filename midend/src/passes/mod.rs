@@ -8,6 +8,7 @@ mod dead_code;
 mod effects;
 mod evaluate;
 mod hoist;
+mod image;
 mod inline;
 mod isolate;
 mod manager;
@@ -49,6 +50,9 @@ mod table {
     const ISOLATE: FunctionPass = Pass::new("isolate", isolate::run, "lead cold paths around a loop instead of back into it");
     const PEEL: FunctionPass = Pass::new("peel", peel::run, "peel a loop's first iteration to hoist loads and guards");
     const UNWRAP: FunctionPass = Pass::new("unwrap", unwrap::run, "pass unboxed what every edge boxes");
+    const IMAGE_CLEANUP: FunctionPass = Pass::new("image-cleanup", image::cleanup::run, "forward copies of images and drop unused operators");
+    const IMAGE_CONVERGE: FunctionPass = Pass::new("image-converge", image::converge::run, "let a convergence loop skip the steps that nothing sees");
+    const IMAGE_FUSION: FunctionPass = Pass::new("image-fusion", image::fusion::run, "run image operators and measures together, over line buffers");
     const INLINE_LATE: FunctionPass = Pass::new("inline-late", inline::run_late, "expand allocators and write barriers");
     const SELECT: FunctionPass = Pass::new("select", select::run, "turn small diamonds into selects");
     const TAILS: FunctionPass = Pass::new("tails", tails::run, "copy a short block that returns into those that jump to it");
@@ -74,11 +78,15 @@ mod table {
             // Peeling makes a loop's invariants repeats, which the passes after it remove.
             Step(&[PEEL], &[LOADS, RANGES, DEAD_CODE, SIMPLIFY]),
             Step(&[UNWRAP], &[NUMBERING, RANGES, DEAD_CODE, SIMPLIFY]),
+            // By now a loop over images holds no guards that never change, and no boxed volumes.
+            Step(&[IMAGE_CLEANUP], &[NUMBERING, DEAD_CODE, SIMPLIFY]),
+            Step(&[IMAGE_CONVERGE], &[]),
             // Late bodies do more than their declared effects say, so no memory pass may follow.
             Step(&[INLINE_LATE, SELECT], &[SIMPLIFY, NUMBERING, DEAD_CODE]),
             // After `select`, whose diamonds it would take apart.
             Step(&[TAILS], &[NUMBERING, DEAD_CODE]),
             Step(&[SINK, HOIST], &[SIMPLIFY]),
+            Step(&[IMAGE_FUSION], &[]),
         ]),
         Phase::Module(&[UNUSED]),
     ];

@@ -3,7 +3,7 @@
 use index_vec::{Idx, IndexVec};
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Body, Linkage, Module, Op, Symbol};
+use crate::ir::{Body, FuncId, ImageRole, Linkage, Module, Op, Symbol};
 
 pub fn run(module: &mut Module) {
     let used = used_symbols(module);
@@ -34,6 +34,9 @@ fn used_symbols(module: &Module) -> FxHashSet<Symbol> {
     let data = module.data.iter_enumerated().map(|(id, data)| (Symbol::Data(id), data.linkage));
     let exports = functions.chain(data).filter(|&(_, linkage)| linkage == Linkage::Export);
     let mut pending: Vec<Symbol> = exports.map(|(symbol, _)| symbol).collect();
+    // The image passes add calls of these.
+    let is_added = |id: &FuncId| module.functions[*id].image.is_some_and(ImageRole::is_added);
+    pending.extend(module.functions.indices().filter(is_added).map(Symbol::Function));
     let mut used = FxHashSet::default();
     while let Some(symbol) = pending.pop() {
         match symbol {

@@ -11,8 +11,8 @@ pub use parse::parse;
 pub use print::{print, print_function};
 
 use crate::ir::{
-    AliasKind, BinaryOp, Conversion, FloatCondition, Inlining, IntCondition, LaneOp, Linkage, Op,
-    OverflowOp, Type, UnaryOp,
+    AliasKind, BinaryOp, Conversion, FloatCondition, ImageRole, Inlining, IntCondition, LaneOp,
+    Linkage, Op, OverflowOp, Type, UnaryOp,
 };
 
 /// A fault in the text, or in the program that it describes.
@@ -50,6 +50,21 @@ const INLININGS: Words<Inlining> = &[
     ("inline.always", Inlining::Always),
     ("inline.never", Inlining::Never),
     ("inline.late", Inlining::Late),
+];
+
+const IMAGE_ROLES: Words<ImageRole> = &[
+    ("image.start", ImageRole::Start),
+    ("image.operator", ImageRole::Operator),
+    ("image.repeat", ImageRole::Repeat),
+    ("image.check", ImageRole::Check),
+    ("image.measure", ImageRole::Measure),
+    ("image.equal", ImageRole::Equal),
+    ("image.read", ImageRole::Read),
+    ("image.converge", ImageRole::Converge),
+    ("image.keep", ImageRole::Keep),
+    ("image.discard", ImageRole::Discard),
+    ("image.request", ImageRole::Request),
+    ("image.release", ImageRole::Release),
 ];
 
 const ALIAS_KINDS: Words<AliasKind> =

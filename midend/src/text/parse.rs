@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::lex::{Result, Span, Token, Tokens, fail, unescape};
 use super::parse_body::{BodySpans, parse_body};
-use super::{ALIAS_KINDS, INLININGS, LINKAGES, TYPES};
+use super::{ALIAS_KINDS, IMAGE_ROLES, INLININGS, LINKAGES, TYPES};
 use crate::ir::{
     AliasClass, AliasId, AliasSet, Data, FuncId, Function, Linkage, Module, Op, Signature, Symbol,
     Type,
@@ -135,6 +135,8 @@ impl Parser<'_> {
         loop {
             if let Some(inlining) = self.tokens.eat_one_of(INLININGS) {
                 function.inlining = inlining;
+            } else if let Some(role) = self.tokens.eat_one_of(IMAGE_ROLES) {
+                function.image = Some(role);
             } else if self.tokens.eat_word("allocates") {
                 function.allocates = true;
             } else if self.tokens.eat_word("barrier") {

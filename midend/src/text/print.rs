@@ -7,7 +7,7 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::lex::is_word_byte;
-use super::{ALIAS_KINDS, INLININGS, LINKAGES, OPERATIONS, word_for};
+use super::{ALIAS_KINDS, IMAGE_ROLES, INLININGS, LINKAGES, OPERATIONS, word_for};
 use crate::analysis::Cfg;
 use crate::ir::{
     Access, AliasSet, BlockId, Body, Data, Edge, Function, Inlining, Inst, LaneOp, Linkage, Module,
@@ -51,6 +51,9 @@ pub fn print_function(module: &Module, function: &Function, body: Option<&Body>)
     }
     if function.inlining != Inlining::Auto {
         let _ = write!(text, " {}", word_for(INLININGS, &function.inlining));
+    }
+    if let Some(role) = &function.image {
+        let _ = write!(text, " {}", word_for(IMAGE_ROLES, role));
     }
     if function.allocates {
         text += " allocates";

@@ -83,18 +83,23 @@ impl Engine {
 
     /// Gives `to`, or a later image at which the loop will stop as it would have.
     ///
-    /// The loop must do nothing but repeat the step that led from `from` to `to`, until that leaves
-    /// the volume or the image unchanged. The same step must have made `from`: so all that the step
+    /// The loop must do nothing but repeat the step that led from `from` to `to`, for as long as
+    /// the volume moves and `goes_on` allows the way. The same step must have made `from`: so all that the step
     /// reads is older than that, and cannot be mistaken for it.
-    pub fn converge(&mut self, from: &Image, to: &Image) -> Result<Image> {
+    pub fn converge(
+        &mut self,
+        from: &Image,
+        to: &Image,
+        goes_on: impl Fn(Pick) -> bool,
+    ) -> Result<Image> {
         // A stored image that is part of the step hides what it was made from.
         let is_hidden =
             |term: &Term| matches!(term, Term::Fixed(it) if it.0.serial > from.0.serial);
         let step = Step::between(from, to).filter(|step| !step.0.iter().any(is_hidden));
         let Some(step) = step.filter(Step::settles) else { return Ok(to.clone()) };
         // Every pixel moves one way, so the volume stays the same just when the image does.
-        self.keep(to);
-        if self.take(from, Measure::Volume)? == self.take(to, Measure::Volume)? {
+        let (after, before) = (self.take(to, Measure::Volume)?, self.take(from, Measure::Volume)?);
+        if after == before || !goes_on(if after > before { Pick::Greatest } else { Pick::Least }) {
             return Ok(to.clone());
         }
         if let Some((pick, neighbourhood, mask)) = step.as_geodesic() {

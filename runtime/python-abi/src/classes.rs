@@ -262,4 +262,7 @@ builtin_classes! {
     Hash "_hashlib.HASH" Object,
     Struct "_struct.Struct" Object,
     Unpacker "_struct.unpack_iterator" Object,
+
+    // davit's own.
+    Image "davit.image.Image" Object,
 }

@@ -15,6 +15,7 @@ pub mod containers;
 pub mod exceptions;
 pub mod exports;
 pub mod heap;
+mod image;
 pub mod io;
 mod library;
 mod math;

@@ -3,6 +3,7 @@
 
 mod dataflow;
 mod dataflow_sources;
+mod image;
 mod machine_code;
 mod options;
 mod outputs;

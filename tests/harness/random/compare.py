@@ -13,13 +13,13 @@ def outcome(command):
     return finished.returncode, finished.stdout
 
 
-def main(davit, first, count):
+def main(davit, first, count, program=program, python=(sys.executable,)):
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(int(first), int(first) + int(count)):
             path = Path(folder, f"seed_{seed}.py")
             path.write_text(program(seed), encoding="utf-8")
-            expected = outcome([sys.executable, "-X", "utf8", path])
+            expected = outcome([*python, "-X", "utf8", path])
             assert expected[0] == 0, f"CPython cannot run seed {seed}"
             for level in "-O0", "-O2":
                 if outcome([davit, "run", "-w", level, path]) != expected:

@@ -553,6 +553,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
         });
         if let Some((module, member)) = module.zip(member) {
             self.reach.user_lists_modules |= position.is_users && &**member == "modules";
+            self.reach.user_attributes.extend(position.is_users.then(|| member.clone()));
             self.want(module, member.clone());
             // It may be a module that the other has imported.
             let bound =

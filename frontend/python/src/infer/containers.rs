@@ -184,6 +184,7 @@ impl Solver<'_> {
                     let index = u8::try_from(index).ok().filter(|&index| index < count);
                     index.map(|index| self.read(Place::Item(site, index))).unwrap_or_default()
                 }
+                (Atom::Builtin(BuiltinClass::Image), _) => Type::int(Width::Small),
                 (Atom::Instance(_) | Atom::Set(_) | Atom::Generator(..), _) => Type::default(),
                 _ => self.elements(&atom.into()),
             })

@@ -258,6 +258,8 @@ impl Solver<'_> {
             Hint::Bytes => Atom::BYTES.into(),
             Hint::ListOfStr => self.container(Atom::List, &Atom::STR.into()),
             Hint::TupleOfStr => self.container(Atom::Sequence, &Atom::STR.into()),
+            Hint::TupleOfInt => self.container(Atom::Sequence, &Type::int(Width::Small)),
+            Hint::Image => Atom::Builtin(BuiltinClass::Image).into(),
             Hint::Same => first.without_constant(),
         }
     }

@@ -35,6 +35,9 @@ fn is_generator(atom: Atom) -> bool {
 impl Walker<'_, '_> {
     /// `test` is what the call's subject has passed.
     pub fn native(&mut self, site: &Site, native: Native, test: Test) {
+        if self.image_call(site, native) {
+            return;
+        }
         let mut exact = site.clone();
         match (native.owner, test) {
             (Owner::Class(class), Test::Native(_)) => {

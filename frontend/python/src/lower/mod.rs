@@ -21,6 +21,7 @@ mod frame;
 mod functions;
 mod generators;
 mod generic;
+mod image;
 mod instances;
 mod integers;
 mod intrinsics;
@@ -65,6 +66,7 @@ pub fn lower(
     let mut main = Emitter::new(&mut output, &[Type::I32, Type::I64]);
     let (count, arguments) = (main.param(0), main.param(1));
     let (count, description) = (main.widen(count), main.data_address(description));
+    main.start_images();
     let status = main.routine(Routine::Start, &[description, count, arguments]);
     let status = main.narrow(Type::I32, status);
     main.ret(&[status]);

@@ -84,6 +84,7 @@ impl Walker<'_, '_> {
                 self.give(Operand::NONE);
             }
             (Routine::GetItem | Routine::SetItem, Array) if has_index() => self.array_item(site),
+            (Routine::GetItem, Image) => self.image_pixel(site),
             (Routine::Length, _) => match self.length(subject, class) {
                 Some(length) => self.give(Operand::Signed(length)),
                 None => self.leave_to_generic(),

@@ -22,19 +22,20 @@ use crate::ir::{
 use memory::Memory;
 
 pub fn run(body: &mut Body, context: &mut Context) -> bool {
-    number(body, context.module, false)
+    number(body, context, false)
 }
 
 pub fn run_with_memory(body: &mut Body, context: &mut Context) -> bool {
-    number(body, context.module, true)
+    number(body, context, true)
 }
 
-fn number(body: &mut Body, module: &Module, with_memory: bool) -> bool {
+fn number(body: &mut Body, context: &mut Context, with_memory: bool) -> bool {
     let cfg = Cfg::new(body);
     let dominators = Dominators::new(&cfg);
     let mut memory = with_memory.then(|| Memory::new(&cfg, &dominators));
     let mut walk = Walk {
-        module,
+        module: context.module,
+        repeated_images: Vec::new(),
         definitions: Definitions::new(body, &cfg),
         paths: Paths::new(&cfg, &dominators),
         constants: Constants::default(),
@@ -55,6 +56,9 @@ fn number(body: &mut Body, module: &Module, with_memory: bool) -> bool {
     }
     if let Some(memory) = memory {
         memory.finish(&mut walk);
+    }
+    for &position in &walk.repeated_images {
+        context.remark(position, || "dropped a repeated image operation".to_owned());
     }
     std::mem::take(&mut walk.constants).finish(walk.body);
     walk.paths.cut_other_edges(walk.body) | walk.drop_negations() | walk.changed
@@ -79,6 +83,7 @@ struct Walk<'a> {
     position: Position,
     /// The new instructions of the current block.
     kept: Vec<Inst>,
+    repeated_images: Vec<Position>,
     changed: bool,
 }
 
@@ -112,6 +117,8 @@ impl Walk<'_> {
             let known = self.find(&mut inst).or_else(|| memory.as_mut()?.access(self, &inst));
             match known {
                 Some(values) => {
+                    self.repeated_images
+                        .extend(self.module.image_role(inst.op).map(|_| inst.position));
                     inst.results.iter().zip(values).for_each(|(&old, new)| self.replace(old, new))
                 }
                 None => {

@@ -7,6 +7,7 @@ mod builtins;
 mod callables;
 mod containers;
 mod formats;
+mod image;
 mod library;
 mod model;
 mod numbers;
@@ -22,9 +23,16 @@ pub const CALLED_BY_NAME: [&str; 13] = [
 
 /// The modules, in groups that follow the runtime's own.
 pub fn modules() -> impl Iterator<Item = &'static NativeModule> {
-    [builtins::MODULES, callables::MODULES, formats::MODULES, library::MODULES, numbers::MODULES]
-        .into_iter()
-        .flatten()
+    [
+        builtins::MODULES,
+        callables::MODULES,
+        formats::MODULES,
+        image::MODULES,
+        library::MODULES,
+        numbers::MODULES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub fn classes() -> impl Iterator<Item = &'static NativeClass> {
@@ -35,6 +43,7 @@ pub fn classes() -> impl Iterator<Item = &'static NativeClass> {
         text::CLASSES,
         containers::CLASSES,
         formats::CLASSES,
+        image::CLASSES,
         library::CLASSES,
     ]
     .into_iter()
@@ -92,6 +101,8 @@ pub enum Hint {
     Bytes,
     ListOfStr,
     TupleOfStr,
+    TupleOfInt,
+    Image,
     /// Something of the first argument's type.
     Same,
 }

@@ -74,6 +74,11 @@ pub fn spend(bytes: usize) {
     SCHEDULE.with(|schedule| schedule.budget -= bytes as isize);
 }
 
+/// What a major collection would have to mark, at most.
+pub fn old_bytes() -> usize {
+    SCHEDULE.with(|schedule| schedule.old_bytes)
+}
+
 #[inline]
 pub fn collect_if_due() {
     let due = SCHEDULE.with(|schedule| {

@@ -20,7 +20,8 @@ use davit_python_abi::state::{CARD_COUNT, CARD_SHIFT};
 pub use self::blocks::{contains, for_each_header};
 pub use self::buffer::Buffer;
 pub use self::collector::{
-    Watched, after_marking, before_reviving, collect, is_live, revive, stress, take_revived,
+    Watched, after_marking, before_reviving, collect, is_live, old_bytes, revive, spend, stress,
+    take_revived,
 };
 pub(crate) use self::handles::layout;
 pub use self::handles::{Field, Gc, Object, Root, add_roots};

@@ -1,0 +1,1 @@
+"""What davit offers beyond the standard library."""
