@@ -267,9 +267,9 @@ impl<'a> Round<'a> {
         let effects = self.module.effects(inst.op);
         match Location::of(self.body, inst) {
             Some(read) => stored.any(|written| aliasing.may_overlap(read, written)),
-            None => {
-                stored.any(|written| effects.is_some_and(|it| it.reads.contains(written.class)))
-            }
+            None => stored.any(|written| {
+                effects.is_some_and(|it| self.module.meets(&it.reads, written.class))
+            }),
         }
     }
 
