@@ -23,6 +23,7 @@ mod records;
 mod solver;
 mod transfer;
 mod types;
+mod versions;
 
 use std::fmt::Write;
 

@@ -67,7 +67,7 @@ pub struct Solver<'a> {
     active: Vec<ContextId>,
     places: FxHashMap<Place, Shared>,
     queue: BTreeSet<ContextId>,
-    graphs: IndexVec<CodeId, Cfg>,
+    pub graphs: IndexVec<CodeId, Cfg>,
     steps_left: usize,
 }
 
@@ -98,7 +98,8 @@ impl<'a> Solver<'a> {
 
     pub fn solve(mut self) -> Inference {
         let modules = self.program.modules.iter();
-        let mut roots: Vec<_> = modules.map(|module| self.context(module.body, None)).collect();
+        let bodies: Vec<_> = modules.map(|module| self.context(module.body, None)).collect();
+        let mut escapes = Vec::new();
         while self.steps_left > 0 {
             // The newest first: callees settle before their callers look again.
             if let Some(context) = self.queue.pop_last() {
@@ -107,7 +108,7 @@ impl<'a> Solver<'a> {
                 self.queue.extend(&self.waiting);
                 self.impatient.append(&mut self.waiting);
             } else {
-                roots.extend(self.call_escapes());
+                escapes.extend(self.call_escapes());
                 if self.queue.is_empty() {
                     break;
                 }
@@ -118,7 +119,7 @@ impl<'a> Solver<'a> {
         }
         let globals = self.program.globals.indices();
         let constants = globals.map(|global| self.read(Place::Global(global)).constant).collect();
-        let (versions, layouts) = (self.choose_versions(roots), self.lay_out_classes());
+        let (versions, layouts) = (self.choose_versions(&bodies, &escapes), self.lay_out_classes());
         Inference { contexts: self.contexts, versions, layouts, constants }
     }
 
@@ -217,36 +218,5 @@ impl<'a> Solver<'a> {
         }
         self.contexts[id].types = types;
         self.active.pop();
-    }
-
-    /// The contexts that the final plans reach. Others were made for types that grew since.
-    fn choose_versions(&self, mut pending: Vec<ContextId>) -> IndexVec<CodeId, Vec<ContextId>> {
-        let callees = |id: ContextId| self.contexts[id].plans.values().flat_map(Plan::callees);
-        let mut reached = BTreeSet::new();
-        while let Some(id) = pending.pop() {
-            if reached.insert(id) {
-                pending.extend(callees(id));
-            }
-        }
-        let mut versions = index_vec![Vec::new(); self.program.codes.len()];
-        for id in reached {
-            versions[self.contexts[id].code].push(id);
-        }
-        // Code that runs once gains nothing, unless it alone can tell which version to call.
-        let modules = self.program.modules.iter().map(|module| module.body);
-        for code in modules.chain(self.program.classes.iter().map(|class| class.body)) {
-            let mut called = versions[code].iter().flat_map(|&id| callees(id));
-            if !self.has_loop(code) && !called.any(|id| versions[self.contexts[id].code].len() > 1)
-            {
-                versions[code].clear();
-            }
-        }
-        versions
-    }
-
-    fn has_loop(&self, code: CodeId) -> bool {
-        let graph = &self.graphs[code];
-        let is_header = |&block| graph.predecessors(block).any(|from| graph.retreats(from, block));
-        graph.reverse_postorder().iter().any(is_header)
     }
 }
