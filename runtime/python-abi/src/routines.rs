@@ -186,12 +186,20 @@ macro_rules! for_each_routine {
 
             FormatValue format_value(value: Value, conversion: Word, specification: Maybe)
                 -> Outcome, Any;
-            /// Concatenates what `format_value` gave and literal text.
+            /// Concatenates literal text, what `format_value` gave, and small integers.
             JoinStrings join_strings(items: Address, count: Word) -> Outcome, Quiet;
             /// Gives 0 or 1, for exactly two `str`.
             StrEqual str_equal(left: Value, right: Value) -> Word, Pure;
             /// The string of one code point.
             Character character(code_point: Word) -> Value, Pure;
+            /// For exactly two `int` of any size, as are the next two.
+            IntAdd int_add(left: Value, right: Value) -> Value, Pure;
+            IntSubtract int_subtract(left: Value, right: Value) -> Value, Pure;
+            IntMultiply int_multiply(left: Value, right: Value) -> Value, Pure;
+            /// `int(value)`.
+            ToInt to_int(value: Value) -> Outcome, Any;
+            /// For exactly two `str`.
+            Concatenate concatenate(left: Value, right: Value) -> Outcome, Quiet;
             IntFromSigned int_from_signed(value: Word) -> Value, Pure;
             IntFromUnsigned int_from_unsigned(value: Word) -> Value, Pure;
             /// Turns machine integers into values in place: bit `i` of a mask selects `words[i]`.

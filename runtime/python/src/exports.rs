@@ -126,7 +126,7 @@ macro_rules! passed_as_they_are {
 }
 
 passed_as_they_are! {
-    Value: [] Value, [T] Gc<T>;
+    Value: [] Value, [T] Gc<T>, [] crate::numbers::Int;
     Maybe: [] Option<Value>, [T] Option<Gc<T>>;
     Word: [] usize, [] isize, [] u64, [] i64, [] Binary, [] Unary, [] Comparison, [] Conversion;
     Float: [] f64;

@@ -4,6 +4,7 @@ pub mod adaptors;
 mod sum;
 
 use crate::containers::cursor::Cursor;
+use crate::containers::set::Set;
 use crate::containers::{items, sequence, sort};
 use crate::exceptions::raise_with;
 use crate::prelude::*;
@@ -97,11 +98,17 @@ fn any_is(wanted: bool, iterable: Value) -> Outcome<bool> {
 
 /// Small integers are encoded in order and above every other value, so one pass finds both the
 /// answer and whether it is one.
-fn extreme_of_small_integers(beats: Comparison, items: &[Value]) -> Option<Value> {
-    let first = items.first().filter(|first| first.as_small_int().is_some())?.bits();
+#[inline(never)]
+fn extreme_of_small_integers(beats: Comparison, iterable: Value) -> Option<Value> {
     let widen =
-        |(least, most): (u64, u64), item: &Value| (least.min(item.bits()), most.max(item.bits()));
-    let (least, most) = items.iter().fold((first, first), widen);
+        |(least, most): (u64, u64), item: Value| (least.min(item.bits()), most.max(item.bits()));
+    let (least, most) = match (sequence::exact_items(iterable), iterable.exact::<Set>()) {
+        (Some(items @ [first, ..]), _) if first.as_small_int().is_some() => {
+            items.iter().copied().fold((u64::MAX, 0), widen)
+        }
+        (_, Some(set)) if !set.is_empty() => set.iter().fold((u64::MAX, 0), widen),
+        _ => return None,
+    };
     Value::from_bits(least).as_small_int()?;
     Some(Value::from_bits(if beats == Comparison::Less { least } else { most }))
 }
@@ -114,8 +121,7 @@ fn extreme(beats: Comparison, name: &str, arguments: Arguments<'_>) -> Outcome {
     }
     let [key, default] = arguments.options(&["key", "default"])?;
     if let ([iterable], None) = (arguments.positional(), key)
-        && let Some(items) = sequence::exact_items(*iterable)
-        && let Some(best) = extreme_of_small_integers(beats, items)
+        && let Some(best) = extreme_of_small_integers(beats, *iterable)
     {
         return Ok(best);
     }

@@ -13,12 +13,14 @@ pub enum Cursor {
     List(List, usize),
     Tuple(Tuple, usize),
     Str(Str, usize),
+    Bytes(Bytes, usize),
     Range(Progression),
-    Iterator(Value),
+    /// With the function that steps it.
+    Iterator(Value, fn(Value) -> Outcome<Option<Value>>),
 }
 
 impl Cursor {
-    #[inline]
+    #[inline(never)]
     pub fn new(iterable: Value) -> Outcome<Cursor> {
         Ok(if let Some(list) = iterable.exact() {
             Cursor::List(list, 0)
@@ -26,10 +28,15 @@ impl Cursor {
             Cursor::Tuple(tuple, 0)
         } else if let Some(text) = iterable.exact() {
             Cursor::Str(text, 0)
+        } else if let Some(bytes) = iterable.exact() {
+            Cursor::Bytes(bytes, 0)
         } else if let Some(progression) = iterable.exact().and_then(Range::progression) {
             Cursor::Range(progression)
         } else {
-            Cursor::Iterator(protocol::iterate(iterable)?)
+            let iterator = protocol::iterate(iterable)?;
+            // A class of the program's may change its `__next__`.
+            let fixed = iterator.builtin_class().and_then(|class| Slots::of_builtin(class).next);
+            Cursor::Iterator(iterator, fixed.unwrap_or(protocol::next))
         })
     }
 
@@ -46,8 +53,9 @@ impl Cursor {
             Cursor::List(list, index) => (list.get(*index), index),
             Cursor::Tuple(tuple, index) => (tuple.get(*index), index),
             Cursor::Str(text, index) => (character(*text, *index), index),
+            Cursor::Bytes(bytes, index) => (byte(*bytes, *index), index),
             Cursor::Range(progression) => return Ok(progression.next()),
-            Cursor::Iterator(iterator) => return protocol::next(*iterator),
+            Cursor::Iterator(iterator, next) => return next(*iterator),
         };
         // A list that grows after its end was seen is not resumed.
         *index = if item.is_some() { *index + 1 } else { usize::MAX };
@@ -58,31 +66,34 @@ impl Cursor {
     pub fn drain_into(mut self, buffer: &Buffer) -> Outcome<()> {
         match self {
             Cursor::Range(progression) => {
-                let (length, more) = (buffer.len(), progression.len());
-                buffer.try_reserve(more)?;
-                // SAFETY: there is room, and small integers need no barrier.
-                unsafe {
-                    let end = buffer.as_ptr().add(length);
-                    progression.enumerate().for_each(|(index, item)| end.add(index).write(item));
-                    buffer.set_len(length + more);
-                }
-                return Ok(());
+                buffer.try_reserve(progression.len())?;
+                buffer.extend_within_capacity(progression);
             }
-            Cursor::Str(text, _) => buffer.reserve(text.len()),
-            Cursor::Iterator(iterator) => {
+            Cursor::Bytes(bytes, start) => {
+                let rest = bytes.as_slice().get(start..).unwrap_or_default();
+                buffer.try_reserve(rest.len())?;
+                buffer.extend_within_capacity(rest.iter().map(|&byte| byte.into()));
+            }
+            Cursor::Iterator(iterator, next) => {
                 if let Some(iterator) = iterator.exact::<super::dict::views::DictIterator>() {
                     return iterator.drain_into(buffer);
-                } else if super::iterators::drain_backward(iterator, buffer) {
-                    return Ok(());
                 } else if let Some(iterator) = iterator.exact::<super::set::methods::SetIterator>()
                 {
-                    buffer.reserve(iterator.left());
+                    return iterator.drain_into(buffer);
+                } else if !super::iterators::drain_backward(iterator, buffer) {
+                    while let Some(item) = next(iterator)? {
+                        buffer.try_push(item)?;
+                    }
                 }
             }
-            Cursor::List(..) | Cursor::Tuple(..) => {}
-        }
-        while let Some(item) = self.next()? {
-            buffer.push(item);
+            Cursor::List(..) | Cursor::Tuple(..) | Cursor::Str(..) => {
+                if let Cursor::Str(text, _) = self {
+                    buffer.try_reserve(text.len())?;
+                }
+                while let Some(item) = self.next()? {
+                    buffer.try_push(item)?;
+                }
+            }
         }
         Ok(())
     }
@@ -106,21 +117,31 @@ impl SharedCursor {
         heap::write_barrier_range(self, 1);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&self) -> Outcome<Option<Value>> {
+        #[inline(never)]
+        fn step(cursor: &mut Cursor) -> Outcome<Option<Value>> {
+            cursor.next()
+        }
         // SAFETY: only an iterator runs Python code, and nothing is borrowed while it does. No
         // step changes a pointer, so there is no barrier.
         unsafe {
             match *self.0.get() {
-                Cursor::Iterator(iterator) => protocol::next(iterator),
-                _ => (*self.0.get()).next(),
+                Cursor::Iterator(iterator, next) => next(iterator),
+                _ => step(&mut *self.0.get()),
             }
         }
     }
 }
 
+#[inline(never)]
 fn character(text: Str, index: usize) -> Option<Value> {
     (index < text.len()).then(|| text.at(index).into())
+}
+
+#[inline(always)]
+fn byte(bytes: Bytes, index: usize) -> Option<Value> {
+    bytes.as_slice().get(index).map(|&byte| byte.into())
 }
 
 routines! {
@@ -151,9 +172,7 @@ routines! {
             Some(BuiltinClass::Tuple) => source.to::<Tuple>().get(index),
             Some(BuiltinClass::Str) => character(source.to(), index),
             Some(BuiltinClass::Range) => source.to::<Range>().get(index),
-            Some(BuiltinClass::Bytes) => {
-                source.to::<Bytes>().as_slice().get(index).map(|byte| Value::from(*byte))
-            }
+            Some(BuiltinClass::Bytes) => byte(source.to(), index),
             _ => protocol::next(source)?,
         };
         Ok(item.unwrap_or(Value::ABSENT))

@@ -13,7 +13,10 @@ use crate::heap::Contents;
 use crate::prelude::*;
 
 /// What fits after a list in the largest object that is allocated without a call.
-const MOST_INLINE: usize = MAX_INLINE_WORDS - size_of::<ListObject>() / size_of::<Value>();
+pub(super) const MOST_INLINE: usize =
+    MAX_INLINE_WORDS - size_of::<ListObject>() / size_of::<Value>();
+/// A shorter list moves its items when it loses the first, and so keeps its room.
+const SHORTEST_QUEUE: usize = 32;
 
 #[repr(C)]
 pub struct ListObject {
@@ -47,34 +50,31 @@ impl List {
     /// # Safety
     /// `fill` writes `length` values, and does not allocate.
     #[inline(always)]
-    unsafe fn filled(length: usize, fill: impl FnOnce(*mut Value)) -> List {
-        let complete = |items: &Buffer| {
-            fill(items.as_ptr());
+    unsafe fn try_filled(length: usize, fill: impl FnOnce(*mut Value)) -> Outcome<List> {
+        if length > MOST_INLINE {
+            // A list that came before its storage could grow old meanwhile, and an old list keeps
+            // its storage until the next major collection, even if it is dead.
             // SAFETY: the caller's promise.
-            unsafe { items.set_len(length) };
-        };
-        if length <= MOST_INLINE {
-            let list = List::with_capacity(length);
-            complete(&list.items);
-            return list;
+            return unsafe { Buffer::try_filled(length, fill) }.map(List::from_buffer);
         }
-        // A list that came before its storage could grow old meanwhile, and an old list keeps
-        // its storage until the next major collection, even if it is dead.
-        let items = Buffer::with_capacity(length);
-        complete(&items);
-        List::from_buffer(items)
+        let list = List::with_capacity(length);
+        fill(list.items.as_ptr());
+        // SAFETY: the caller's promise.
+        unsafe { list.items.set_len(length) };
+        Ok(list)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn from_slice(items: &[Value]) -> List {
         // SAFETY: it copies that many.
-        unsafe { List::filled(items.len(), |to| sequence::copy(items, to)) }
+        unsafe { List::try_filled(items.len(), |to| sequence::copy(items, to)) }
+            .unwrap_or_else(|_| crate::exceptions::out_of_memory())
     }
 
-    fn joined(front: &[Value], back: &[Value]) -> List {
+    fn joined(front: &[Value], back: &[Value]) -> Outcome<List> {
         // SAFETY: it copies that many.
         unsafe {
-            List::filled(front.len() + back.len(), |to| {
+            List::try_filled(front.len() + back.len(), |to| {
                 sequence::copy(front, to);
                 sequence::copy(back, to.add(front.len()));
             })
@@ -124,25 +124,24 @@ impl List {
         let is_itself = iterable.payload() == self.into();
         let source = if is_itself { self.into() } else { iterable };
         if let Some(items) = sequence::exact_items(source) {
+            self.items.try_reserve(items.len())?;
             self.items.extend_from_slice(items);
             return Ok(());
         }
         Cursor::new(iterable)?.drain_into(&self.items)
     }
 
-    #[inline]
-    pub fn slice(self, span: Span) -> List {
-        let items = self.as_slice();
-        match span.contiguous() {
-            Some(range) => List::from_slice(&items[range]),
-            // SAFETY: it writes one for each position.
-            None => unsafe {
-                List::filled(span.length, |to| {
-                    span.positions()
-                        .enumerate()
-                        .for_each(|(at, from)| to.add(at).write(items[from]));
-                })
-            },
+    /// The span is within the list.
+    #[inline(always)]
+    pub fn slice(self, Span { start, step, length }: Span) -> Outcome<List> {
+        let from = self.items.as_ptr().wrapping_add(start);
+        // SAFETY: it writes one for each position.
+        unsafe {
+            List::try_filled(
+                length,
+                #[inline(always)]
+                |to| sequence::gather(from, step, length, to),
+            )
         }
     }
 
@@ -157,12 +156,21 @@ impl List {
     }
 
     /// Replaces the items in `range` by `new`, which must not be the list's own.
+    #[inline(always)]
     pub fn splice(self, range: Range<usize>, new: &[Value]) {
-        let (length, end) = (self.len(), range.start + new.len());
-        if end == range.end {
+        if range.len() == new.len() {
             // SAFETY: the two are distinct and of one length.
-            return self.edit(range, |items| unsafe { sequence::copy(new, items.as_mut_ptr()) });
-        } else if end > range.end {
+            return self.edit(range, |items| unsafe {
+                sequence::gather(new.as_ptr(), 1, new.len(), items.as_mut_ptr())
+            });
+        }
+        self.splice_and_shift(range, new);
+    }
+
+    #[inline(never)]
+    fn splice_and_shift(self, range: Range<usize>, new: &[Value]) {
+        let (length, end) = (self.len(), range.start + new.len());
+        if end > range.end {
             self.items.extend_from_slice(&new[range.len()..]);
         } else if range.start == 0 && range.end < length {
             // A list that is used as a queue loses its head in constant time.
@@ -201,19 +209,12 @@ impl List {
             sequence::copy(first, to);
             sequence::fill_by_doubling(to, first.len(), total);
         };
-        if total <= MOST_INLINE {
-            // SAFETY: it writes that many.
-            return Ok(unsafe { List::filled(total, fill) });
-        }
-        let items = Buffer::new();
-        items.try_reserve(total)?;
-        fill(items.as_ptr());
-        // SAFETY: as above.
-        unsafe { items.set_len(total) };
-        Ok(List::from_buffer(items))
+        // SAFETY: it writes that many.
+        unsafe { List::try_filled(total, fill) }
     }
 
-    fn assign_slice(self, bounds: Bounds, iterable: Value) -> Outcome<()> {
+    #[inline(always)]
+    pub fn assign_slice(self, bounds: Bounds, iterable: Value) -> Outcome<()> {
         let new = match sequence::exact_items(iterable) {
             _ if iterable.payload() == self.into() => self.to_tuple().as_slice(),
             Some(items) => items,
@@ -250,14 +251,27 @@ impl List {
         self.items.truncate(self.len() - span.length);
     }
 
+    /// The position is at most the length.
+    pub fn insert(self, position: usize, item: Value) {
+        self.push(item);
+        if position + 1 < self.len() {
+            self.edit(position..self.len(), |items| {
+                items.copy_within(..items.len() - 1, 1);
+                items[0] = item;
+            });
+        }
+    }
+
     #[inline]
     pub fn remove_at(self, position: usize) -> Value {
         let item = self.as_slice()[position];
-        if position + 1 == self.len() {
-            self.items.truncate(position);
-        } else {
-            self.splice(position..position + 1, &[]);
+        if position == 0 && self.len() >= SHORTEST_QUEUE {
+            self.items.drop_front(1);
+            return item;
+        } else if position + 1 < self.len() {
+            self.edit(position..self.len(), |items| items.copy_within(1.., 0));
         }
+        self.items.pop();
         item
     }
 }
@@ -320,7 +334,7 @@ fn compare(operator: Comparison, left: Value, right: Value) -> Outcome {
 fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
     let result = match (operator, left.cast::<List>(), right.cast::<List>()) {
         (Binary::Add, Some(left), Some(right)) => {
-            Some(List::joined(left.as_slice(), right.as_slice()))
+            Some(List::joined(left.as_slice(), right.as_slice())?)
         }
         (Binary::Multiply, Some(list), _) | (Binary::Multiply, _, Some(list)) => {
             let count = if left.cast() == Some(list) { right } else { left };
@@ -344,14 +358,29 @@ fn in_place(operator: Binary, this: Value, operand: Value) -> Outcome {
 
 fn get_item(this: Value, key: Value) -> Outcome {
     let list: List = this.to();
+    key.as_small_int()
+        .and_then(|index| list.get(index as usize))
+        .map_or_else(|| subscript(list, key), Ok)
+}
+
+#[inline(never)]
+fn subscript(list: List, key: Value) -> Outcome {
     match Subscript::of(key, "list")? {
         Subscript::Index(index) => Ok(list.as_slice()[index.within(list.len(), "list")?]),
-        Subscript::Slice(bounds) => Ok(list.slice(bounds.span(list.len())).into()),
+        Subscript::Slice(bounds) => list.slice(bounds.span(list.len())).map(Value::from),
     }
 }
 
 fn set_item(this: Value, key: Value, item: Value) -> Outcome<()> {
     let list: List = this.to();
+    match key.as_small_int().filter(|&index| (index as usize) < list.len()) {
+        Some(index) => Ok(list.items.set(index as usize, item)),
+        None => assign(list, key, item),
+    }
+}
+
+#[inline(never)]
+fn assign(list: List, key: Value, item: Value) -> Outcome<()> {
     match Subscript::of(key, "list")? {
         Subscript::Index(at) => list.items.set(at.within(list.len(), "list assignment")?, item),
         Subscript::Slice(bounds) => list.assign_slice(bounds, item)?,
@@ -396,7 +425,7 @@ natives! { "list":
     fn insert(this: List, arguments) {
         let ([index, item], []) = arguments.unpack()?;
         let at = Index::argument(index)?.clamped(this.len());
-        this.splice(at..at, &[item]);
+        this.insert(at, item);
         Ok(())
     }
 

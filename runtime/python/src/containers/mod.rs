@@ -5,6 +5,7 @@ pub mod cursor;
 pub mod dict;
 pub mod items;
 pub mod iterators;
+mod keys;
 pub mod list;
 mod patterns;
 pub mod range;

@@ -37,7 +37,8 @@ pub fn all_items<'a>(iterable: Value) -> Outcome<&'a [Value]> {
 #[inline]
 pub fn compare<S: Sequence>(operator: Comparison, left: S, right: S) -> Outcome {
     let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
-    for (left, right) in left.iter().zip(right.iter()) {
+    let start = identical_prefix(left.as_slice(), right.as_slice());
+    for (left, right) in (start..).map_while(|index| left.get(index).zip(right.get(index))) {
         if left == right {
             continue;
         } else if is_equality {
@@ -53,6 +54,16 @@ pub fn compare<S: Sequence>(operator: Comparison, left: S, right: S) -> Outcome 
         }
     }
     Ok(satisfies(operator, left.as_slice().len().partial_cmp(&right.as_slice().len())).into())
+}
+
+/// How many items at the start are plainly the same objects. It may stop short.
+#[inline(always)]
+fn identical_prefix(left: &[Value], right: &[Value]) -> usize {
+    const GROUP: usize = 8;
+    let are_same = |(left, right): &(&[Value; GROUP], &[Value; GROUP])| {
+        (0..GROUP).fold(0, |bits, at| bits | left[at].bits() ^ right[at].bits()) == 0
+    };
+    GROUP * left.as_chunks().0.iter().zip(right.as_chunks().0).take_while(are_same).count()
 }
 
 /// The first position from `start` to `stop` of an item equal to `wanted`.
@@ -74,7 +85,7 @@ pub fn find(
 }
 
 /// Skips the items that plainly differ from `wanted`.
-fn first_possible_match(items: &[Value], wanted: Value) -> Option<usize> {
+pub fn first_possible_match(items: &[Value], wanted: Value) -> Option<usize> {
     let mut items = items.iter();
     if wanted.as_small_int().is_some() {
         items.position(|item| *item == wanted || item.as_small_int().is_none())
@@ -87,6 +98,12 @@ fn first_possible_match(items: &[Value], wanted: Value) -> Option<usize> {
             harmless = item.class_id();
             *item == wanted || !is_harmless
         })
+    } else if wanted.is_none() {
+        use BuiltinClass::{Dict, List, Str, Tuple};
+        let is_other = |item: Value| {
+            !item.is_object() || matches!(item.builtin_class(), Some(Str | Tuple | List | Dict))
+        };
+        items.position(|item| *item == wanted || !is_other(*item))
     } else if wanted.is_object() {
         items.position(|item| items::quick_equal(*item, wanted) != Some(false))
     } else {
@@ -111,7 +128,10 @@ pub fn contains(sequence: impl Sequence, wanted: Value) -> Outcome<bool> {
 pub fn count(sequence: impl Sequence, wanted: Value) -> Outcome<usize> {
     let all = sequence.as_slice();
     let is_small = |item: &Value| item.as_small_int().is_some();
-    if is_small(&wanted) && all.iter().all(is_small) {
+    let is_constant = |item: &Value| item.is_none() | item.as_bool().is_some();
+    if is_small(&wanted) && all.iter().all(is_small)
+        || is_constant(&wanted) && all.iter().all(is_constant)
+    {
         return Ok(all.iter().filter(|item| **item == wanted).count());
     }
     let (mut count, mut start) = (0, 0);
@@ -175,6 +195,28 @@ pub unsafe fn copy(items: &[Value], to: *mut Value) {
         9..=16 => ends(8),
         // SAFETY: the caller's promise.
         _ => unsafe { to.copy_from_nonoverlapping(from, count) },
+    }
+}
+
+/// Copies `count` values that lie `step` apart. The length of a slice is seldom predictable, so a
+/// short one is copied with the same moves whatever that is, from both ends towards the middle.
+///
+/// # Safety
+/// Those values exist, and there is room at `to`, apart from them.
+#[inline(always)]
+pub unsafe fn gather(from: *const Value, step: isize, count: usize, to: *mut Value) {
+    // SAFETY: each position is below the count.
+    let copy_one = |at: usize| unsafe { to.add(at).write(from.offset(at as isize * step).read()) };
+    match count.wrapping_sub(1) {
+        last @ ..super::list::MOST_INLINE => {
+            for at in 0..super::list::MOST_INLINE / 2 {
+                copy_one(at.min(last));
+                copy_one(last - at.min(last));
+            }
+        }
+        // SAFETY: the caller's promise.
+        _ if step == 1 => unsafe { to.copy_from_nonoverlapping(from, count) },
+        _ => (0..count).for_each(copy_one),
     }
 }
 

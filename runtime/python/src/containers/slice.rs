@@ -88,10 +88,7 @@ impl Index {
     /// Reads the argument of a method.
     #[inline]
     pub fn argument(value: Value) -> Outcome<Index> {
-        match Int::index(value)?.fit() {
-            Some(index) => Ok(Index(index)),
-            None => raise!(OverflowError, "Python int too large to convert to C ssize_t"),
-        }
+        protocol::to_isize(value).map(Index)
     }
 
     #[inline(always)]
@@ -137,18 +134,35 @@ fn zero_step() -> Raised {
 impl Bounds {
     #[inline(always)]
     pub fn new(start: Value, stop: Value, step: Value) -> Outcome<Bounds> {
-        let read = |part: Value, default: isize| match part.as_small_int() {
-            Some(index) => Ok(index as isize),
-            None if part.is_none() => Ok(default),
-            None => clamped_index(part)?.ok_or_else(not_an_index),
+        Bounds::plain(start, stop, step).map_or_else(|| Bounds::convert(start, stop, step), Ok)
+    }
+
+    /// For parts that are each `None` or a small integer.
+    #[inline(always)]
+    fn plain(start: Value, stop: Value, step: Value) -> Option<Bounds> {
+        let read = |part: Value| match part.as_small_int() {
+            Some(index) => Some(Some(index as isize)),
+            None => part.is_none().then_some(None),
         };
-        let step = read(step, 1)?.max(-isize::MAX);
-        let (first, last) = match step {
-            0 => return Err(zero_step()),
-            1.. => (0, isize::MAX),
-            _ => (isize::MAX, isize::MIN),
+        let step = read(step)?.unwrap_or(1);
+        (step != 0).then_some(Bounds::with_defaults(read(start)?, read(stop)?, step))
+    }
+
+    #[inline(never)]
+    fn convert(start: Value, stop: Value, step: Value) -> Outcome<Bounds> {
+        let read = |part: Value| {
+            part.unless_none().map(|part| clamped_index(part)?.ok_or_else(not_an_index)).transpose()
         };
-        Ok(Bounds { start: read(start, first)?, stop: read(stop, last)?, step })
+        match read(step)?.unwrap_or(1).max(-isize::MAX) {
+            0 => Err(zero_step()),
+            step => Ok(Bounds::with_defaults(read(start)?, read(stop)?, step)),
+        }
+    }
+
+    #[inline(always)]
+    fn with_defaults(start: Option<isize>, stop: Option<isize>, step: isize) -> Bounds {
+        let (first, last) = if step > 0 { (0, isize::MAX) } else { (isize::MAX, isize::MIN) };
+        Bounds { start: start.unwrap_or(first), stop: stop.unwrap_or(last), step }
     }
 
     #[inline(always)]
@@ -199,6 +213,7 @@ impl Slice {
         Gc::allocate(SliceObject { header: SliceObject::HEADER, parts: [start, stop, step] })
     }
 
+    #[inline(always)]
     pub fn bounds(self) -> Outcome<Bounds> {
         let [start, stop, step] = self.parts;
         Bounds::new(start, stop, step)
@@ -274,14 +289,22 @@ routines! {
     }
 
     fn get_slice(container: Value, start: Value, stop: Value, step: Value) -> Outcome {
-        if let Some(list) = container.exact::<List>() {
-            Ok(list.slice(Bounds::new(start, stop, step)?.span(list.len())).into())
-        } else if let Some(tuple) = container.exact::<Tuple>() {
-            Ok(tuple.slice(Bounds::new(start, stop, step)?.span(tuple.len())).into())
-        } else if let Some(text) = container.exact::<Text>().filter(|_| container.exact::<ByteArray>().is_none()) {
-            Ok(text.select(Bounds::new(start, stop, step)?.span(text.len())))
-        } else {
-            protocol::get_item(container, new_slice(start, stop, step))
+        match (container.exact::<List>(), Bounds::plain(start, stop, step)) {
+            (Some(list), Some(bounds)) => list.slice(bounds.span(list.len())).map(Value::from),
+            _ => slice_of(container, start, stop, step),
         }
+    }
+}
+
+#[inline(never)]
+fn slice_of(container: Value, start: Value, stop: Value, step: Value) -> Outcome {
+    if let Some(tuple) = container.exact::<Tuple>() {
+        Ok(tuple.slice(Bounds::new(start, stop, step)?.span(tuple.len())).into())
+    } else if let Some(text) =
+        container.exact::<Text>().filter(|_| container.exact::<ByteArray>().is_none())
+    {
+        Ok(text.select(Bounds::new(start, stop, step)?.span(text.len())))
+    } else {
+        protocol::get_item(container, new_slice(start, stop, step))
     }
 }

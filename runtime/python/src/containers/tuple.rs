@@ -4,7 +4,7 @@ use davit_python_abi::objects;
 
 use super::sequence::{self, Sequence};
 use super::slice::{Span, Subscript};
-use super::{items, iterators, repr};
+use super::{iterators, keys, repr};
 use crate::exports::Items;
 use crate::heap::Contents;
 use crate::prelude::*;
@@ -121,7 +121,7 @@ impl Tuple {
         if total == self.len() {
             return Ok(self);
         } else if total > u32::MAX as usize {
-            return Err(crate::exceptions::raise_with(BuiltinClass::MemoryError, &[]));
+            return Err(heap::memory_error());
         }
         let (tuple, first) = (Tuple::blank(total), self.len().min(total));
         // SAFETY: the tail has room.
@@ -174,24 +174,41 @@ fn repr(this: Value) -> Outcome<Str> {
 /// The order of a set of tuples follows from this, so it is CPython's number.
 pub fn hash(this: Value) -> Outcome<i64> {
     let items = this.to::<Tuple>().as_slice();
-    let length = items.len() as u64 ^ XXHASH_PRIME_5 ^ 3_527_539;
-    Ok(finish_hash(combine_hashes(items)?.wrapping_add(length)))
+    Ok(finish_hash(combine_hashes(items)?.wrapping_add(length_term(items.len()))))
 }
 
-const XXHASH_PRIME_1: u64 = 0x9e37_79b1_85eb_ca87;
-const XXHASH_PRIME_2: u64 = 0xc2b2_ae3d_27d4_eb4f;
+/// The same for two items with these hashes.
+#[inline(always)]
+pub(super) fn hash_of_pair([first, second]: [i64; 2]) -> i64 {
+    finish_hash(absorb(absorb(XXHASH_PRIME_5, first), second).wrapping_add(length_term(2)))
+}
+
+pub(super) const XXHASH_PRIME_1: u64 = 0x9e37_79b1_85eb_ca87;
+pub(super) const XXHASH_PRIME_2: u64 = 0xc2b2_ae3d_27d4_eb4f;
 const XXHASH_PRIME_5: u64 = 0x27d4_eb2f_1656_67c5;
 
-/// One round of xxHash for each item.
 #[inline(always)]
-pub(super) fn combine_hashes(items: &[Value]) -> Outcome<u64> {
-    items.iter().try_fold(XXHASH_PRIME_5, |state, item| {
-        let lane = items::quick_hash(*item).map_or_else(|| protocol::hash(*item), Ok)? as u64;
-        let mixed = state.wrapping_add(lane.wrapping_mul(XXHASH_PRIME_2));
-        Ok(mixed.rotate_left(31).wrapping_mul(XXHASH_PRIME_1))
-    })
+pub(super) fn length_term(length: usize) -> u64 {
+    length as u64 ^ XXHASH_PRIME_5 ^ 3_527_539
 }
 
+/// One round of xxHash.
+#[inline(always)]
+fn absorb(state: u64, hash: i64) -> u64 {
+    let mixed = state.wrapping_add((hash as u64).wrapping_mul(XXHASH_PRIME_2));
+    mixed.rotate_left(31).wrapping_mul(XXHASH_PRIME_1)
+}
+
+#[inline(always)]
+pub(super) fn combine_hashes(items: &[Value]) -> Outcome<u64> {
+    let mut state = XXHASH_PRIME_5;
+    for &item in items {
+        state = absorb(state, keys::hash(item)?);
+    }
+    Ok(state)
+}
+
+#[inline(always)]
 pub(super) fn finish_hash(state: u64) -> i64 {
     if state == u64::MAX { 1_546_275_796 } else { state as i64 }
 }

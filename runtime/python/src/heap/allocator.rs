@@ -1,6 +1,7 @@
 //! Allocation: a cursor for each size and kind of contents bumps through a run of unmarked cells.
 //! Dead cells are never visited; they are simply part of the next run.
 
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use davit_python_abi::state::{Cursor, MAX_INLINE_WORDS};
@@ -86,17 +87,33 @@ pub fn take(bytes: usize, contents: Contents) -> Option<NonNull<u8>> {
     take_slowly(bytes, contents)
 }
 
+/// A large allocation is not cleared where the caller will fill it.
+#[inline]
+pub fn take_to_fill(bytes: usize, filled: usize) -> Option<NonNull<u8>> {
+    match size_class(bytes) {
+        Some(_) => take(bytes, Contents::Scanned),
+        None => take_afresh(bytes, filled, Contents::Scanned),
+    }
+}
+
+#[inline(always)]
+fn size_class(bytes: usize) -> Option<usize> {
+    SIZE_CLASS.get(bytes.div_ceil(8)).map(|class| *class as usize)
+}
+
 #[inline(never)]
 fn take_slowly(bytes: usize, contents: Contents) -> Option<NonNull<u8>> {
-    let class = SIZE_CLASS.get(bytes.div_ceil(8)).map(|class| *class as usize);
-    if let Some(cell) = class.and_then(|class| bump(class, cell_bytes(class), contents)) {
-        return Some(cell);
-    }
+    let cell = size_class(bytes).and_then(|class| bump(class, cell_bytes(class), contents));
+    cell.or_else(|| take_afresh(bytes, 0, contents))
+}
+
+#[inline(never)]
+fn take_afresh(bytes: usize, filled: usize, contents: Contents) -> Option<NonNull<u8>> {
     let attempt = || {
         ALLOCATOR.with(|allocator| {
-            BLOCKS.with(|blocks| match class {
+            BLOCKS.with(|blocks| match size_class(bytes) {
                 Some(class) => allocator.refill(blocks, class, contents),
-                None => allocator.take_large(blocks, bytes, contents),
+                None => allocator.take_large(blocks, filled..bytes, contents),
             })
         })
     };
@@ -105,6 +122,51 @@ fn take_slowly(bytes: usize, contents: Contents) -> Option<NonNull<u8>> {
         collector::collect_now(true);
         attempt()
     })
+}
+
+/// Makes the large allocation that starts at `address` longer, if free blocks follow it.
+pub fn lengthen(address: usize, bytes: usize) -> Option<()> {
+    BLOCKS.with(|blocks| {
+        let (first, _) = blocks.locate(address)?;
+        let block = &blocks.table[first];
+        let (size, contents, is_old) = (block.cell_bytes, block.contents, block.is_marked(0));
+        if block.role != Role::Large || blocks.address(first) != address || bytes <= size {
+            return None;
+        }
+        let bytes = bytes.checked_next_multiple_of(8)?;
+        let added = first + size.div_ceil(BLOCK_BYTES)..first + bytes.div_ceil(BLOCK_BYTES);
+        blocks.take_at(added.clone())?;
+        if is_old {
+            collector::count_as_old(bytes - size)
+        } else {
+            collector::spend(bytes - size)
+        }
+        blocks.table[first].cell_bytes = bytes;
+        let before = address + size..address + bytes;
+        zero(before.start, before.end.min(blocks.address(added.start)) - before.start);
+        claim(blocks, first, added, before, contents);
+        Some(())
+    })
+}
+
+/// Makes blocks part of the large allocation at `first`, and clears what they have of `blank`.
+fn claim(
+    blocks: &mut Blocks,
+    first: usize,
+    claimed: Range<usize>,
+    blank: Range<usize>,
+    contents: Contents,
+) {
+    let bytes = blank.end - blocks.address(first);
+    for index in claimed {
+        let role = if index == first { Role::Large } else { Role::Rest(first as u32) };
+        let (start, block) = (blocks.address(index), &mut blocks.table[index]);
+        block.format(role, bytes, contents);
+        if std::mem::replace(&mut block.written, true) && contents != Contents::PointerFree {
+            let part = start.max(blank.start)..blank.end.min(start + BLOCK_BYTES);
+            zero(part.start, part.len());
+        }
+    }
 }
 
 fn cell_bytes(class: usize) -> usize {
@@ -159,23 +221,18 @@ impl Allocator {
         NonNull::new(start as *mut u8)
     }
 
+    /// The allocation ends with `blank`, which is cleared if it is scanned.
     fn take_large(
         &mut self,
         blocks: &mut Blocks,
-        bytes: usize,
+        blank: Range<usize>,
         contents: Contents,
     ) -> Option<NonNull<u8>> {
-        let bytes = bytes.checked_next_multiple_of(8)?;
+        let bytes = blank.end.checked_next_multiple_of(8)?;
         let count = bytes.div_ceil(BLOCK_BYTES);
         let first = blocks.take(count)?;
-        for (position, index) in (first..first + count).enumerate() {
-            let role = if position == 0 { Role::Large } else { Role::Rest(first as u32) };
-            let block = &mut blocks.table[index];
-            block.format(role, bytes, contents);
-            if std::mem::replace(&mut block.written, true) && contents != Contents::PointerFree {
-                zero(blocks.address(index), BLOCK_BYTES.min(bytes - position * BLOCK_BYTES));
-            }
-        }
+        let start = blocks.address(first);
+        claim(blocks, first, first..first + count, start + blank.start..start + bytes, contents);
         self.young.push(first as u32);
         collector::spend(count * BLOCK_BYTES);
         NonNull::new(blocks.address(first) as *mut u8)

@@ -167,11 +167,19 @@ impl Blocks {
             }
             start = next_bit(&self.free, end, true).unwrap_or(used);
         }
-        if start + count > used {
-            self.extend_to(start + count)?;
+        self.take_at(start..start + count).map(|()| start)
+    }
+
+    /// Takes these blocks if they are all free.
+    pub fn take_at(&mut self, wanted: Range<usize>) -> Option<()> {
+        let used = self.table.len();
+        if (wanted.start..wanted.end.min(used)).any(|block| self.table[block].role != Role::Free) {
+            return None;
+        } else if wanted.end > used {
+            self.extend_to(wanted.end)?;
         }
-        (start..start + count).for_each(|block| self.free[block / 64] &= !(1 << (block % 64)));
-        Some(start)
+        wanted.for_each(|block| self.free[block / 64] &= !(1 << (block % 64)));
+        Some(())
     }
 
     fn extend_to(&mut self, blocks: usize) -> Option<()> {

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
-use super::{Contents, allocate, try_allocate, write_barrier, write_barrier_range};
+use super::{
+    Contents, allocate, allocator, try_allocate_to_fill, write_barrier, write_barrier_range,
+};
 use crate::prelude::*;
 
 /// Lives on the stack or in an object, and is laid out as the fields of a `list`. Storage that it
@@ -37,13 +39,37 @@ impl<T: Copy> Buffer<T> {
         Buffer { length: Cell::new(0), items: Field::new(storage), capacity: Cell::new(capacity) }
     }
 
-    #[inline]
+    /// Raises `MemoryError`.
+    ///
+    /// # Safety
+    /// `fill` writes `length` items, and does not allocate.
+    #[inline(always)]
+    pub unsafe fn try_filled(length: usize, fill: impl FnOnce(*mut T)) -> Outcome<Self> {
+        let buffer = Buffer::with_room(length, length)?;
+        fill(buffer.as_ptr());
+        buffer.length.set(length);
+        Ok(buffer)
+    }
+
+    /// The caller writes the first `filled` items at once. New storage needs no barrier.
+    #[inline(never)]
+    fn with_room(capacity: usize, filled: usize) -> Outcome<Self> {
+        if capacity == 0 {
+            return Ok(Buffer::new());
+        }
+        let [bytes, filled] = [capacity, filled].map(|count| count.saturating_mul(size_of::<T>()));
+        // SAFETY: it is scanned, and has that much room.
+        Ok(unsafe { Buffer::over(try_allocate_to_fill(bytes, filled)?.as_ptr().cast(), capacity) })
+    }
+
     pub fn from_slice(items: &[T]) -> Self {
-        let buffer = Buffer::with_capacity(items.len());
-        // SAFETY: the storage is new, so it has room and needs no barrier.
-        unsafe { ptr::copy_nonoverlapping(items.as_ptr(), buffer.as_ptr(), items.len()) };
-        buffer.length.set(items.len());
-        buffer
+        // SAFETY: it copies that many.
+        unsafe {
+            Buffer::try_filled(items.len(), |to: *mut T| {
+                to.copy_from_nonoverlapping(items.as_ptr(), items.len())
+            })
+        }
+        .unwrap_or_else(|_| crate::exceptions::out_of_memory())
     }
 
     #[inline(always)]
@@ -76,7 +102,15 @@ impl<T: Copy> Buffer<T> {
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<T> {
         // SAFETY: the index is in bounds.
-        (index < self.len()).then(|| unsafe { self.items.get().add(index).read() })
+        (index < self.len()).then(|| unsafe { self.get_unchecked(index) })
+    }
+
+    /// # Safety
+    /// The index is in bounds.
+    #[inline(always)]
+    pub unsafe fn get_unchecked(&self, index: usize) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { self.items.get().add(index).read() }
     }
 
     #[inline(always)]
@@ -102,11 +136,22 @@ impl<T: Copy> Buffer<T> {
         self.length.set(length + 1);
     }
 
+    /// Raises `MemoryError`.
+    #[inline(always)]
+    pub fn try_push(&self, item: T) -> Outcome<()> {
+        if self.len() == self.capacity() {
+            self.try_reserve(1)?;
+        }
+        Ok(self.push(item))
+    }
+
     #[inline]
     pub fn pop(&self) -> Option<T> {
         let last = self.len().checked_sub(1)?;
         let item = self.get(last);
-        self.truncate(last);
+        // SAFETY: the index is in bounds. Clearing it keeps nothing alive.
+        unsafe { self.items.get().add(last).write_bytes(0, 1) };
+        self.length.set(last);
         item
     }
 
@@ -119,6 +164,19 @@ impl<T: Copy> Buffer<T> {
         unsafe { ptr::copy_nonoverlapping(items.as_ptr(), end, items.len()) };
         write_barrier_range(end, items.len());
         self.length.set(self.len() + items.len());
+    }
+
+    /// Appends as many as there is room for. `items` must not allocate, nor reach the buffer.
+    #[inline(always)]
+    pub fn extend_within_capacity(&self, items: impl Iterator<Item = T>) {
+        let (end, mut count) = (self.as_ptr().wrapping_add(self.len()), 0);
+        for item in items.take(self.capacity() - self.len()) {
+            // SAFETY: there is room, and the barrier follows.
+            unsafe { end.add(count).write(item) };
+            count += 1;
+        }
+        write_barrier_range(end, count);
+        self.length.set(self.len() + count);
     }
 
     /// Clears the items dropped, so that they keep nothing alive.
@@ -166,26 +224,37 @@ impl<T: Copy> Buffer<T> {
 
     #[inline(always)]
     pub fn reserve(&self, more: usize) {
-        if more > self.capacity() - self.len() && self.grow(more).is_err() {
-            crate::exceptions::out_of_memory();
+        if more > self.capacity() - self.len() {
+            self.grow_or_end(more);
         }
     }
 
+    #[cold]
+    #[inline(never)]
+    fn grow_or_end(&self, more: usize) {
+        self.grow(more).unwrap_or_else(|_| crate::exceptions::out_of_memory());
+    }
+
     /// For an amount that the program chose: raises `MemoryError`.
+    #[inline(never)]
     pub fn try_reserve(&self, more: usize) -> Outcome<()> {
         if more > self.capacity() - self.len() { self.grow(more) } else { Ok(()) }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn grow(&self, more: usize) -> Outcome<()> {
         let old = self.capacity();
         let geometric = if old < 1024 { (old * 2).max(4) } else { old + old / 2 };
         let capacity = self.len().saturating_add(more).max(geometric);
         let bytes = capacity.saturating_mul(size_of::<T>());
-        let items = try_allocate(bytes, Contents::Scanned)?.as_ptr().cast();
-        // SAFETY: the new storage is larger, and needs no barrier.
-        unsafe { ptr::copy_nonoverlapping(self.as_ptr(), items, self.len()) };
-        self.items.set(items);
+        if old < 1024 || allocator::lengthen(self.items.get() as usize, bytes).is_none() {
+            let items = try_allocate_to_fill(bytes, size_of_val(self.as_slice()))?.as_ptr().cast();
+            if old != 0 {
+                // SAFETY: the new storage is larger, and needs no barrier.
+                unsafe { ptr::copy_nonoverlapping(self.as_ptr(), items, self.len()) };
+            }
+            self.items.set(items);
+        }
         self.capacity.set(capacity);
         Ok(())
     }

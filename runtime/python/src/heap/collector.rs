@@ -79,6 +79,12 @@ pub fn old_bytes() -> usize {
     SCHEDULE.with(|schedule| schedule.old_bytes)
 }
 
+/// For an old cell that has grown.
+pub fn count_as_old(bytes: usize) {
+    SCHEDULE.with(|schedule| schedule.old_bytes += bytes);
+    spend(bytes);
+}
+
 #[inline]
 pub fn collect_if_due() {
     let due = SCHEDULE.with(|schedule| {
@@ -217,6 +223,16 @@ fn words(range: Range<usize>) -> impl Iterator<Item = usize> {
     (0..(range.end - range.start) / 8).map(read)
 }
 
+/// How much at the start of `range` plainly has no pointer into the heap, as in a list of numbers.
+/// It tests halves of words, of which a vector instruction compares several.
+#[inline(never)]
+fn plain_bytes(range: Range<usize>, heap: Range<usize>) -> usize {
+    let (least, span) = ((heap.start >> 32) as u32, ((heap.end >> 32) - (heap.start >> 32)) as u32);
+    // SAFETY: callers pass aligned parts of the heap or of static data.
+    let halves = unsafe { std::slice::from_raw_parts(range.start as *const u32, range.len() / 4) };
+    crate::text::leading(halves, |half| half.wrapping_sub(least) > span) / 2 * 8
+}
+
 /// Marks the cell that `word` points into, if that is new, and gives its size or 0.
 #[inline(always)]
 fn mark_cell(
@@ -285,9 +301,11 @@ impl Marker<'_> {
             if range.end - range.start > PIECE_BYTES {
                 work.push(range.start + PIECE_BYTES..range.end);
                 range.end = range.start + PIECE_BYTES;
+                range.start += plain_bytes(range.clone(), base..base + table.len() * BLOCK_BYTES);
             }
             for word in words(range) {
                 marked += mark_cell(base, table, word, |cell| {
+                    super::prefetch(cell.start as *const u8);
                     if let Some(earlier) = next.replace(cell) {
                         work.push(earlier)
                     }

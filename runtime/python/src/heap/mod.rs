@@ -49,8 +49,18 @@ pub fn allocate(bytes: usize, contents: Contents) -> NonNull<u8> {
 /// As [`allocate`], for a size that the program chose: raises `MemoryError`.
 #[inline(always)]
 pub fn try_allocate(bytes: usize, contents: Contents) -> Outcome<NonNull<u8>> {
-    allocator::take(bytes, contents)
-        .ok_or_else(|| crate::exceptions::raise_with(BuiltinClass::MemoryError, &[]))
+    allocator::take(bytes, contents).ok_or_else(memory_error)
+}
+
+/// As [`try_allocate`], for scanned memory whose first `filled` bytes the caller writes at once.
+#[inline]
+pub fn try_allocate_to_fill(bytes: usize, filled: usize) -> Outcome<NonNull<u8>> {
+    allocator::take_to_fill(bytes, filled).ok_or_else(memory_error)
+}
+
+#[cold]
+pub fn memory_error() -> Raised {
+    crate::exceptions::raise_with(BuiltinClass::MemoryError, &[])
 }
 
 #[unsafe(export_name = "davit_cards")]
@@ -68,12 +78,37 @@ pub fn write_barrier<T>(address: *const T) {
 }
 
 /// The barrier for `count` items stored or moved from `start` on.
-#[inline]
+#[inline(always)]
 pub fn write_barrier_range<T>(start: *const T, count: usize) {
-    if count != 0 {
-        let last = start as usize + count * size_of::<T>() - 1;
-        for card in start as usize >> CARD_SHIFT..=last >> CARD_SHIFT {
-            write_barrier((card << CARD_SHIFT) as *const u8);
-        }
+    let (start, bytes) = (start.cast::<u8>(), count * size_of::<T>());
+    if bytes > 1 << CARD_SHIFT {
+        mark_cards(start as usize, bytes);
+    } else if bytes != 0 {
+        write_barrier(start);
+        write_barrier(start.wrapping_add(bytes - 1));
+    }
+}
+
+#[inline(never)]
+fn mark_cards(start: usize, bytes: usize) {
+    let (first, last) = (start >> CARD_SHIFT, (start + bytes - 1) >> CARD_SHIFT);
+    let count = CARD_COUNT.min(last - first + 1);
+    CARDS.with(|cards| {
+        let (wrapped, rest) = cards.split_at_mut(first % CARD_COUNT);
+        let in_rest = count.min(rest.len());
+        rest[..in_rest].fill(1);
+        wrapped[..count - in_rest].fill(1);
+    });
+}
+
+/// Asks the processor to fetch memory that will soon be read.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    // SAFETY: a prefetch has no effect that a program can see, whatever the address.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        std::arch::asm!("prefetcht0 [{}]", in(reg) address as usize, options(nomem, nostack, preserves_flags));
+        #[cfg(target_arch = "aarch64")]
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address as usize, options(nomem, nostack, preserves_flags));
     }
 }

@@ -40,7 +40,7 @@ fn bisect(arguments: Arguments<'_>, side: Side, inserts: bool) -> Outcome<usize>
     }
     match sorted.exact::<List>() {
         _ if !inserts => {}
-        Some(list) => list.splice(low.min(list.len())..low.min(list.len()), &[item]),
+        Some(list) => list.insert(low.min(list.len()), item),
         None => _ = protocol::call_method(sorted, literal!("insert"), &[low.into(), item])?,
     }
     Ok(low)

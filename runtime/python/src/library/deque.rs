@@ -105,17 +105,21 @@ impl Deque {
     fn grow(self) {
         let size = (self.ring.len() * 2).max(8);
         let ring = self.copy_items(size);
-        (self.len()..size).for_each(|_| ring.push(Value::NONE));
+        ring.extend_within_capacity(std::iter::repeat(Value::NONE));
         self.ring.replace(ring);
         self.head.set(0);
     }
 
-    fn copy_items(self, capacity: usize) -> Buffer {
+    /// The items, in two runs, to be read before it changes.
+    fn runs<'a>(self) -> [&'a [Value]; 2] {
         let (wrapped, first) = self.ring.as_slice().split_at(self.head.get());
         let in_first = first.len().min(self.len());
+        [&first[..in_first], &wrapped[..self.len() - in_first]]
+    }
+
+    fn copy_items(self, capacity: usize) -> Buffer {
         let items = Buffer::with_capacity(capacity);
-        items.extend_from_slice(&first[..in_first]);
-        items.extend_from_slice(&wrapped[..self.len() - in_first]);
+        self.runs().into_iter().for_each(|run| items.extend_from_slice(run));
         items
     }
 
@@ -403,11 +407,13 @@ natives! { "collections.deque":
 
     fn reverse(this: Deque, arguments) {
         arguments.none()?;
-        for (low, high) in (0..this.len() / 2).zip((0..this.len()).rev()) {
-            let item = this.at(low);
-            this.put(low, this.at(high));
-            this.put(high, item);
+        let (ring, last) = (this.ring.as_ptr(), this.ring.len().wrapping_sub(1));
+        let (head, tail) = (this.head.get(), this.head.get() + this.len());
+        for offset in 0..this.len() / 2 {
+            // SAFETY: both places are masked, and the barrier follows.
+            unsafe { ring.add((head + offset) & last).swap(ring.add((tail - 1 - offset) & last)) };
         }
+        this.runs().into_iter().for_each(|run| heap::write_barrier_range(run.as_ptr(), run.len()));
         this.set_length(this.len());
         Ok(())
     }

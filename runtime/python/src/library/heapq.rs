@@ -16,13 +16,22 @@ impl<const LARGEST_FIRST: bool> Heap<LARGEST_FIRST> {
         value.cast().map(Heap).ok_or_else(wrong)
     }
 
-    /// Raises if comparing changes the length, so that positions stay valid.
     #[inline(always)]
-    fn precedes(self, first: Value, second: Value) -> Outcome<bool> {
-        let (left, right) = if LARGEST_FIRST { (second, first) } else { (first, second) };
-        if let Some(order) = items::deep_quick_order(left, right) {
-            return Ok(order.is_lt());
+    fn plainly_precedes(first: Value, second: Value) -> Option<bool> {
+        if LARGEST_FIRST {
+            items::quick_less(second, first)
+        } else {
+            items::quick_less(first, second)
         }
+    }
+
+    /// Raises if comparing changes the length, so that positions stay valid.
+    #[inline(never)]
+    fn precedes(self, first: Value, second: Value) -> Outcome<bool> {
+        if let Some(answer) = Self::plainly_precedes(first, second) {
+            return Ok(answer);
+        }
+        let (left, right) = if LARGEST_FIRST { (second, first) } else { (first, second) };
         let length = self.0.len();
         let is_less = protocol::holds(Comparison::Less, left, right)?;
         if self.0.len() != length {
@@ -44,8 +53,31 @@ impl<const LARGEST_FIRST: bool> Heap<LARGEST_FIRST> {
         self.0.items.set(second, one);
     }
 
-    #[inline]
+    /// The items, for as long as no Python code runs.
+    #[inline(always)]
+    fn places<'a>(self) -> &'a [Field<Value>] {
+        // SAFETY: a field is laid out as its value, and may change while it is shared.
+        unsafe { std::slice::from_raw_parts(self.0.items.as_ptr().cast(), self.0.len()) }
+    }
+
+    /// Each walk first moves a hole for as long as comparing runs no Python code.
+    #[inline(never)]
     fn rise(self, mut position: usize, top: usize) -> Outcome<()> {
+        let (places, mut verdict) = (self.places(), Some(false));
+        let item = places[position].get();
+        while position > top {
+            let parent = places[(position - 1) / 2].get();
+            verdict = Self::plainly_precedes(item, parent);
+            if verdict != Some(true) {
+                break;
+            }
+            places[position].set(parent);
+            position = (position - 1) / 2;
+        }
+        places[position].set(item);
+        if verdict.is_some() {
+            return Ok(());
+        }
         while position > top && self.precedes(self.at(position), self.at((position - 1) / 2))? {
             self.swap(position, (position - 1) / 2);
             position = (position - 1) / 2;
@@ -55,7 +87,15 @@ impl<const LARGEST_FIRST: bool> Heap<LARGEST_FIRST> {
 
     #[inline(never)]
     fn sink(self, top: usize) -> Outcome<()> {
-        let (mut position, length) = (top, self.0.len());
+        let (places, mut position, length) = (self.places(), top, self.0.len());
+        let item = places[top].get();
+        while let Some([left, right]) = places.get(2 * position + 1..2 * position + 3)
+            && let Some(is_left) = Self::plainly_precedes(left.get(), right.get())
+        {
+            places[position].set(std::hint::select_unpredictable(is_left, left.get(), right.get()));
+            position = 2 * position + 2 - usize::from(is_left);
+        }
+        places[position].set(item);
         while position < length / 2 {
             let mut child = 2 * position + 1;
             if child + 1 < length {

@@ -16,9 +16,27 @@ const SHIFT: usize = 397;
 struct Twister {
     next: usize,
     words: [u32; WORDS],
+    /// What each of the words gives.
+    tempered: [u32; WORDS],
 }
 
 impl Twister {
+    fn new(next: usize, words: [u32; WORDS]) -> Twister {
+        let mut twister = Twister { next, words, tempered: words };
+        twister.temper();
+        twister
+    }
+
+    #[inline(never)]
+    fn temper(&mut self) {
+        for (tempered, mut word) in self.tempered.iter_mut().zip(self.words.iter().copied()) {
+            word ^= word >> 11;
+            word ^= word << 7 & 0x9d2c_5680;
+            word ^= word << 15 & 0xefc6_0000;
+            *tempered = word ^ word >> 18;
+        }
+    }
+
     fn seed(&mut self, key: &[u32]) {
         let (words, spread) =
             (&mut self.words, |word: u32, factor: u32| (word ^ word >> 30).wrapping_mul(factor));
@@ -53,6 +71,7 @@ impl Twister {
         (WORDS - SHIFT..WORDS - 1).for_each(|index| twist(index, index + 1, index + SHIFT - WORDS));
         twist(WORDS - 1, 0, SHIFT - 1);
         self.next = 0;
+        self.temper();
     }
 
     #[inline(always)]
@@ -60,12 +79,8 @@ impl Twister {
         if self.next >= WORDS {
             self.refill();
         }
-        let mut word = self.words[self.next];
         self.next += 1;
-        word ^= word >> 11;
-        word ^= word << 7 & 0x9d2c_5680;
-        word ^= word << 15 & 0xefc6_0000;
-        word ^ word >> 18
+        self.tempered[self.next - 1]
     }
 
     /// From 1 to 64 bits, the lowest first.
@@ -85,6 +100,23 @@ impl Twister {
 
     #[inline(always)]
     fn below(&mut self, limit: u64) -> u64 {
+        // Up to half of all draws are refused, unpredictably, so several are tested at once.
+        if let Ok(short) = u32::try_from(limit)
+            && let Some(words) = self.tempered.get(self.next..self.next + 4)
+        {
+            let shift = short.leading_zeros();
+            let fits =
+                (0..4).fold(0u32, |fits, at| fits | u32::from(words[at] < short << shift) << at);
+            if let Some(word) = words.get(fits.trailing_zeros() as usize) {
+                self.next += fits.trailing_zeros() as usize + 1;
+                return (word >> shift).into();
+            }
+        }
+        self.below_in_turn(limit)
+    }
+
+    #[inline(never)]
+    fn below_in_turn(&mut self, limit: u64) -> u64 {
         loop {
             let drawn = self.bits(limit.ilog2() + 1);
             if drawn < limit {
@@ -131,7 +163,7 @@ fn own_generator(this: Value) -> Option<Random> {
 }
 
 /// The limit is positive.
-#[inline]
+#[inline(never)]
 fn below(this: Value, limit: Int) -> Outcome<Int> {
     match own_generator(this) {
         Some(random) => Ok(draw_below(random, limit)),
@@ -139,11 +171,16 @@ fn below(this: Value, limit: Int) -> Outcome<Int> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn draw_below(random: Random, limit: Int) -> Int {
-    if let Some(small) = limit.as_small() {
-        return random.twister.with(|twister| twister.below(small as u64)).into();
+    match limit.as_small() {
+        Some(small) => random.twister.with(|twister| twister.below(small as u64)).into(),
+        None => draw_below_big(random, limit),
     }
+}
+
+#[inline(never)]
+fn draw_below_big(random: Random, limit: Int) -> Int {
     loop {
         let drawn = random.twister.with(|twister| twister.many_bits(limit.bit_length()));
         if drawn < limit {
@@ -207,16 +244,16 @@ fn set_state(this: Random, state: Value) -> Outcome<()> {
     let Some((&next, words)) = state.split_last().filter(|(_, words)| words.len() == WORDS) else {
         return raise!(ValueError, "state vector is the wrong size");
     };
-    let mut twister = Twister { next: Index::argument(next)?.0 as usize, words: [0; WORDS] };
-    if twister.next > WORDS {
+    let (next, mut state) = (Index::argument(next)?.0 as usize, [0; WORDS]);
+    if next > WORDS {
         return raise!(ValueError, "invalid state");
     }
-    for (word, &given) in twister.words.iter_mut().zip(words) {
+    for (word, &given) in state.iter_mut().zip(words) {
         let too_large =
             || raised!(OverflowError, "Python int too large to convert to C unsigned long");
         *word = Int::index(given)?.fit::<u64>().ok_or_else(too_large)? as u32;
     }
-    Ok(this.twister.set(twister))
+    Ok(this.twister.set(Twister::new(next, state)))
 }
 
 library_classes! {
@@ -224,7 +261,7 @@ library_classes! {
         subclassable: true,
         new: Some(|_| {
             // Zeros would give only zeros, should a subclass never seed it.
-            let twister = Global::new(Twister { next: WORDS, words: std::array::from_fn(|index| !index as u32) });
+            let twister = Global::new(Twister::new(WORDS, std::array::from_fn(|index| !index as u32)));
             let object = RandomObject { header: RandomObject::HEADER, twister };
             Ok(Gc::allocate_with_tail(object, 0, Contents::PointerFree).into())
         }),

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{scale, split_exponent};
+use crate::containers::cursor::Cursor;
 use crate::numbers::{Int, to_f64};
 use crate::prelude::*;
 
@@ -20,6 +21,21 @@ fn exact_product(a: f64, b: f64) -> (f64, f64) {
     (a * b, a.mul_add(b, -(a * b)))
 }
 
+/// Runs `work` compiled for the processor's own `mul_add`, if it has one. Otherwise that is a call.
+#[inline(always)]
+fn with_fused_instructions<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("fma") {
+        #[target_feature(enable = "fma")]
+        fn run<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the processor has the instructions.
+        return unsafe { run(work) };
+    }
+    work()
+}
+
 /// Shewchuk's method: the sum so far is held exactly, as floats of growing size that share no bits.
 fn sum_exactly(iterable: Value) -> Outcome<f64> {
     let (mut parts, mut infinities, mut nans) = (Vec::<f64>::with_capacity(32), 0.0, 0.0);
@@ -34,8 +50,10 @@ fn sum_exactly(iterable: Value) -> Outcome<f64> {
         for index in 0..all.len() {
             let error;
             (carried, error) = exact_sum(carried, all[index]);
-            all[kept] = error;
-            kept += usize::from(error != 0.0);
+            if error != 0.0 {
+                all[kept] = error;
+                kept += 1;
+            }
         }
         parts.truncate(kept);
         match carried {
@@ -64,6 +82,14 @@ fn sum_exactly(iterable: Value) -> Outcome<f64> {
 
 /// The Euclidean norm, rounded correctly in all but the rarest cases.
 fn norm(coordinates: &[f64]) -> f64 {
+    with_fused_instructions(
+        #[inline(always)]
+        || exact_norm(coordinates),
+    )
+}
+
+#[inline(always)]
+fn exact_norm(coordinates: &[f64]) -> f64 {
     let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
     if largest.is_finite() && coordinates.iter().any(|x| x.is_nan()) {
         return f64::NAN;
@@ -92,6 +118,7 @@ struct DotProduct([f64; 3]);
 
 impl DotProduct {
     /// Gives nothing unless there is a float, and an integer or another, with a finite outcome.
+    #[inline(always)]
     fn add(self, left: Value, right: Value) -> Option<DotProduct> {
         let real = |value: Value| {
             value.as_float().or_else(|| Some(value.exact::<Int>()?.scaled_to_f64(0)))
@@ -113,8 +140,8 @@ impl DotProduct {
 
 /// Leading products of integers are exact, and the run of floats after them is rounded once.
 fn sum_of_products(left: Value, right: Value) -> Outcome {
-    let (left, right) = (protocol::iterate(left)?, protocol::iterate(right)?);
-    let next = || match (protocol::next(left)?, protocol::next(right)?) {
+    let (mut left, mut right) = (Cursor::new(left)?, Cursor::new(right)?);
+    let mut next = || match (left.next()?, right.next()?) {
         (Some(left), Some(right)) => Ok(Some((left, right))),
         (None, None) => Ok(None),
         _ => raise!(ValueError, "Inputs are not the same length"),
@@ -128,9 +155,17 @@ fn sum_of_products(left: Value, right: Value) -> Outcome {
         (whole, pair) = (sum, next()?);
     }
     let (mut total, mut run) = (Value::from(whole), None::<DotProduct>);
-    while let Some(sum) = pair.and_then(|(left, right)| run.unwrap_or_default().add(left, right)) {
-        (run, pair) = (Some(sum), next()?);
-    }
+    with_fused_instructions(
+        #[inline(always)]
+        || {
+            while let Some((left, right)) = pair
+                && let Some(sum) = run.unwrap_or_default().add(left, right)
+            {
+                (run, pair) = (Some(sum), next()?);
+            }
+            Ok(())
+        },
+    )?;
     if let Some(run) = run {
         total = protocol::binary(Binary::Add, total, run.total().into())?;
     }
@@ -169,7 +204,10 @@ natives! { "math":
         let ([iterable], [start]) = arguments.bind(&["iterable", "/", "*", "start"])?;
         let mut product = start.unwrap_or(Int::ONE.into());
         protocol::for_each(iterable, |item| {
-            product = protocol::binary(Binary::Multiply, product, item)?;
+            product = match product.as_float().zip(item.as_float()) {
+                Some((product, item)) => (product * item).into(),
+                None => protocol::binary(Binary::Multiply, product, item)?,
+            };
             Ok(())
         })?;
         Ok(product)

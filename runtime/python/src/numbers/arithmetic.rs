@@ -1,24 +1,61 @@
 //! Arithmetic on integers of any size.
 //!
-//! Operands of up to two limbs use the processor's 128-bit arithmetic. Longer ones use
-//! [`limbs`] for what is linear, and `dashu` where the algorithm matters more than a copy.
+//! Operands of up to two limbs use the processor's 128-bit arithmetic. For longer ones this module
+//! deals with signs and storage, and others with the magnitudes.
 
 use std::ops::{Add, Mul, Neg, Not, Sub};
 
-use dashu_int::ops::DivRem;
-
+use super::division::{divide, divide_by_limb, remainder_by_limb};
 use super::float_text::compose;
 use super::int::{Draft, Magnitude, check_bit_length};
+use super::multiplication::multiply;
 use super::{Int, division_by_zero, limbs};
 use crate::prelude::*;
 
-/// Up to this many limbs in the shorter factor, long multiplication is the fastest.
-const SHORT_FACTOR: usize = 20;
+routines! {
+    fn int_add(left: Int, right: Int) -> Int {
+        left + right
+    }
+
+    fn int_subtract(left: Int, right: Int) -> Int {
+        left - right
+    }
+
+    fn int_multiply(left: Int, right: Int) -> Int {
+        left * right
+    }
+}
+
+/// The quotient and the remainder of two trimmed magnitudes, with these signs.
+fn divide_magnitudes(left: &[u64], right: &[u64], negative: [bool; 2]) -> (Int, Int) {
+    let mut quotient = Draft::new(left.len() + 1 - right.len());
+    let remainder = if let [limb] = *right {
+        let digits = &mut *quotient;
+        let remainder = divide_by_limb(left, limb, |at, limb| digits[at] = limb);
+        Int::from_double_limb(negative[1], remainder.into())
+    } else {
+        let mut remainder = Draft::new(right.len());
+        divide(&mut quotient, &mut remainder, left, right);
+        remainder.finish(negative[1])
+    };
+    (quotient.finish(negative[0]), remainder)
+}
 
 impl Int {
-    #[inline]
+    #[inline(always)]
     fn add_signed(self, other: Int, subtract: bool) -> Int {
-        if let (Some(left), Some(right)) = (self.as_double_limb(), other.as_double_limb()) {
+        let small = || {
+            let (left, right) = (self.as_small()?, other.as_small()?);
+            Value::small_int(if subtract { left - right } else { left + right })?.exact()
+        };
+        small().unwrap_or_else(|| self.add_short(other, subtract))
+    }
+
+    #[inline(never)]
+    fn add_short(self, other: Int, subtract: bool) -> Int {
+        if let Some(left) = self.as_double_limb()
+            && let Some(right) = other.as_double_limb()
+        {
             let sum = if subtract { left - right } else { left + right };
             return Int::from_double_limb(sum < 0, sum.unsigned_abs());
         }
@@ -27,28 +64,27 @@ impl Int {
 
     #[inline(never)]
     fn add_long(self, other: Int, subtract: bool) -> Int {
-        let (mut large, mut small) = (self.magnitude(), other.magnitude());
-        small.negative ^= subtract;
-        let same_sign = large.negative == small.negative;
-        if if same_sign {
-            large.len() < small.len()
-        } else {
-            limbs::compare(&large, &small).is_lt()
-        } {
-            std::mem::swap(&mut large, &mut small);
+        if other.is_zero() || self.is_zero() && !subtract {
+            return if other.is_zero() { self } else { other };
+        }
+        let (left, right) = (self.magnitude(), other.magnitude());
+        let (mut negative, mut large, mut small) = (left.negative, &*left, &*right);
+        let same_sign = negative == (right.negative != subtract);
+        if large.len() < small.len() || !same_sign && limbs::compare(large, small).is_lt() {
+            (negative, large, small) = (negative == same_sign, small, large);
         }
         let length = large.len();
         let mut result = Draft::new(length + usize::from(same_sign));
         if same_sign {
-            result[length] = limbs::add(&mut result[..length], &large, &small).into();
+            result[length] = limbs::add(&mut result[..length], large, small).into();
         } else {
-            limbs::subtract(&mut result, &large, &small);
+            limbs::subtract(&mut result, large, small);
         }
-        result.finish(large.negative)
+        result.finish(negative)
     }
 
     /// The quotient rounded down, and the remainder with the divisor's sign.
-    #[inline]
+    #[inline(never)]
     pub fn div_mod(self, divisor: Int) -> Outcome<(Int, Int)> {
         if divisor.is_zero() {
             return Err(division_by_zero());
@@ -66,8 +102,24 @@ impl Int {
         }
     }
 
+    /// The quotient of `div_mod`. If it is short, the heads of the operands nearly always decide it.
+    #[inline(never)]
+    pub fn floor_divide(self, divisor: Int) -> Outcome<Int> {
+        let (left, right) = (self.magnitude(), divisor.magnitude());
+        let kept = left.len().checked_sub(right.len()).map(|surplus| surplus + 3);
+        if let Some(dropped @ 4..) = kept.and_then(|kept| right.len().checked_sub(kept)) {
+            let (quotient, rest) =
+                divide_magnitudes(&left[dropped..], &right[dropped..], [false; 2]);
+            // What was dropped from the divisor takes less than `quotient` from the remainder.
+            if rest > quotient {
+                return Ok(if left.negative == right.negative { quotient } else { !quotient });
+            }
+        }
+        Ok(self.div_mod(divisor)?.0)
+    }
+
     /// The quotient rounded toward zero, and the remainder with the dividend's sign.
-    fn div_rem(self, divisor: Int) -> (Int, Int) {
+    pub(super) fn div_rem(self, divisor: Int) -> (Int, Int) {
         if let (Some(left), Some(right)) = (self.as_double_limb(), divisor.as_double_limb()) {
             let quotient = left / right;
             return (quotient.into(), (left - quotient * right).into());
@@ -77,30 +129,16 @@ impl Int {
         match *right {
             _ if limbs::compare(&left, &right).is_lt() => (Int::ZERO, self),
             [1] => (if right.negative { -self } else { self }, Int::ZERO),
-            [limb] => {
-                let mut quotient = Draft::new(left.len());
-                let digits = &mut *quotient;
-                let remainder = limbs::divide_by_limb(&left, limb, |at, limb| digits[at] = limb);
-                (quotient.finish(negative), Int::from_double_limb(left.negative, remainder.into()))
-            }
-            _ => {
-                let (quotient, remainder) = self.to_ubig().div_rem(divisor.to_ubig());
-                (Int::from_ubig(negative, &quotient), Int::from_ubig(left.negative, &remainder))
-            }
+            _ => divide_magnitudes(&left, &right, [negative, left.negative]),
         }
     }
 
     /// The remainder of `div_mod`, without making the quotient where that is simple.
+    #[inline(never)]
     pub fn modulo(self, divisor: Int) -> Outcome<Int> {
         let (left, right) = (self.magnitude(), divisor.magnitude());
         let [limb] = *right else { return Ok(self.div_mod(divisor)?.1) };
-        let mut remainder = match *left {
-            [] => 0,
-            [low, ..] if limb.is_power_of_two() => low & (limb - 1),
-            [low] => low % limb,
-            [low, high] => ((u128::from(high) << 64 | u128::from(low)) % u128::from(limb)) as u64,
-            _ => limbs::divide_by_limb(&left, limb, |_, _| {}),
-        };
+        let mut remainder = remainder_by_limb(&left, limb);
         if remainder != 0 && left.negative != right.negative {
             remainder = limb - remainder;
         }
@@ -108,6 +146,7 @@ impl Int {
     }
 
     /// The float nearest to the exact quotient.
+    #[inline(never)]
     pub fn true_divide(self, divisor: Int) -> Outcome<f64> {
         if divisor.is_zero() {
             return Err(division_by_zero());
@@ -128,6 +167,7 @@ impl Int {
     }
 
     /// The exponent is not negative.
+    #[inline(never)]
     pub fn power(self, exponent: Int) -> Outcome<Int> {
         let machine = || self.as_double_limb()?.checked_pow(exponent.fit()?);
         if let Some(result) = machine() {
@@ -144,10 +184,48 @@ impl Int {
                 Int::from_double_limb(negative, 1).shifted_left((bits - 1) * exponent as u64)
             );
         }
-        Ok(Int::from_ubig(negative, &self.to_ubig().pow(exponent)))
+        let twos = limbs::trailing_zeros(&self.magnitude());
+        let odd_part = self.shifted_right(twos).power_with(&[exponent as u64], &mut Int::mul);
+        Ok(odd_part.shifted_left(twos * exponent as u64))
+    }
+
+    /// Raises to a power that is not 0, taking the exponent's bits in windows that end with a 1.
+    pub(super) fn power_with(
+        self,
+        exponent: &[u64],
+        multiply: &mut dyn FnMut(Int, Int) -> Int,
+    ) -> Int {
+        let mut end = limbs::bit_length(exponent);
+        let width = match end {
+            ..32 => 1,
+            32..96 => 3,
+            96..256 => 4,
+            _ => 5,
+        };
+        let mut odd_powers = [self; 16];
+        if width > 1 {
+            let square = multiply(self, self);
+            (1..1 << (width - 1))
+                .for_each(|at| odd_powers[at] = multiply(odd_powers[at - 1], square));
+        }
+        let mut result = None;
+        while end > 0 {
+            let size = end.min(width);
+            let window = limbs::bits_at(exponent, end - size) & ((1 << size) - 1);
+            let is_set = window >> (size - 1) != 0;
+            let taken = if is_set { size - u64::from(window.trailing_zeros()) } else { 1 };
+            result = result.map(|result| (0..taken).fold(result, |it, _| multiply(it, it)));
+            if is_set {
+                let factor = odd_powers[(window >> (size - taken) >> 1) as usize];
+                result = Some(result.map_or(factor, |result| multiply(result, factor)));
+            }
+            end -= taken;
+        }
+        result.unwrap_or(Int::ONE)
     }
 
     /// `<<`, for a count that the program chose.
+    #[inline(never)]
     pub fn shift_left(self, count: Int) -> Outcome<Int> {
         let size = shift_count(count)?;
         if !self.is_zero() && size > u32::MAX.into() {
@@ -156,6 +234,7 @@ impl Int {
         Ok(self.shifted_left(size))
     }
 
+    #[inline(never)]
     pub fn shifted_left(self, count: u64) -> Int {
         let magnitude = self.magnitude();
         match *magnitude {
@@ -175,12 +254,16 @@ impl Int {
     }
 
     /// `>>`, for a count that the program chose.
+    #[inline(never)]
     pub fn shift_right(self, count: Int) -> Outcome<Int> {
         Ok(self.shifted_right(shift_count(count)?))
     }
 
+    #[inline(never)]
     pub fn shifted_right(self, count: u64) -> Int {
-        if let Some(value) = self.as_double_limb() {
+        if count == 0 {
+            return self;
+        } else if let Some(value) = self.as_double_limb() {
             return (value >> count.min(127)).into();
         }
         let magnitude = self.magnitude();
@@ -195,7 +278,7 @@ impl Int {
     }
 
     /// `&`, `|` or `^`, as if on two's complements of endless length.
-    #[inline]
+    #[inline(never)]
     pub fn bitwise(self, other: Int, combine: impl Fn(u64, u64) -> u64) -> Int {
         if let (Some(left), Some(right)) = (self.as_double_limb(), other.as_double_limb()) {
             let high = combine((left >> 64) as u64, (right >> 64) as u64);
@@ -220,11 +303,8 @@ impl Int {
             rest.copy_from_slice(&long[short.len()..length]);
             return result.finish(false);
         }
-        let mut result = Draft::new(length + 1);
-        let pairs = twos_complement(&long).zip(twos_complement(&short));
-        for (out, (left, right)) in result.iter_mut().zip(pairs) {
-            *out = combine(left, right);
-        }
+        let [mut result, other] = [&long, &short].map(|it| twos_complement(it, length + 1));
+        result.iter_mut().zip(&*other).for_each(|(out, &limb)| *out = combine(*out, limb));
         if negative {
             limbs::negate(&mut result);
         }
@@ -232,14 +312,13 @@ impl Int {
     }
 }
 
-/// The endless limbs of a number's two's complement.
-pub(super) fn twos_complement(magnitude: &Magnitude) -> impl Iterator<Item = u64> {
-    let (flip, mut carry) = (u64::from(magnitude.negative).wrapping_neg(), magnitude.negative);
-    magnitude.iter().chain(std::iter::repeat(&0)).map(move |&limb| {
-        let sum;
-        (sum, carry) = (limb ^ flip).overflowing_add(carry.into());
-        sum
-    })
+/// The first limbs of a number's two's complement.
+pub(super) fn twos_complement(magnitude: &Magnitude, length: usize) -> Draft {
+    let mut draft = Draft::padded(&magnitude[..length.min(magnitude.len())], length);
+    if magnitude.negative {
+        limbs::negate(&mut draft);
+    }
+    draft
 }
 
 fn shift_count(count: Int) -> Outcome<u64> {
@@ -249,6 +328,7 @@ fn shift_count(count: Int) -> Outcome<u64> {
 impl Add for Int {
     type Output = Int;
 
+    #[inline]
     fn add(self, other: Int) -> Int {
         self.add_signed(other, false)
     }
@@ -257,6 +337,7 @@ impl Add for Int {
 impl Sub for Int {
     type Output = Int;
 
+    #[inline]
     fn sub(self, other: Int) -> Int {
         self.add_signed(other, true)
     }
@@ -281,23 +362,21 @@ impl Not for Int {
 impl Mul for Int {
     type Output = Int;
 
+    #[inline(never)]
     fn mul(self, other: Int) -> Int {
         let (left, right) = (self.magnitude(), other.magnitude());
         let negative = left.negative != right.negative;
-        let (long, short) =
-            if left.len() < right.len() { (&*right, &*left) } else { (&*left, &*right) };
-        match (long, short) {
-            (_, []) => Int::ZERO,
+        match (&*left, &*right) {
+            ([], _) | (_, []) => Int::ZERO,
             (&[left], &[right]) => {
                 Int::from_double_limb(negative, u128::from(left) * u128::from(right))
             }
-            _ if short.len() <= SHORT_FACTOR => {
-                let mut product = Draft::new(long.len() + short.len());
-                limbs::multiply(&mut product, long, short);
+            (_, [1]) if !right.negative => self,
+            (left, right) => {
+                let mut product = Draft::new(left.len() + right.len());
+                multiply(&mut product, left, right);
                 product.finish(negative)
             }
-            _ if Value::from(self) == other.into() => Int::from_ubig(false, &self.to_ubig().sqr()),
-            _ => Int::from_ubig(negative, &(self.to_ubig() * other.to_ubig())),
         }
     }
 }

@@ -93,6 +93,15 @@ impl Draft {
         Draft { object: Gc::allocate_with_tail(object, 8 * length, Contents::PointerFree), length }
     }
 
+    /// Starts with these limbs, and then zeros.
+    pub fn padded(limbs: &[u64], length: usize) -> Draft {
+        let mut draft = Draft::new(length);
+        let (used, rest) = draft.split_at_mut(limbs.len());
+        used.copy_from_slice(limbs);
+        rest.fill(0);
+        draft
+    }
+
     #[inline(always)]
     pub fn finish(self, negative: bool) -> Int {
         let limbs = limbs::trimmed(&self);
@@ -100,7 +109,14 @@ impl Draft {
         if let (..=1, Some(small)) = (limbs.len(), Int::try_small(negative, low)) {
             return small;
         }
-        let length = limbs.len() as i32;
+        let length = limbs.len();
+        self.seal(negative, length)
+    }
+
+    /// The first `length` limbs are trimmed, and too large for a small integer.
+    #[inline(always)]
+    fn seal(self, negative: bool, length: usize) -> Int {
+        let length = length as i32;
         // SAFETY: nothing else refers to the object yet.
         unsafe { (*self.object.raw()).header.aux = if negative { -length } else { length } as u32 };
         Int(self.object.into())
@@ -152,26 +168,21 @@ impl Int {
         Value::small_int(if negative { -value } else { value }).map(Int)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn from_double_limb(negative: bool, magnitude: u128) -> Int {
-        Int::try_small(negative, magnitude).unwrap_or_else(|| match (magnitude >> 64) as u64 {
-            0 => Int::from_limbs(negative, &[magnitude as u64]),
-            high => Int::from_limbs(negative, &[magnitude as u64, high]),
+        Int::try_small(negative, magnitude).unwrap_or_else(|| {
+            let (mut draft, high) = (Draft::new(2), (magnitude >> 64) as u64);
+            draft.copy_from_slice(&[magnitude as u64, high]);
+            draft.seal(negative, 1 + usize::from(high != 0))
         })
     }
 
-    #[inline(always)]
     pub fn from_limbs(negative: bool, limbs: &[u64]) -> Int {
-        let mut draft = Draft::new(limbs.len());
-        draft.copy_from_slice(limbs);
-        draft.finish(negative)
+        Draft::padded(limbs, limbs.len()).finish(negative)
     }
 
     pub fn from_ubig(negative: bool, magnitude: &UBig) -> Int {
-        match u128::try_from(magnitude) {
-            Ok(magnitude) => Int::from_double_limb(negative, magnitude),
-            Err(_) => Int::from_limbs(negative, magnitude.as_words()),
-        }
+        Int::from_limbs(negative, magnitude.as_words())
     }
 
     /// Its absolute value.

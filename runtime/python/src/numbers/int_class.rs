@@ -2,7 +2,7 @@
 
 use super::arithmetic::twos_complement;
 use super::int::{Draft, check_bit_length};
-use super::int_text::{numeric_text, parse};
+use super::int_text::{numeric_text, parse, plain_decimal};
 use super::{Int, call_override, construct_as, float, limbs, satisfies};
 use crate::prelude::*;
 use crate::text::{self, Bytes, str_argument};
@@ -54,6 +54,10 @@ pub const BOOL_SLOTS: Slots = Slots {
 };
 
 routines! {
+    fn to_int(value: Value) -> Outcome<Int> {
+        convert(value)
+    }
+
     fn int_from_signed(value: i64) -> Value {
         value.into()
     }
@@ -128,7 +132,9 @@ impl Int {
 }
 
 fn convert(value: Value) -> Outcome<Int> {
-    if let Some(int) = Int::from_number(value)? {
+    if let Some(digits) = value.exact().and_then(Str::as_ascii).and_then(plain_decimal) {
+        return Ok(digits.into());
+    } else if let Some(int) = Int::from_number(value)? {
         return Ok(int);
     }
     match numeric_text(value) {
@@ -172,7 +178,7 @@ impl Int {
             Binary::Subtract => self - other,
             Binary::Multiply => self * other,
             Binary::Divide => return self.true_divide(other).map(Value::from),
-            Binary::FloorDivide => self.div_mod(other)?.0,
+            Binary::FloorDivide => self.floor_divide(other)?,
             Binary::Modulo => self.modulo(other)?,
             Binary::Power if other.is_negative() => {
                 return float::power(self.to_f64()?, other.to_f64()?);
@@ -223,10 +229,13 @@ fn to_bytes(int: Int, length: usize, big_endian: bool, signed: bool) -> Outcome<
     if (bits + u64::from(signed && !int.is_zero())).div_ceil(8) > length as u64 {
         return raise!(OverflowError, "int too big to convert");
     }
+    let limbs = twos_complement(&int.magnitude(), length.div_ceil(8).min(int.magnitude().len()));
     Bytes::try_fill(length, |bytes| {
-        for (chunk, limb) in bytes.chunks_mut(8).zip(twos_complement(&int.magnitude())) {
-            chunk.copy_from_slice(&limb.to_le_bytes()[..chunk.len()]);
-        }
+        // SAFETY: any memory can be read as bytes, and both targets are little-endian.
+        let (_, digits, _) = unsafe { limbs.align_to::<u8>() };
+        let (used, rest) = bytes.split_at_mut(length.min(digits.len()));
+        used.copy_from_slice(&digits[..used.len()]);
+        rest.fill(u8::from(int.is_negative()).wrapping_neg());
         if big_endian {
             bytes.reverse();
         }

@@ -1,15 +1,14 @@
 //! Integers to and from text, and the limit on the digits of such a conversion.
 
 use std::borrow::Cow;
-use std::io::Write;
 
-use dashu_int::UBig;
-
+use super::division::divide_by_limb;
 use super::float_text::split_sign;
+use super::int::Draft;
 use super::{Int, limbs};
 use crate::prelude::*;
 use crate::state::Global;
-use crate::text::{Text, Units, bytes_like, unicode};
+use crate::text::{Text, bytes_like, short, unicode};
 
 /// The most digits in a base that is not a power of two, or 0 for no limit.
 static MAX_DIGITS: Global<usize> = Global::new(4300);
@@ -36,28 +35,120 @@ fn limit_exceeded_by(digits: usize) -> Option<usize> {
 }
 
 /// Up to this many limbs, which are fewer digits than any limit, plain division is the fastest.
-const SHORT: usize = 32;
+const SHORT: usize = 16;
+/// The most decimal digits that always fit a limb.
+const GROUP: usize = 19;
 
-fn write_short_decimal(out: &mut Vec<u8>, magnitude: &[u64]) {
-    const DIGITS: usize = 19;
+/// The eight decimal digits of a number below 10^8, as bytes from 0 to 9 in little-endian order.
+/// Each step halves all the fields of the word at once.
+#[inline(always)]
+fn eight_digits(number: u64) -> u64 {
+    let fours = (number / 10_000) | (number % 10_000) << 32;
+    let hundreds = (fours * 10_486) >> 20 & 0x7f_0000_007f;
+    let twos = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
+    tens | (twos - 10 * tens) << 8
+}
+
+/// The text of a small integer, as a word and its length.
+#[inline(always)]
+pub fn short_decimal(number: i64) -> (u128, usize) {
+    const EIGHT: u64 = 100_000_000;
+    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+    let stripped = |number: u64| {
+        let digits = eight_digits(number);
+        let zeros = (digits | 1 << 56).trailing_zeros() & !7;
+        (u128::from((digits | ZEROS) >> zeros), 8 - zeros as usize / 8)
+    };
+    let size = number.unsigned_abs();
+    let (text, length) = if size < EIGHT {
+        stripped(size)
+    } else {
+        let (head, length) = stripped(size / EIGHT);
+        (head | u128::from(eight_digits(size % EIGHT) | ZEROS) << (8 * length), length + 8)
+    };
+    if number < 0 { (text << 8 | u128::from(b'-'), length + 1) } else { (text, length) }
+}
+
+/// Appends at least `width` digits.
+fn write_short_decimal(out: &mut Vec<u8>, magnitude: &[u64], width: usize) {
     let (mut rest, mut length, mut groups, mut count) =
         ([0; SHORT], magnitude.len(), [0; SHORT + 1], 0);
     rest[..length].copy_from_slice(magnitude);
     while length > 1 {
         let dividend = rest;
-        groups[count] =
-            limbs::divide_by_limb(&dividend[..length], 10u64.pow(DIGITS as u32), |at, limb| {
-                rest[at] = limb
-            });
+        let store = |at: usize, limb| rest[at] = limb;
+        groups[count] = divide_by_limb(&dividend[..length], 10u64.pow(GROUP as u32), store);
         (length, count) = (limbs::trimmed(&rest[..length]).len(), count + 1);
     }
-    let mut buffer = itoa::Buffer::new();
-    out.extend_from_slice(buffer.format(rest[0]).as_bytes());
-    for &group in groups[..count].iter().rev() {
+    let mut write = |group: u64, width: usize| {
+        let mut buffer = itoa::Buffer::new();
         let digits = buffer.format(group).as_bytes();
-        out.resize(out.len() + DIGITS - digits.len(), b'0');
+        out.resize(out.len() + width.saturating_sub(digits.len()), b'0');
         out.extend_from_slice(digits);
+    };
+    write(rest[0], width.saturating_sub(GROUP * count));
+    groups[..count].iter().rev().for_each(|&group| write(group, GROUP));
+}
+
+/// `unit`, its square and so on, up to the last that has at most this many limbs.
+fn repeated_squares(unit: u64, most: usize) -> &'static [Int] {
+    let (powers, mut power) = (Buffer::from_slice(&[Int::from(unit)]), Int::from(unit));
+    while 2 * power.magnitude().len() <= most {
+        power = power * power;
+        powers.push(power);
     }
+    powers.as_slice()
+}
+
+/// Appends at least `width` digits, by halves. `powers` are the squares of a group's unit.
+fn write_decimal(out: &mut Vec<u8>, number: Int, width: usize, powers: &[Int]) {
+    let magnitude = number.magnitude();
+    let is_short_enough = |power: &Int| 3 * power.magnitude().len() <= 2 * magnitude.len();
+    let Some(level) = powers.iter().rposition(is_short_enough).filter(|_| magnitude.len() > SHORT)
+    else {
+        return write_short_decimal(out, &magnitude, width);
+    };
+    let ((high, low), low_width) = (number.div_rem(powers[level]), GROUP << level);
+    write_decimal(out, high, width.saturating_sub(low_width), powers);
+    write_decimal(out, low, low_width, powers);
+}
+
+/// The number with these digits, least significant first, in the base whose squares are `powers`.
+fn from_groups(groups: &[u64], powers: &[Int]) -> Int {
+    if groups.len() <= SHORT {
+        let (mut number, unit) = (Draft::padded(&[], groups.len()), powers[0].magnitude()[0]);
+        for (length, &group) in groups.iter().rev().enumerate() {
+            let mut carry = group;
+            for limb in &mut number[..=length] {
+                (*limb, carry) = limb.carrying_mul(unit, carry);
+            }
+        }
+        return number.finish(false);
+    }
+    let level = ((groups.len() - 1).ilog2() as usize).min(powers.len() - 1);
+    let (low, high) = groups.split_at(1 << level);
+    from_groups(high, powers) * powers[level] + from_groups(low, powers)
+}
+
+/// `digits` are valid, and have no underscores.
+fn from_digits(digits: &[u8], radix: u32) -> Int {
+    let value = |byte: u8| u64::from(char::from(byte).to_digit(36).unwrap_or(0));
+    if radix.is_power_of_two() {
+        let step = radix.ilog2() as usize;
+        let mut number = Draft::padded(&[], digits.len() * step / 64 + 2);
+        for (index, &byte) in digits.iter().rev().enumerate() {
+            let (at, bits) = (index * step / 64, u128::from(value(byte)) << (index * step % 64));
+            number[at] |= bits as u64;
+            number[at + 1] = (bits >> 64) as u64;
+        }
+        return number.finish(false);
+    }
+    let (radix, size) = (u64::from(radix), u64::MAX.ilog(radix.into()));
+    let read = |group: &[u8]| group.iter().fold(0, |sum, &byte| sum * radix + value(byte));
+    let groups: Vec<u64> = digits.rchunks(size as usize).map(read).collect();
+    let most = if groups.len() <= SHORT { 0 } else { groups.len() };
+    from_groups(&groups, repeated_squares(radix.pow(size), most))
 }
 
 impl Int {
@@ -84,12 +175,13 @@ impl Int {
                 }
             }
             [limb] => out.extend_from_slice(itoa::Buffer::new().format(limb).as_bytes()),
-            _ if magnitude.len() <= SHORT => write_short_decimal(out, &magnitude),
+            _ if magnitude.len() <= SHORT => write_short_decimal(out, &magnitude, 0),
             _ => {
                 let start = out.len();
                 let fewest_digits = (bits * 3 / 10) as usize;
                 if limit_exceeded_by(fewest_digits).is_none() {
-                    _ = write!(out, "{}", self.to_ubig());
+                    let powers = repeated_squares(10u64.pow(GROUP as u32), magnitude.len() * 2 / 3);
+                    write_decimal(out, self.abs(), 0, powers);
                 }
                 if let Some(limit) = limit_exceeded_by(fewest_digits.max(out.len() - start)) {
                     return raise!(
@@ -102,11 +194,16 @@ impl Int {
         Ok(())
     }
 
+    #[inline(never)]
+    pub fn small_to_str(small: i64) -> Str {
+        let (text, length) = short_decimal(small);
+        Str::from_ascii_word(text, length)
+    }
+
     /// With a sign, and a prefix such as `0x`.
     pub fn to_str(self, radix: u32, prefix: &str) -> Outcome<Str> {
         if let (Some(small), 10) = (self.as_small(), radix) {
-            let mut digits = itoa::Buffer::new();
-            return Ok(Str::from_units(Units::Ascii(digits.format(small).as_bytes())));
+            return Ok(Int::small_to_str(small));
         }
         let mut out = crate::text::StrBuilder::new();
         out.tail().extend(self.is_negative().then_some(b'-'));
@@ -132,6 +229,20 @@ pub fn numeric_text(value: Value) -> Option<Cow<'static, [u8]>> {
     };
     let text: Vec<u8> = string.units().iter().map(translate).collect();
     Some(Text::trim_bytes(&text).to_vec().into())
+}
+
+/// The value of up to eight decimal digits with nothing around them, without a loop.
+#[inline(always)]
+pub fn plain_decimal(text: &str) -> Option<i64> {
+    const ONES: u64 = u64::MAX / 255;
+    let word = short::load(text.as_bytes()).filter(|_| text.len() <= 8)? as u64;
+    let digits = (word ^ (ONES * u64::from(b'0'))) << (64 - 8 * text.len());
+    if (digits + ONES * (0x80 - 10)) & (ONES << 7) != 0 {
+        return None;
+    }
+    let twos = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((fours & 0xffff) * 10_000 + (fours >> 32)) as i64)
 }
 
 /// Gives nothing for an invalid literal. Base 0 takes the base from the prefix.
@@ -190,6 +301,7 @@ fn parse_any(negative: bool, text: &[u8], base: u32) -> Outcome<Option<Int>> {
     if let Some(size) = machine {
         return Ok(Some(Int::from_double_limb(negative, size.into())));
     }
-    let size = str::from_utf8(text).ok().and_then(|text| UBig::from_str_radix(text, radix).ok());
-    Ok(size.map(|size| Int::from_ubig(negative, &size)))
+    let digits: Vec<u8> = text.iter().copied().filter(|&byte| byte != b'_').collect();
+    let size = from_digits(&digits, radix);
+    Ok(Some(if negative { -size } else { size }))
 }

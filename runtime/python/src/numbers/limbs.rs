@@ -1,8 +1,18 @@
 //! Arithmetic on magnitudes: slices of 64-bit limbs, least significant first. These are the
-//! operations that take linear time or have a short operand, and they write straight into a result.
+//! operations that take linear time, and they write straight into a result.
+//!
+//! The loops take limbs in groups, within which a carry stays in the processor's flag.
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
+/// Zeros to work in.
+pub fn scratch(length: usize) -> SmallVec<[u64; 32]> {
+    SmallVec::from_elem(0, length)
+}
+
+#[inline]
 pub fn trimmed(mut limbs: &[u64]) -> &[u64] {
     while let [rest @ .., 0] = limbs {
         limbs = rest;
@@ -32,35 +42,75 @@ pub fn any_bit_below(limbs: &[u64], end: u64) -> bool {
         || whole.iter().any(|&limb| limb != 0)
 }
 
+/// The number is not zero.
+pub fn trailing_zeros(limbs: &[u64]) -> u64 {
+    let whole = limbs.iter().take_while(|&&limb| limb == 0).count();
+    64 * whole as u64 + u64::from(limbs[whole].trailing_zeros())
+}
+
 /// `out` is as long as `long`. Gives the carry.
+#[inline]
 pub fn add(out: &mut [u64], long: &[u64], short: &[u64]) -> bool {
-    ripple(out, long, short, u64::carrying_add)
+    assert!(out.len() == long.len());
+    // SAFETY: both have this length.
+    unsafe { ripple::<false>(out.as_mut_ptr(), long.as_ptr(), long.len(), short) }
 }
 
-/// `out` is as long as `large`, which is no less than `small`.
-pub fn subtract(out: &mut [u64], large: &[u64], small: &[u64]) {
-    ripple(out, large, small, u64::borrowing_sub);
+/// `out` is as long as `long`. Gives the borrow.
+#[inline]
+pub fn subtract(out: &mut [u64], long: &[u64], short: &[u64]) -> bool {
+    assert!(out.len() == long.len());
+    // SAFETY: both have this length.
+    unsafe { ripple::<true>(out.as_mut_ptr(), long.as_ptr(), long.len(), short) }
 }
 
-#[inline(always)]
-fn ripple(
-    out: &mut [u64],
-    long: &[u64],
+pub fn add_in_place(long: &mut [u64], short: &[u64]) -> bool {
+    let start = long.as_mut_ptr();
+    // SAFETY: it has this length.
+    unsafe { ripple::<false>(start, start, long.len(), short) }
+}
+
+pub fn subtract_in_place(long: &mut [u64], short: &[u64]) -> bool {
+    let start = long.as_mut_ptr();
+    // SAFETY: it has this length.
+    unsafe { ripple::<true>(start, start, long.len(), short) }
+}
+
+/// # Safety
+/// `out` and `long` have `length` limbs each, and are either the same or apart.
+#[inline(never)]
+unsafe fn ripple<const SUBTRACTS: bool>(
+    out: *mut u64,
+    long: *const u64,
+    length: usize,
     short: &[u64],
-    step: impl Fn(u64, u64, bool) -> (u64, bool),
 ) -> bool {
-    let mut carry = false;
-    // Within a group the carry stays in the processor's flag.
-    let (groups, _) = short.as_chunks::<4>();
-    for ((out, long), short) in
-        out.as_chunks_mut::<4>().0.iter_mut().zip(long.as_chunks::<4>().0).zip(groups)
-    {
-        for index in 0..4 {
-            (out[index], carry) = step(long[index], short[index], carry);
+    const GROUP: usize = 8;
+    assert!(short.len() <= length);
+    let step = |at: usize, limb: u64, carry: bool| {
+        let combine = if SUBTRACTS { u64::borrowing_sub } else { u64::carrying_add };
+        // SAFETY: each position is below the length.
+        unsafe {
+            let (result, carry) = combine(long.add(at).read(), limb, carry);
+            out.add(at).write(result);
+            carry
+        }
+    };
+    let ((groups, rest), mut at, mut carry) = (short.as_chunks::<GROUP>(), 0, false);
+    for group in groups {
+        for &limb in group {
+            (carry, at) = (step(at, limb, carry), at + 1);
         }
     }
-    for index in 4 * groups.len()..long.len() {
-        (out[index], carry) = step(long[index], short.get(index).copied().unwrap_or(0), carry);
+    for &limb in rest {
+        (carry, at) = (step(at, limb, carry), at + 1);
+    }
+    while at < length && (carry || length - at <= 2) {
+        (carry, at) = (step(at, 0, carry), at + 1);
+    }
+    if at < length && out.cast_const() != long {
+        // SAFETY: the caller's promise.
+        unsafe { out.add(at).copy_from_nonoverlapping(long.add(at), length - at) };
     }
     carry
 }
@@ -80,51 +130,55 @@ pub fn negate(limbs: &mut [u64]) {
     increment(limbs);
 }
 
-/// `out` is as long as both together, and `short` is not empty.
-pub fn multiply(out: &mut [u64], long: &[u64], short: &[u64]) {
-    let mut carry = 0;
-    for (out, &limb) in out.iter_mut().zip(long) {
-        (*out, carry) = limb.carrying_mul(short[0], carry);
-    }
-    out[long.len()] = carry;
-    for (row, &factor) in short.iter().enumerate().skip(1) {
-        let mut carry = 0;
-        for (out, &limb) in out[row..].iter_mut().zip(long) {
-            (*out, carry) = limb.carrying_mul_add(factor, *out, carry);
-        }
-        out[row + long.len()] = carry;
-    }
+/// Sets the start of `out` to `limbs * factor`, and gives the limb that is carried out.
+#[inline(never)]
+pub fn scale(out: &mut [u64], limbs: &[u64], factor: u64) -> u64 {
+    merge_product(out, limbs, factor, |_, product, _| (product, false))
 }
 
-/// Hands each limb of the quotient, with its index, to `store`, and gives the remainder.
-///
-/// It multiplies by a reciprocal, as in Möller and Granlund's "Improved division by invariant
-/// integers", which needs the divisor's top bit set: both operands are shifted to make it so.
-#[inline]
-pub fn divide_by_limb(limbs: &[u64], divisor: u64, mut store: impl FnMut(usize, u64)) -> u64 {
-    let shift = divisor.leading_zeros();
-    let divisor = divisor << shift;
-    let reciprocal =
-        ((u128::from(!divisor) << 64 | u128::from(u64::MAX)) / u128::from(divisor)) as u64;
-    let spill = |limb: u64| limb >> 1 >> (63 - shift);
-    let mut remainder = limbs.last().map_or(0, |&top| spill(top));
-    for index in (0..limbs.len()).rev() {
-        let next = limbs[index] << shift | index.checked_sub(1).map_or(0, |at| spill(limbs[at]));
-        let estimate = (u128::from(remainder) * u128::from(reciprocal))
-            .wrapping_add(u128::from(remainder) << 64 | u128::from(next));
-        let mut quotient = ((estimate >> 64) as u64).wrapping_add(1);
-        remainder = next.wrapping_sub(quotient.wrapping_mul(divisor));
-        let over = remainder > estimate as u64;
-        quotient = quotient.wrapping_sub(over.into());
-        remainder =
-            std::hint::select_unpredictable(over, remainder.wrapping_add(divisor), remainder);
-        if remainder >= divisor {
-            quotient += 1;
-            remainder -= divisor;
+/// The same, but adds the product.
+#[inline(never)]
+pub fn add_scaled(out: &mut [u64], limbs: &[u64], factor: u64) -> u64 {
+    merge_product(out, limbs, factor, u64::carrying_add)
+}
+
+/// The same, but subtracts it.
+#[inline(never)]
+pub fn subtract_scaled(out: &mut [u64], limbs: &[u64], factor: u64) -> u64 {
+    merge_product(out, limbs, factor, u64::borrowing_sub)
+}
+
+#[inline(always)]
+fn merge_product(
+    out: &mut [u64],
+    limbs: &[u64],
+    factor: u64,
+    merge: impl Fn(u64, u64, bool) -> (u64, bool),
+) -> u64 {
+    const GROUP: usize = 4;
+    let (outs, last_outs) = out[..limbs.len()].as_chunks_mut::<GROUP>();
+    let ((groups, rest), mut high) = (limbs.as_chunks::<GROUP>(), 0);
+    for (out, group) in outs.iter_mut().zip(groups) {
+        // Multiplying changes the flag, so it comes first, and each chain of carries in turn.
+        let products = group.map(|limb| limb.carrying_mul(factor, 0));
+        let (mut sums, mut carry, mut merged_carry) = ([0; GROUP], false, false);
+        for at in 0..GROUP {
+            (sums[at], carry) = products[at].0.carrying_add(high, carry);
+            high = products[at].1;
         }
-        store(index, quotient);
+        high += u64::from(carry);
+        for at in 0..GROUP {
+            (out[at], merged_carry) = merge(out[at], sums[at], merged_carry);
+        }
+        high += u64::from(merged_carry);
     }
-    remainder >> shift
+    for (out, limb) in last_outs.iter_mut().zip(rest) {
+        let (low, carry);
+        (low, high) = limb.carrying_mul(factor, high);
+        (*out, carry) = merge(*out, low, false);
+        high += u64::from(carry);
+    }
+    high
 }
 
 /// `out` is one limb longer, and `shift` is below 64.

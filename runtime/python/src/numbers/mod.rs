@@ -3,13 +3,16 @@
 mod arithmetic;
 mod builtins;
 pub mod complex;
+mod division;
 pub mod float;
 pub mod float_text;
+mod gcd;
 pub mod int;
 mod int_class;
 pub mod int_text;
 mod limbs;
 mod modular;
+mod multiplication;
 
 use std::cmp::Ordering;
 

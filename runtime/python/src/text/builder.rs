@@ -3,15 +3,18 @@
 use std::fmt;
 use std::iter::repeat_n;
 
+use super::short;
 use super::str::check_length;
-use super::units::{Units, copy_bytes, leading};
+use super::units::{Units, leading};
+use crate::numbers::int_text::short_decimal;
 use crate::prelude::*;
 use crate::state::Global;
 
 /// Buffers that builders have finished with, so that most need no allocation.
 static SPARE: Global<Vec<Vec<u8>>> = Global::new(Vec::new());
+static SPARE_WIDE: Global<Vec<u32>> = Global::new(Vec::new());
 const MOST_SPARE: usize = 8;
-const LARGEST_SPARE: usize = 1 << 16;
+const LARGEST_SPARE: usize = 1 << 19;
 
 /// Its text is `wide` and then `tail`, so a narrow piece is appended in the same way whatever came
 /// before it.
@@ -42,7 +45,7 @@ impl StrBuilder {
         &mut self.tail
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn push(&mut self, string: Str) {
         self.push_units(string.units());
     }
@@ -57,16 +60,29 @@ impl StrBuilder {
     }
 
     fn push_decoded(&mut self, text: &str) {
-        fn decode<T>(out: &mut Vec<T>, mut text: &str, unit: impl Fn(u32) -> T) {
+        #[inline(always)]
+        fn decode<T>(out: &mut Vec<T>, text: &str, unit: impl Fn(u32) -> T) {
             out.reserve(text.len());
-            while !text.is_empty() {
-                let (ascii, rest) = text.split_at(leading(text.as_bytes(), |byte| byte.is_ascii()));
-                out.extend(ascii.bytes().map(|byte| unit(byte.into())));
-                let mut chars = rest.chars();
-                while chars.as_str().as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
-                    out.extend(chars.next().map(|char| unit(char.into())));
+            let (room, mut count, mut chars) = (out.spare_capacity_mut(), 0, text.chars());
+            loop {
+                if let Some(ascii) =
+                    chars.as_str().as_bytes().first_chunk::<8>().filter(|it| it.is_ascii())
+                {
+                    room[count..count + 8]
+                        .iter_mut()
+                        .zip(ascii)
+                        .for_each(|(out, &byte)| _ = out.write(unit(byte.into())));
+                    (count, chars) = (count + 8, chars.as_str()[8..].chars());
+                    continue;
                 }
-                text = chars.as_str();
+                for char in chars.by_ref().take(8) {
+                    room[count].write(unit(char.into()));
+                    count += 1;
+                }
+                if chars.as_str().is_empty() {
+                    // SAFETY: that many have been written.
+                    return unsafe { out.set_len(out.len() + count) };
+                }
             }
         }
         // A code point above U+00FF starts with a higher byte.
@@ -77,20 +93,29 @@ impl StrBuilder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_units(&mut self, units: Units<'_>) {
         match units {
             Units::Wide(codes) => self.push_wide(codes),
-            Units::Ascii(bytes) | Units::Latin1(bytes) => {
-                self.tail.reserve(bytes.len());
-                // SAFETY: there is room, and the bytes are written before they are counted.
-                unsafe {
-                    let end = self.tail.as_mut_ptr().add(self.tail.len());
-                    copy_bytes(std::slice::from_raw_parts_mut(end, bytes.len()), bytes);
-                    self.tail.set_len(self.tail.len() + bytes.len());
-                }
-            }
+            Units::Ascii(bytes) | Units::Latin1(bytes) => self.push_latin1(bytes),
         }
+    }
+
+    #[inline(never)]
+    fn push_latin1(&mut self, bytes: &[u8]) {
+        match short::load(bytes) {
+            Some(word) => self.push_word(word, bytes.len()),
+            None if bytes.is_empty() => {}
+            None => self.tail.extend_from_slice(bytes),
+        }
+    }
+
+    /// Appends the first `length` bytes of the word.
+    #[inline(always)]
+    pub fn push_word(&mut self, word: u128, length: usize) {
+        let end = self.tail.len() + length;
+        self.tail.extend_from_slice(&word.to_le_bytes());
+        self.tail.truncate(end);
     }
 
     #[inline(never)]
@@ -107,11 +132,22 @@ impl StrBuilder {
     }
 
     /// For a count that the program chose: raises `MemoryError`.
+    #[inline(always)]
     pub fn push_repeated(&mut self, code: u32, count: usize) -> Outcome<()> {
+        match u8::try_from(code) {
+            Ok(byte) if count <= short::MOST => {
+                Ok(self.push_word(u128::from_le_bytes([byte; 16]), count))
+            }
+            _ => self.push_many(code, count),
+        }
+    }
+
+    #[inline(never)]
+    fn push_many(&mut self, code: u32, count: usize) -> Outcome<()> {
         check_length(count)?;
         match u8::try_from(code) {
             _ if count == 0 => {}
-            Ok(byte) => self.tail.extend(repeat_n(byte, count)),
+            Ok(byte) => self.tail.resize(self.tail.len() + count, byte),
             Err(_) => self.widen().extend(repeat_n(code, count)),
         }
         Ok(())
@@ -138,10 +174,11 @@ impl StrBuilder {
     }
 
     /// Appends the value if it is a small integer or a float.
-    #[inline]
+    #[inline(never)]
     fn push_number(&mut self, value: Value) -> bool {
         if let Some(small) = value.as_small_int() {
-            self.push_units(Units::Ascii(itoa::Buffer::new().format(small).as_bytes()));
+            let (text, length) = short_decimal(small);
+            self.push_word(text, length);
         } else if let Some(float) = value.as_float() {
             crate::numbers::float::write_repr(&mut self.tail, float);
         } else {
@@ -153,10 +190,19 @@ impl StrBuilder {
     /// All of the text, to be appended to.
     #[inline]
     pub fn widen(&mut self) -> &mut Vec<u32> {
-        if !self.tail.is_empty() {
-            self.wide.extend(self.tail.drain(..).map(u32::from));
+        if !self.tail.is_empty() || self.wide.capacity() == 0 {
+            self.move_tail();
         }
         &mut self.wide
+    }
+
+    #[inline(never)]
+    fn move_tail(&mut self) {
+        if self.wide.capacity() == 0 {
+            self.wide = SPARE_WIDE.with(std::mem::take);
+        }
+        self.wide.extend(self.tail.iter().copied().map(u32::from));
+        self.tail.clear();
     }
 
     #[inline]
@@ -164,7 +210,7 @@ impl StrBuilder {
         if self.wide.is_empty() { Units::Latin1(&self.tail) } else { Units::Wide(self.widen()) }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn finish(mut self) -> Str {
         Str::from_units(self.units())
     }
@@ -179,6 +225,10 @@ impl Default for StrBuilder {
 impl Drop for StrBuilder {
     #[inline(never)]
     fn drop(&mut self) {
+        if (1..=LARGEST_SPARE / 4).contains(&self.wide.capacity()) {
+            self.wide.clear();
+            SPARE_WIDE.set(std::mem::take(&mut self.wide));
+        }
         SPARE.with(|spare| {
             if spare.len() < MOST_SPARE && self.tail.capacity() <= LARGEST_SPARE {
                 self.tail.clear();

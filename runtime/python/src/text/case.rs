@@ -3,7 +3,7 @@
 use davit_python_abi::text::Width;
 
 use super::unicode::{
-    self, ALPHA, CASE_IGNORABLE, CASED, DECIMAL, DIGIT, LOWER, Mapped, NUMERIC, TITLE, UPPER,
+    self, ALPHA, CASE_IGNORABLE, CASED, DECIMAL, DIGIT, LOWER, Mapped, Memo, NUMERIC, TITLE, UPPER,
 };
 use super::{StrBuilder, Text, Units, shared_methods};
 use crate::prelude::*;
@@ -59,6 +59,7 @@ impl Str {
     }
 }
 
+#[derive(Clone, Copy)]
 enum Case {
     Same,
     Lower,
@@ -115,9 +116,9 @@ fn change(this: Text, arguments: Arguments<'_>, choose: impl Fn(Place) -> Case) 
             codes.reserve(units.len());
             for (index, code) in units.iter().enumerate() {
                 let case = case_at(index, unicode::flags(code));
-                match u8::try_from(code) {
-                    Ok(byte @ ..0x80) => codes.push(case.of_ascii(byte).into()),
-                    _ => push_changed(codes, units, index, case),
+                match MEMOS[case as usize].get(code, || changed_anywhere(code, case)) {
+                    0 => push_changed(codes, units, index, case),
+                    changed => codes.push(changed.into()),
                 }
             }
             Ok(out.finish().into())
@@ -125,15 +126,35 @@ fn change(this: Text, arguments: Arguments<'_>, choose: impl Fn(Place) -> Case) 
     }
 }
 
-fn push_changed(out: &mut Vec<u32>, units: Units<'_>, index: usize, case: Case) {
-    let code = units.at(index);
-    let mapped = match case {
+/// One for each case.
+static MEMOS: [Memo; 5] = [const { Memo::new() }; 5];
+
+#[inline(never)]
+fn changed(code: u32, case: Case) -> Mapped {
+    match case {
         Case::Same => Mapped::One(code),
-        Case::Lower if code == 'Σ'.into() && ends_word(units, index) => Mapped::One('ς'.into()),
         Case::Lower => unicode::to_lower(code),
         Case::Upper => unicode::to_upper(code),
         Case::Title => unicode::to_title(code),
         Case::Folded => unicode::to_folded(code),
+    }
+}
+
+/// The one character of the first plane that this becomes wherever it stands, or else 0.
+#[cold]
+fn changed_anywhere(code: u32, case: Case) -> u16 {
+    match changed(code, case) {
+        Mapped::One(changed) if code != 'Σ'.into() => changed.try_into().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+fn push_changed(out: &mut Vec<u32>, units: Units<'_>, index: usize, case: Case) {
+    let mapped = match (units.at(index), case) {
+        (code, Case::Lower) if code == 'Σ'.into() && ends_word(units, index) => {
+            Mapped::One('ς'.into())
+        }
+        (code, _) => changed(code, case),
     };
     match mapped {
         Mapped::One(code) => out.push(code),

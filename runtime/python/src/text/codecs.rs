@@ -159,6 +159,9 @@ impl Codec {
 
     /// Appends up to the first character that it cannot encode, and gives how many there were.
     fn put_all<T: Unit>(self, out: &mut Vec<u8>, units: &[T]) -> usize {
+        if matches!(self, Codec::Utf8 | Codec::Utf8Signed) {
+            return put_utf8(out, units);
+        }
         let mut done = 0;
         loop {
             // Each of these is one code unit, of its own value.
@@ -187,7 +190,6 @@ impl Codec {
     /// Appends a character that it can encode, or a surrogate as if it could.
     #[inline]
     fn put(self, out: &mut Vec<u8>, code: u32) {
-        let follower = |shift: u32| 0x80 | (code >> shift & 0x3f) as u8;
         match (self, code) {
             (Codec::Utf16(_), 0x1_0000..) => {
                 self.put_unit(out, 0xd800 | (code - 0x1_0000) >> 10);
@@ -196,9 +198,10 @@ impl Codec {
             (Codec::Utf16(_) | Codec::Utf32(_), _) => self.put_unit(out, code),
             (Codec::Ascii | Codec::Latin1, _) | (_, ..0x80) => out.push(code as u8),
             (Codec::Windows1252, _) => out.extend(windows_1252_byte(code)),
-            (_, ..0x800) => out.extend([0xc0 | (code >> 6) as u8, follower(0)]),
-            (_, ..0x1_0000) => out.extend([0xe0 | (code >> 12) as u8, follower(6), follower(0)]),
-            _ => out.extend([0xf0 | (code >> 18) as u8, follower(12), follower(6), follower(0)]),
+            _ => {
+                let (bytes, length) = utf8_bytes(code);
+                out.extend_from_slice(&bytes[..length]);
+            }
         }
     }
 
@@ -222,6 +225,46 @@ impl Codec {
             (_, true) => u32::from_be_bytes(*bytes.first_chunk()?),
         })
     }
+}
+
+/// The bytes of a code point, and how many of them count.
+#[inline(always)]
+fn utf8_bytes(code: u32) -> ([u8; 4], usize) {
+    let follower = |shift: u32| 0x80 | (code >> shift & 0x3f) as u8;
+    match code {
+        ..0x800 => std::hint::select_unpredictable(
+            code < 0x80,
+            ([code as u8, 0, 0, 0], 1),
+            ([0xc0 | (code >> 6) as u8, follower(0), 0, 0], 2),
+        ),
+        0x800..0x1_0000 => ([0xe0 | (code >> 12) as u8, follower(6), follower(0), 0], 3),
+        _ => ([0xf0 | (code >> 18) as u8, follower(12), follower(6), follower(0)], 4),
+    }
+}
+
+/// Appends up to the first surrogate, and gives how many units there were.
+#[inline(never)]
+fn put_utf8<T: Unit>(out: &mut Vec<u8>, units: &[T]) -> usize {
+    const GROUP: usize = 32;
+    let mut room = [0; 4 * GROUP + 4];
+    for (index, group) in units.chunks(GROUP).enumerate() {
+        if group.iter().fold(0, |all, unit| all | unit.code()) < 0x80 {
+            out.extend(group.iter().map(|unit| unit.code() as u8));
+            continue;
+        }
+        let mut used = 0;
+        for (offset, unit) in group.iter().enumerate() {
+            if is_surrogate(unit.code()) {
+                out.extend_from_slice(&room[..used]);
+                return GROUP * index + offset;
+            }
+            let (bytes, length) = utf8_bytes(unit.code());
+            room[used % (4 * GROUP)..][..4].copy_from_slice(&bytes);
+            used += length;
+        }
+        out.extend_from_slice(&room[..used]);
+    }
+    units.len()
 }
 
 fn windows_1252_byte(code: u32) -> Option<u8> {

@@ -5,6 +5,7 @@ use davit_python_abi::operators::Conversion;
 use super::specification::{Align, Specification};
 use super::{StrBuilder, Units, str_argument, str_class, unicode};
 use crate::numbers::float_text::{self, Notation, Style};
+use crate::numbers::int_text::short_decimal;
 use crate::numbers::{Complex, Int};
 use crate::prelude::*;
 
@@ -42,9 +43,9 @@ fn is_common(value: Value) -> bool {
 #[inline]
 fn format(value: Value, specification: Str) -> Outcome<Str> {
     match (value.exact(), value.as_small_int()) {
-        _ if !is_common(value) => protocol::format(value, specification),
         (Some(string), _) if specification.is_empty() => Ok(string),
-        (_, Some(small)) if specification.is_empty() => Int::from(small).to_str(10, ""),
+        (_, Some(small)) if specification.is_empty() => Ok(Int::small_to_str(small)),
+        _ if !is_common(value) => protocol::format(value, specification),
         _ => format_builtin(value, specification),
     }
 }
@@ -59,7 +60,9 @@ pub fn format_builtin(value: Value, specification: Str) -> Outcome<Str> {
 /// Appends `format(value, specification)`.
 #[inline]
 pub(super) fn write(out: &mut StrBuilder, value: Value, specification: Units<'_>) -> Outcome<()> {
-    if is_common(value) {
+    if is_common(value) && specification.is_empty() {
+        return out.push_display(value);
+    } else if is_common(value) {
         return write_builtin(out, value, specification);
     }
     out.push(protocol::format(value, Str::from_units(specification))?);
@@ -72,7 +75,7 @@ fn write_builtin(out: &mut StrBuilder, value: Value, specification: Units<'_>) -
     }
     let payload = value.payload();
     let string = payload.exact::<Str>();
-    let specification = &Specification::parse(specification, value, string.is_some())?;
+    let specification = &Specification::read(specification, value, string.is_some())?;
     let (int, float) = (payload.exact::<Int>(), payload.as_float());
     match (string, int, float, specification.letter()) {
         (Some(string), .., Some(b's')) => write_str(out, string, specification),
@@ -149,6 +152,12 @@ pub(super) fn write_int(
         Some(b'x' | b'X') => (16, "0x", 4),
         _ => (10, "", 3),
     };
+    if let Specification { sign: None, separator: None, precision: None, .. } = specification
+        && let (10, Some(small @ 0..)) = (radix, int.as_small())
+    {
+        let (text, length) = short_decimal(small);
+        return specification.pad(out, length, |out| out.push_word(text, length));
+    }
     let start = out.tail().len();
     out.tail().extend(specification.sign_of(int.is_negative()));
     if specification.alternate {
@@ -213,6 +222,7 @@ pub(super) fn write_float(
     specification.finish_number(out, start, first..first + whole, 3)
 }
 
+#[inline(never)]
 fn write_complex(
     out: &mut StrBuilder,
     value: Complex,

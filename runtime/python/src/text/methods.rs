@@ -150,10 +150,10 @@ fn replace(this: Text, arguments: Arguments<'_>) -> Outcome {
     };
     let old = this.operand(old, "replace() argument 1 must be str")?;
     let new = this.operand(new, "replace() argument 2 must be str")?;
-    let (count, mut rest) = (limit(count)?, this.units);
-    let Some(mut offset) = rest.find(old).filter(|_| count > 0) else { return Ok(this.whole()) };
+    let (count, units) = (limit(count)?, this.units);
+    let Some(first) = units.find(old).filter(|_| count > 0) else { return Ok(this.whole()) };
     let mut out = StrBuilder::new();
-    match (rest, old.len(), new.len(), count >= rest.len()) {
+    match (units, old.len(), new.len(), count >= units.len()) {
         (Units::Wide(codes), 1, 1, true) => {
             let (old, new) = (old.at(0), new.at(0));
             out.widen().extend(codes.iter().map(|&code| if code == old { new } else { code }));
@@ -167,16 +167,18 @@ fn replace(this: Text, arguments: Arguments<'_>) -> Outcome {
         }
         _ => {}
     }
-    for _ in 0..count {
-        out.push_units(rest.slice(..offset));
+    let mut start = 0;
+    let replace_at = |end: usize| {
+        out.push_units(units.slice(start..end));
         out.push_units(new);
-        rest = rest.slice(offset + old.len()..);
-        // The empty string occurs once between each two characters.
-        let next = if old.is_empty() { (!rest.is_empty()).then_some(1) } else { rest.find(old) };
-        let Some(next) = next else { break };
-        offset = next;
+        start = end + old.len();
+    };
+    if old.is_empty() {
+        (0..=units.len()).take(count).for_each(replace_at);
+    } else {
+        units.slice(first..).occurrences(old).take(count).map(|at| first + at).for_each(replace_at);
     }
-    out.push_units(rest);
+    out.push_units(units.slice(start..));
     Ok(this.kind.make(out.units()))
 }
 

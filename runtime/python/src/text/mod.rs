@@ -10,7 +10,9 @@ pub mod format;
 mod hexadecimal;
 mod methods;
 mod percent;
+mod search;
 mod sequence;
+pub mod short;
 mod specification;
 mod split;
 pub mod str;
@@ -27,7 +29,7 @@ pub use self::hexadecimal::{decode_hex_pairs, grouped_hexadecimal, hexadecimal};
 pub use self::specification::Scanner;
 pub use self::str::{Str, str_argument};
 pub use self::str_class::ascii;
-pub use self::units::{Unit, Units, copy_bytes};
+pub use self::units::{Unit, Units, copy_bytes, leading};
 pub use self::view::{Kind, Text};
 use crate::prelude::*;
 

@@ -28,7 +28,7 @@ pub fn format(template: Text, operand: Value) -> Outcome {
         operand,
     };
     loop {
-        let Formatter { scanner, out, .. } = &mut formatter;
+        let Formatter { scanner, out, values, .. } = &mut formatter;
         let end = template.units.skip_until(scanner.position, |code| code == '%'.into());
         out.push_units(template.units.slice(scanner.position..end));
         scanner.position = end;
@@ -36,6 +36,12 @@ pub fn format(template: Text, operand: Value) -> Outcome {
             break;
         } else if scanner.take(b"%").is_some() {
             out.tail().push(b'%');
+        } else if let [value, rest @ ..] = *values
+            && (value.as_small_int().is_some() && scanner.take(b"d").is_some()
+                || template.is_str() && scanner.take(b"s").is_some())
+        {
+            *values = rest;
+            out.push_display(*value)?;
         } else {
             formatter.conversion()?;
         }
@@ -94,6 +100,7 @@ impl Formatter<'_> {
     }
 
     /// Reads and writes one conversion, from after its `%`.
+    #[inline(never)]
     fn conversion(&mut self) -> Outcome<()> {
         let keyed = &mut self.scanner.take(b"(").map(|_| self.keyed_value()).transpose()?;
         let (mut specification, mut zeros) = (Specification::PLAIN, false);

@@ -1,7 +1,8 @@
 //! Format specifications, such as `>12,.2f`: reading one, and padding text as it asks.
 
-use super::{StrBuilder, Units, unicode};
+use super::{StrBuilder, Units, short, unicode};
 use crate::prelude::*;
+use crate::state::Global;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {
@@ -101,9 +102,27 @@ impl Specification {
         kind: None,
     };
 
-    /// `subject` is what will be formatted.
-    #[inline]
-    pub fn parse(units: Units<'_>, subject: Value, is_text: bool) -> Outcome<Specification> {
+    /// `subject` is what will be formatted. A program uses the same few again and again, so short
+    /// ones are remembered.
+    #[inline(always)]
+    pub fn read(units: Units<'_>, subject: Value, is_text: bool) -> Outcome<Specification> {
+        static KNOWN: Global<[Option<(u64, Specification)>; 32]> = Global::new([None; 32]);
+        let (Units::Ascii(bytes), ..8) = (units, units.len()) else {
+            return Specification::parse(units, subject, is_text);
+        };
+        let key =
+            (short::padded(bytes) as u64) << 8 | (bytes.len() as u64) << 1 | u64::from(is_text);
+        let place = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize;
+        if let Some((_, known)) = KNOWN.with(|known| known[place]).filter(|known| known.0 == key) {
+            return Ok(known);
+        }
+        let parsed = Specification::parse(units, subject, is_text)?;
+        KNOWN.with(|known| known[place] = Some((key, parsed)));
+        Ok(parsed)
+    }
+
+    #[inline(never)]
+    fn parse(units: Units<'_>, subject: Value, is_text: bool) -> Outcome<Specification> {
         let align_at = |index| match units.byte(index)? {
             b'<' => Some(Align::Left),
             b'>' => Some(Align::Right),
@@ -186,12 +205,23 @@ impl Specification {
     }
 
     /// Cuts to the precision, and pads.
-    #[inline]
+    #[inline(never)]
     pub fn write_text(&self, out: &mut StrBuilder, text: Units<'_>) -> Outcome<()> {
         let text = text.slice(..text.len().min(self.precision.unwrap_or(usize::MAX)));
-        let (before, after) = self.margins(text.len());
+        self.pad(out, text.len(), |out| out.push_units(text))
+    }
+
+    /// Pads the text of this length that `write` appends.
+    #[inline(always)]
+    pub fn pad(
+        &self,
+        out: &mut StrBuilder,
+        length: usize,
+        write: impl FnOnce(&mut StrBuilder),
+    ) -> Outcome<()> {
+        let (before, after) = self.margins(length);
         out.push_repeated(self.fill, before)?;
-        out.push_units(text);
+        write(out);
         out.push_repeated(self.fill, after)
     }
 
@@ -203,7 +233,7 @@ impl Specification {
 
     /// Groups and pads the number that ends the text. It starts at `start` in the tail, and its
     /// whole digits, which come `group` to a group, are the range `digits` there.
-    #[inline]
+    #[inline(never)]
     pub fn finish_number(
         &self,
         out: &mut StrBuilder,

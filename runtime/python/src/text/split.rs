@@ -42,33 +42,42 @@ fn split_arguments(
 #[inline]
 fn split(this: Text, arguments: Arguments<'_>) -> Outcome<List> {
     let (separator, most) = split_arguments(this, arguments)?;
-    let (pieces, units, mut start) = (Buffer::with_capacity(FIRST_CAPACITY), this.units, 0);
+    Ok(split_forward(this, separator, most))
+}
+
+#[inline(always)]
+fn split_forward(this: Text, separator: Option<Units<'_>>, most: usize) -> List {
+    let (pieces, units, mut start) = (List::with_capacity(FIRST_CAPACITY), this.units, 0);
     if let Some(separator) = separator {
-        while pieces.len() < most
-            && let Some(offset) = units.slice(start..).find(separator)
-        {
-            pieces.push(this.piece(start..start + offset));
-            start += offset + separator.len();
+        for end in units.occurrences(separator).take(most) {
+            pieces.push(this.piece(start..end));
+            start = end + separator.len();
         }
         pieces.push(this.piece(start..units.len()));
-        return Ok(List::from_buffer(pieces));
+        return pieces;
     }
-    loop {
-        start = units.skip_until(start, |code| !this.is_space(code));
-        if start == units.len() {
-            return Ok(List::from_buffer(pieces));
+    for end in units.possible_breaks::<true>() {
+        if !this.is_space(units.at(end)) {
+            continue;
+        } else if end > start {
+            if pieces.len() == most {
+                break;
+            }
+            pieces.push(this.piece(start..end));
         }
-        let end = match pieces.len() < most {
-            true => units.skip_until(start, |code| this.is_space(code)),
-            false => units.len(),
-        };
-        pieces.push(this.piece(start..end));
-        start = end;
+        start = end + 1;
     }
+    if start < units.len() {
+        pieces.push(this.piece(start..units.len()));
+    }
+    pieces
 }
 
 fn split_from_end(this: Text, arguments: Arguments<'_>) -> Outcome<List> {
     let (separator, most) = split_arguments(this, arguments)?;
+    if most >= this.len() && separator.is_none_or(|separator| separator.len() == 1) {
+        return Ok(split_forward(this, separator, usize::MAX));
+    }
     let (pieces, units) = (Buffer::with_capacity(FIRST_CAPACITY), this.units);
     let mut end = units.len();
     if let Some(separator) = separator {
@@ -95,17 +104,18 @@ fn split_lines(this: Text, arguments: Arguments<'_>) -> Outcome<List> {
     let ([], [keep_ends]) = arguments.bind(&["keepends"])?;
     let keep_ends = keep_ends.map_or(Ok(false), protocol::truth)?;
     let (lines, units, mut start) = (Buffer::new(), this.units, 0);
-    while start < units.len() {
-        // Most lines have nothing but printable ASCII.
-        let plain = start + units.slice(start..).leading(|code| matches!(code, 0x20..0x7f));
-        let end = match this.is_str() {
-            true => units.skip_until(plain, unicode::is_line_break),
-            false => units.skip_until(plain, |code| matches!(code, 10 | 13)),
-        };
-        let is_pair = units.byte(end) == Some(b'\r') && units.byte(end + 1) == Some(b'\n');
-        let next = units.len().min(end + 1 + usize::from(is_pair));
-        lines.push(this.piece(start..if keep_ends { next } else { end }));
-        start = next;
+    for end in units.possible_breaks::<false>() {
+        let code = units.at(end);
+        let is_break =
+            if this.is_str() { unicode::is_line_break(code) } else { matches!(code, 10 | 13) };
+        if is_break && end >= start {
+            let next = end + 1 + usize::from(code == 13 && units.get(end + 1) == Some(10));
+            lines.push(this.piece(start..if keep_ends { next } else { end }));
+            start = next;
+        }
+    }
+    if start < units.len() {
+        lines.push(this.piece(start..units.len()));
     }
     Ok(List::from_buffer(lines))
 }

@@ -15,9 +15,10 @@ use davit_python_abi::objects::Str as StrObject;
 use davit_python_abi::text::{self, Width};
 
 use super::units::{Units, copy_bytes, leading, same_bytes};
-use super::{StrBuilder, codecs};
-use crate::exceptions::{out_of_memory, raise_with};
+use super::{StrBuilder, codecs, short};
+use crate::exceptions::out_of_memory;
 use crate::heap::Contents;
+use crate::numbers::Int;
 use crate::prelude::*;
 use crate::state::Global;
 
@@ -100,7 +101,15 @@ routines! {
     }
 
     fn join_strings(items: crate::exports::Items, count: usize) -> Outcome<Str> {
-        Str::EMPTY.join(items.slice(count))
+        let items = items.slice(count);
+        for item in &mut *items {
+            item.as_small_int().inspect(|&number| *item = Int::small_to_str(number).into());
+        }
+        Str::EMPTY.join(items)
+    }
+
+    fn concatenate(left: Str, right: Str) -> Outcome<Str> {
+        left.concatenate(right)
     }
 }
 
@@ -135,10 +144,20 @@ fn write_converted(out: &mut [u8], units: Units<'_>) {
 /// Raises `MemoryError` for more code points than a string can hold.
 #[inline]
 pub(super) fn check_length(length: usize) -> Outcome<()> {
-    if length > u32::MAX as usize {
-        Err(raise_with(BuiltinClass::MemoryError, &[]))
-    } else {
-        Ok(())
+    if length > u32::MAX as usize { Err(heap::memory_error()) } else { Ok(()) }
+}
+
+/// The end of what is still to be written of a new string.
+struct Backward(*mut u8);
+
+impl Backward {
+    #[inline(always)]
+    fn put(&mut self, narrow: Str) {
+        // SAFETY: callers give narrow strings whose lengths add up to that of the new one.
+        unsafe {
+            short::copy_ending_at(self.0, slice::from_raw_parts(narrow.data, narrow.len()));
+            self.0 = self.0.sub(narrow.len());
+        }
     }
 }
 
@@ -162,38 +181,92 @@ impl Str {
 
     #[inline(always)]
     pub fn character(code: u32) -> Str {
-        CHARACTERS
-            .get(code as usize)
-            .map_or_else(|| Str::from_wider(Units::Wide(&[code])), Literal::get)
+        CHARACTERS.get(code as usize).map_or_else(|| Str::wide_character(code), Literal::get)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn from_units(units: Units<'_>) -> Str {
         match units {
-            Units::Ascii([]) => Str::EMPTY,
-            Units::Ascii(&[byte]) => Str::character(byte.into()),
-            Units::Ascii(bytes) => {
-                Str::fill(bytes.len(), Width::Ascii, |out| copy_bytes(out, bytes))
+            Units::Ascii(bytes) | Units::Latin1(bytes) => {
+                Str::from_bytes(bytes, matches!(units, Units::Ascii(_)))
             }
-            _ => Str::from_wider(units),
+            Units::Wide(codes) => Str::from_codes(codes),
+        }
+    }
+
+    /// From Latin-1, of which the caller may know that it `is_ascii`.
+    #[inline(never)]
+    fn from_bytes(bytes: &[u8], is_ascii: bool) -> Str {
+        const HIGH_BITS: u128 = u128::MAX / 255 * 0x80;
+        match short::load(bytes) {
+            Some(word) if word & HIGH_BITS == 0 => Str::from_ascii_word(word, bytes.len()),
+            _ => Str::copy_of_bytes(bytes, is_ascii),
+        }
+    }
+
+    /// The first `length` bytes of the word, which are not none.
+    #[inline(always)]
+    pub fn from_ascii_word(word: u128, length: usize) -> Str {
+        if length == 1 {
+            return CHARACTERS[usize::from(word as u8)].get();
+        }
+        let object = Str::describe(length % 32, Width::Ascii, 0, std::ptr::null());
+        let string = Gc::allocate_with_tail(object, length % 32, Contents::PointerFree);
+        // SAFETY: the tail is rounded up to whole words, and nothing else refers to the string yet.
+        unsafe {
+            (*string.raw()).data = string.tail();
+            string.tail::<u64>().add(usize::from(length > 8)).write((word >> 64) as u64);
+            string.tail::<u64>().write(word as u64);
+        }
+        string
+    }
+
+    #[inline(never)]
+    fn copy_of_bytes(bytes: &[u8], is_ascii: bool) -> Str {
+        let width = if is_ascii || bytes.is_ascii() { Width::Ascii } else { Width::Latin1 };
+        match *bytes {
+            [] => Str::EMPTY,
+            [byte] => CHARACTERS[usize::from(byte)].get(),
+            _ => Str::fill(bytes.len(), width, |out| out.copy_from_slice(bytes)),
         }
     }
 
     #[inline(never)]
-    fn from_wider(units: Units<'_>) -> Str {
-        let width = match units {
-            Units::Ascii(bytes) | Units::Latin1(bytes) if bytes.is_ascii() => Width::Ascii,
-            Units::Ascii(_) | Units::Latin1(_) => Width::Latin1,
-            Units::Wide(codes) => match &codes[leading(codes, |code| code < 0x80)..] {
-                [] => Width::Ascii,
-                rest if leading(rest, |code| code < 0x100) == rest.len() => Width::Latin1,
-                _ => Width::Wide,
-            },
+    fn from_codes(codes: &[u32]) -> Str {
+        let width = match &codes[leading(codes, |code| code < 0x80)..] {
+            [] => Width::Ascii,
+            rest if leading(rest, |code| code < 0x100) == rest.len() => Width::Latin1,
+            _ => Width::Wide,
         };
-        match units.len() {
-            0 => Str::EMPTY,
-            1 if width != Width::Wide => CHARACTERS[units.at(0) as usize].get(),
-            length => Str::fill(length, width, |out| _ = write(out, width, units)),
+        match *codes {
+            [] => Str::EMPTY,
+            [code @ ..0x100] => CHARACTERS[code as usize].get(),
+            _ => Str::fill(codes.len(), width, |out| _ = write(out, width, Units::Wide(codes))),
+        }
+    }
+
+    #[inline(never)]
+    fn wide_character(code: u32) -> Str {
+        Str::fill(1, Width::Wide, |out| out.copy_from_slice(&code.to_ne_bytes()))
+    }
+
+    /// Makes a narrow string of the pieces that `give` hands over, last first. Each may spill over
+    /// what comes before it, so the header is written at the end.
+    #[inline(always)]
+    fn from_pieces(
+        length: usize,
+        width: Width,
+        appends: u8,
+        give: impl FnOnce(&mut Backward),
+    ) -> Str {
+        const { assert!(size_of::<StrObject>() >= short::MOST) };
+        let memory = heap::allocate(size_of::<StrObject>() + length, Contents::PointerFree);
+        // SAFETY: there is room for the object and then the pieces.
+        unsafe {
+            let string = Str::from_raw(memory.as_ptr().cast());
+            give(&mut Backward(string.tail::<u8>().add(length)));
+            string.raw().write(Str::describe(length, width, appends, string.tail()));
+            string
         }
     }
 
@@ -276,12 +349,31 @@ impl Str {
         self.as_ascii() == Some(text)
     }
 
+    /// The memory that holds its code points.
+    #[inline(always)]
+    fn stored<'a>(self) -> &'a [u8] {
+        // SAFETY: as for `units`.
+        unsafe { slice::from_raw_parts(self.data, self.len() * unit_size(self.width)) }
+    }
+
     #[inline]
     pub fn equals(self, other: Str) -> bool {
         self == other
             || (self.length == other.length
                 && self.width == other.width
-                && same_bytes(self.units().as_bytes(), other.units().as_bytes()))
+                && same_bytes(self.stored(), other.stored()))
+    }
+
+    /// Whether the two are short and equal. It makes no call.
+    #[inline(always)]
+    pub fn plainly_equals(self, other: Str) -> bool {
+        self.length == other.length
+            && self.width == other.width
+            && short::load(self.stored()).is_some_and(|word| {
+                // SAFETY: it has as many bytes.
+                short::load(unsafe { slice::from_raw_parts(other.data, self.stored().len()) })
+                    == Some(word)
+            })
     }
 
     #[inline]
@@ -292,9 +384,15 @@ impl Str {
     /// It is never 0.
     #[inline(always)]
     pub fn hash(self) -> u32 {
-        if self.header.aux != 0 { self.header.aux } else { self.compute_hash() }
+        self.known_hash().unwrap_or_else(|| self.compute_hash())
     }
 
+    #[inline(always)]
+    pub fn known_hash(self) -> Option<u32> {
+        Some(self.header.aux).filter(|&hash| hash != 0)
+    }
+
+    #[inline(never)]
     fn compute_hash(self) -> u32 {
         let hash = text::hash(self.units().as_bytes());
         // SAFETY: every string is writable, and no reference to it is held.
@@ -302,7 +400,7 @@ impl Str {
         hash
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn concatenate(self, other: Str) -> Outcome<Str> {
         if self.is_empty() || other.is_empty() {
             return Ok(if other.is_empty() { self } else { other });
@@ -313,10 +411,16 @@ impl Str {
             return self.append(other, length, width);
         }
         let appends = if length >= SHORTEST_SHARED { self.appends + 1 } else { 0 };
-        Ok(self.copy_with(other, width, appends))
+        if width == Width::Wide {
+            return Ok(self.copy_with(other, width, appends));
+        }
+        Ok(Str::from_pieces(length, width, appends, |out| {
+            out.put(other);
+            out.put(self);
+        }))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn copy_with(self, other: Str, width: Width, appends: u8) -> Str {
         let result = Str::fill(self.len() + other.len(), width, |out| {
             write(write(out, width, self.units()), width, other.units());
@@ -326,6 +430,7 @@ impl Str {
         result
     }
 
+    #[inline(never)]
     fn append(self, other: Str, length: usize, width: Width) -> Outcome<Str> {
         let (start, size) = (self.len() * unit_size(width), length * unit_size(width));
         let mut data = self.data.cast_mut();
@@ -371,6 +476,17 @@ impl Str {
         Ok(match items {
             _ if length == 0 => Str::EMPTY,
             [only] => only.to(),
+            [first, rest @ ..] if width != Width::Wide => {
+                Str::from_pieces(length, width, 0, |out| {
+                    for item in rest.iter().rev() {
+                        out.put(item.to());
+                        if !self.is_empty() {
+                            out.put(self);
+                        }
+                    }
+                    out.put(first.to());
+                })
+            }
             _ => Str::fill(length, width, |mut out| {
                 let separator = self.units();
                 for (index, item) in items.iter().enumerate() {

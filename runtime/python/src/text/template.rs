@@ -80,6 +80,14 @@ impl Template<'_> {
         }
         let mut scanner = Scanner { units, position: 0 };
         while scanner.position < units.len() {
+            let end = units.skip_until(scanner.position, is_brace);
+            out.push_units(units.slice(scanner.position..end));
+            scanner.position = end;
+            if (units.byte(end), units.byte(end + 1)) == (Some(b'{'), Some(b'}')) {
+                scanner.position += 2;
+                format::write(out, self.argument(Units::Ascii(&[]))?, Units::Ascii(&[]))?;
+                continue;
+            }
             let (literal, field) = read_piece(&mut scanner)?;
             out.push_units(literal);
             field.map_or(Ok(()), |field| self.write_field(out, field, depth))?;
@@ -124,6 +132,7 @@ impl Template<'_> {
         Ok(value)
     }
 
+    #[inline(always)]
     fn argument(&mut self, name: Units<'_>) -> Outcome {
         let index = match (as_number(name)?, &self.numbering) {
             (None, _) if !name.is_empty() => return self.keyword(name),
@@ -153,6 +162,7 @@ impl Template<'_> {
         })
     }
 
+    #[inline(never)]
     fn keyword(&self, name: Units<'_>) -> Outcome {
         match self.source {
             Source::Mapping(mapping) => protocol::get_item(mapping, Str::from_units(name).into()),
@@ -174,6 +184,10 @@ fn as_number(units: Units<'_>) -> Outcome<Option<usize>> {
 
 fn as_key(units: Units<'_>) -> Outcome {
     Ok(as_number(units)?.map_or_else(|| Str::from_units(units).into(), Value::from))
+}
+
+fn is_brace(code: u32) -> bool {
+    code == '{'.into() || code == '}'.into()
 }
 
 fn starts_step(code: u32) -> bool {
@@ -206,7 +220,7 @@ fn read_step(scanner: &mut Scanner<'_>) -> Outcome<(bool, Value)> {
 #[inline]
 fn read_piece<'a>(scanner: &mut Scanner<'a>) -> Outcome<(Units<'a>, Option<Field<'a>>)> {
     let (units, start) = (scanner.units, scanner.position);
-    let end = units.skip_until(start, |code| code == '{'.into() || code == '}'.into());
+    let end = units.skip_until(start, is_brace);
     scanner.position = end;
     match scanner.take(b"{}") {
         None => Ok((units.slice(start..), None)),

@@ -1,10 +1,9 @@
-//! A borrowed run of code points, and searching in one. Strings and bytes share it, so that their
-//! methods are written once.
+//! A borrowed run of code points. Strings and bytes share it, so that their methods are written once.
 
 use std::cmp::Ordering;
-use std::ops::{Bound, Range, RangeBounds};
+use std::ops::{Bound, RangeBounds};
 
-use memchr::memmem;
+use super::short;
 
 /// The variant bounds the code points, which may all be narrower. Bytes are `Latin1`.
 #[derive(Clone, Copy)]
@@ -23,11 +22,17 @@ macro_rules! with_slice {
         }
     };
 }
+pub(super) use with_slice;
 
 pub trait Unit: Copy + Eq {
     fn code(self) -> u32;
+    /// Keeps the low bits.
+    fn from_code(code: u32) -> Self;
     fn position_in(self, haystack: &[Self]) -> Option<usize>;
+    fn last_position_in(self, haystack: &[Self]) -> Option<usize>;
     fn as_bytes(units: &[Self]) -> &[u8];
+    /// Takes too few units to fill the lanes.
+    fn padded(units: &[Self]) -> [Self; LANES];
 }
 
 impl Unit for u8 {
@@ -35,18 +40,28 @@ impl Unit for u8 {
         self.into()
     }
 
-    #[inline]
+    fn from_code(code: u32) -> u8 {
+        code as u8
+    }
+
+    #[inline(never)]
     fn position_in(self, haystack: &[u8]) -> Option<usize> {
-        // Fields and words are short, and one word's test costs less than the call.
-        const ONES: u64 = u64::MAX / 255;
-        let Some(word) = haystack.first_chunk() else {
-            return haystack.iter().position(|&byte| byte == self);
-        };
-        let differences = u64::from_le_bytes(*word) ^ (ONES * u64::from(self));
-        match differences.wrapping_sub(ONES) & !differences & ONES << 7 {
+        // Fields and words are short, and one vector's test costs less than the call.
+        let head = &haystack[..haystack.len().min(LANES)];
+        match super::search::mask(head, 0, |unit| unit == self) {
+            0 if haystack.len() <= LANES => None,
             0 => memchr::memchr(self, haystack),
-            zeros => Some(zeros.trailing_zeros() as usize / 8),
+            bits => Some(bits.trailing_zeros() as usize),
         }
+    }
+
+    fn last_position_in(self, haystack: &[u8]) -> Option<usize> {
+        memchr::memrchr(self, haystack)
+    }
+
+    #[inline(always)]
+    fn padded(units: &[u8]) -> [u8; LANES] {
+        short::padded(units).to_le_bytes()
     }
 
     fn as_bytes(units: &[u8]) -> &[u8] {
@@ -55,7 +70,7 @@ impl Unit for u8 {
 }
 
 /// How many units are tested at once, with no early exit, so that the test is vectorised.
-const LANES: usize = 16;
+pub const LANES: usize = 16;
 
 /// How many units at the start pass a test, which should have no branches.
 #[inline(always)]
@@ -70,8 +85,27 @@ impl Unit for u32 {
         self
     }
 
+    fn from_code(code: u32) -> u32 {
+        code
+    }
+
     fn position_in(self, haystack: &[u32]) -> Option<usize> {
-        Some(leading(haystack, |unit| unit != self)).filter(|&index| index < haystack.len())
+        // SAFETY: it reads only the haystack, whose units are the size of a wide character.
+        let found = unsafe { libc::wmemchr(haystack.as_ptr().cast(), self as _, haystack.len()) };
+        (!found.is_null()).then(|| (found as usize - haystack.as_ptr() as usize) / 4)
+    }
+
+    fn last_position_in(self, haystack: &[u32]) -> Option<usize> {
+        let lacks =
+            |chunk: &&[u32; LANES]| chunk.iter().fold(true, |all, &unit| all & (unit != self));
+        let skipped = LANES * haystack.as_rchunks().1.iter().rev().take_while(lacks).count();
+        haystack[..haystack.len() - skipped].iter().rposition(|&unit| unit == self)
+    }
+
+    fn padded(units: &[u32]) -> [u32; LANES] {
+        let mut lanes = [0; LANES];
+        lanes[..units.len()].copy_from_slice(units);
+        lanes
     }
 
     fn as_bytes(units: &[u32]) -> &[u8] {
@@ -81,28 +115,28 @@ impl Unit for u32 {
 }
 
 impl<'a> Units<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn len(self) -> usize {
         with_slice!(self, slice => slice.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.len() == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(self, index: usize) -> u32 {
         with_slice!(self, slice => slice[index].code())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, index: usize) -> Option<u32> {
         with_slice!(self, slice => slice.get(index).map(|unit| unit.code()))
     }
 
     /// The byte there, which is 0xff for any wider character: for parsing ASCII syntax.
-    #[inline]
+    #[inline(always)]
     pub fn byte(self, index: usize) -> Option<u8> {
         self.get(index).map(|code| code.min(0xff) as u8)
     }
@@ -112,10 +146,16 @@ impl<'a> Units<'a> {
         (0..self.len()).map(move |index| self.at(index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slice(self, range: impl RangeBounds<usize>) -> Units<'a> {
-        let range: (Bound<usize>, Bound<usize>) =
-            (range.start_bound().cloned(), range.end_bound().cloned());
+        let start = if let Bound::Included(&start) = range.start_bound() { start } else { 0 };
+        let end = match range.end_bound() {
+            Bound::Included(last) => last + 1,
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => self.len(),
+        };
+        assert!(start <= end && end <= self.len());
+        let range = start..end;
         match self {
             Units::Ascii(slice) => Units::Ascii(&slice[range]),
             Units::Latin1(slice) => Units::Latin1(&slice[range]),
@@ -124,7 +164,7 @@ impl<'a> Units<'a> {
     }
 
     /// The memory that holds them.
-    #[inline]
+    #[inline(always)]
     pub fn as_bytes(self) -> &'a [u8] {
         with_slice!(self, slice => Unit::as_bytes(slice))
     }
@@ -157,11 +197,16 @@ impl<'a> Units<'a> {
         with_slice!(self, slice => slice.iter().all(|unit| test(unit.code())))
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn compare(self, other: Units) -> Ordering {
         match (self, other) {
             (Units::Wide(_), _) | (_, Units::Wide(_)) => self.compare_wide(other),
-            _ => self.as_bytes().cmp(other.as_bytes()),
+            _ => match short::load(self.as_bytes()).zip(short::load(other.as_bytes())) {
+                Some((left, right)) => {
+                    (left.swap_bytes(), self.len()).cmp(&(right.swap_bytes(), other.len()))
+                }
+                None => self.as_bytes().cmp(other.as_bytes()),
+            },
         }
     }
 
@@ -195,154 +240,15 @@ impl<'a> Units<'a> {
     pub fn ends_with(self, suffix: Units) -> bool {
         self.len().checked_sub(suffix.len()).is_some_and(|start| self.slice(start..).equals(suffix))
     }
-
-    #[inline]
-    pub fn find_code(self, code: u32) -> Option<usize> {
-        match self {
-            Units::Ascii(slice) | Units::Latin1(slice) => {
-                u8::try_from(code).ok()?.position_in(slice)
-            }
-            Units::Wide(slice) => code.position_in(slice),
-        }
-    }
-
-    /// The needle must be as narrow as it can be, as a whole string is.
-    #[inline]
-    pub fn find(self, needle: Units) -> Option<usize> {
-        match needle.len() {
-            0 => Some(0),
-            1 => self.find_code(needle.at(0)),
-            _ => self.search(needle, find, find),
-        }
-    }
-
-    pub fn find_last(self, needle: Units) -> Option<usize> {
-        if needle.is_empty() { Some(self.len()) } else { self.search(needle, find_last, find_last) }
-    }
-
-    /// Counts occurrences that do not overlap.
-    pub fn count(self, needle: Units) -> usize {
-        if needle.is_empty() {
-            return self.len() + 1;
-        }
-        self.search(needle, count, count).unwrap_or(0)
-    }
-
-    /// Brings the needle to this width.
-    #[inline]
-    fn search(
-        self,
-        needle: Units,
-        narrow: impl Fn(&[u8], &[u8]) -> Option<usize>,
-        wide: impl Fn(&[u32], &[u32]) -> Option<usize>,
-    ) -> Option<usize> {
-        match (self, needle) {
-            _ if needle.len() > self.len() => None,
-            (Units::Wide(haystack), Units::Wide(needle)) => wide(haystack, needle),
-            (Units::Wide(haystack), _) => {
-                wide(haystack, &needle.iter().collect::<smallvec::SmallVec<[u32; 32]>>())
-            }
-            (_, Units::Wide(_)) => None,
-            _ => narrow(self.as_bytes(), needle.as_bytes()),
-        }
-    }
 }
 
 /// `==`, without a call for the short strings that most are.
-#[inline]
+#[inline(always)]
 pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    fn ends<const N: usize>(bytes: &[u8]) -> (Option<&[u8; N]>, Option<&[u8; N]>) {
-        (bytes.first_chunk(), bytes.last_chunk())
-    }
     left.len() == right.len()
-        && match left.len() {
-            0 => true,
-            1 => left[0] == right[0],
-            2..4 => ends::<2>(left) == ends::<2>(right),
-            4..8 => ends::<4>(left) == ends::<4>(right),
-            8..=16 => ends::<8>(left) == ends::<8>(right),
-            _ => left == right,
-        }
-}
-
-/// A byte for each of these places, which is 1 where the needle's first and last units both occur.
-#[inline(always)]
-fn candidates<T: Unit>(haystack: &[T], needle: &[T], places: Range<usize>) -> u128 {
-    let (first, last) = (needle[0], needle[needle.len() - 1]);
-    let (starts, ends) = (&haystack[places.clone()], &haystack[needle.len() - 1..][places]);
-    let fits = |start: T, end: T| u8::from((start == first) & (end == last));
-    match (starts.first_chunk::<LANES>(), ends.first_chunk::<LANES>()) {
-        (Some(starts), Some(ends)) => {
-            u128::from_le_bytes(std::array::from_fn(|lane| fits(starts[lane], ends[lane])))
-        }
-        _ => starts
-            .iter()
-            .zip(ends)
-            .rfold(0, |all, (&start, &end)| all << 8 | u128::from(fits(start, end))),
-    }
-}
-
-/// Tries the candidates, which needs no preparation. Should too many fail, `memmem` takes over,
-/// which is linear in the worst case, and for many bytes also the fastest.
-#[inline(always)]
-fn search<T: Unit, const LAST: bool>(haystack: &[T], needle: &[T]) -> Option<usize> {
-    let (mut left, mut effort) = (0..(haystack.len() + 1).checked_sub(needle.len())?, 0);
-    let (wanted, count) = (T::as_bytes(needle), left.len());
-    let patience = if size_of::<T>() == 1 && !LAST { 256 } else { usize::MAX };
-    while !left.is_empty()
-        && effort <= 256 + 4 * (count - left.len())
-        && count - left.len() < patience
-    {
-        let size = left.len().min(LANES);
-        let first = if LAST { left.end - size } else { left.start };
-        let mut bits = candidates(haystack, needle, first..first + size);
-        while bits != 0 {
-            let offset = if LAST { bits.ilog2() } else { bits.trailing_zeros() };
-            let start = first + offset as usize / 8;
-            if same_bytes(T::as_bytes(&haystack[start..][..needle.len()]), wanted) {
-                return Some(start);
-            }
-            (bits, effort) = (bits ^ 1 << offset, effort + needle.len());
-        }
-        left = if LAST { left.start..first } else { first + size..left.end };
-    }
-    while !left.is_empty() {
-        let rest = T::as_bytes(&haystack[left.start..left.end + needle.len() - 1]);
-        let offset = if LAST { memmem::rfind(rest, wanted) } else { memmem::find(rest, wanted) }?;
-        let start = left.start + offset.div_ceil(size_of::<T>());
-        if offset.is_multiple_of(size_of::<T>()) {
-            return Some(start);
-        }
-        left = if LAST { left.start..start } else { start..left.end };
-    }
-    None
-}
-
-fn find<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
-    search::<T, false>(haystack, needle)
-}
-
-fn find_last<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
-    search::<T, true>(haystack, needle)
-}
-
-fn count<T: Unit>(mut haystack: &[T], needle: &[T]) -> Option<usize> {
-    if let [wanted] = *needle {
-        // A byte-sized tally lets a vector hold one for each unit.
-        let tally = |chunk: &[T]| {
-            chunk.iter().fold(0u8, |tally, &unit| tally.wrapping_add((unit == wanted).into()))
-        };
-        return Some(haystack.chunks(224).map(|chunk| usize::from(tally(chunk))).sum());
-    }
-    if size_of::<T>() == 1 && haystack.len() > 256 {
-        return Some(memmem::find_iter(T::as_bytes(haystack), T::as_bytes(needle)).count());
-    }
-    let mut count = 0;
-    while let Some(start) = find(haystack, needle) {
-        haystack = &haystack[start + needle.len()..];
-        count += 1;
-    }
-    Some(count)
+        && short::load(left)
+            .zip(short::load(right))
+            .map_or_else(|| left == right, |(left, right)| left == right)
 }
 
 /// `copy_from_slice`, without a call for the short strings that most are.

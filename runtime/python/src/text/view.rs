@@ -51,11 +51,16 @@ impl Kind {
 
     #[inline(always)]
     pub fn make(self, units: Units<'_>) -> Value {
-        match self {
-            Kind::Str => Str::from_units(units).into(),
-            Kind::Bytes => Bytes::new(units.as_bytes()).into(),
-            Kind::ByteArray => ByteArray::new(units.as_bytes()).into(),
+        if self == Kind::Str {
+            Str::from_units(units).into()
+        } else {
+            self.make_bytes(units.as_bytes())
         }
+    }
+
+    #[inline(never)]
+    fn make_bytes(self, bytes: &[u8]) -> Value {
+        if self == Kind::Bytes { Bytes::new(bytes).into() } else { ByteArray::new(bytes).into() }
     }
 
     /// Makes `bytes` or a `bytearray`, of which `fill` writes every byte.

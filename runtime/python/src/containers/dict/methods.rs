@@ -5,6 +5,7 @@ use crate::containers::cursor::Cursor;
 use crate::containers::items::{self, key_error};
 use crate::containers::repr;
 use crate::containers::sequence::{self, Sequence};
+use crate::containers::set::Set;
 use crate::exports::Items;
 use crate::model::class::Class;
 use crate::prelude::*;
@@ -121,7 +122,7 @@ pub const SLOTS: Slots = Slots {
     delete_item: Some(|this, key| {
         this.to::<Dict>().remove(key)?.map(drop).ok_or_else(|| key_error(key))
     }),
-    contains: Some(|this, key| dict_contains(this.to(), key)),
+    contains: Some(|this, key| Ok(this.to::<Dict>().get(key)?.is_some())),
     iterate: Some(|this| Ok(views::iterate(this.to(), Part::Key))),
     ..Slots::NONE
 };
@@ -164,6 +165,16 @@ natives! { "dict":
     fn fromkeys(class: Value, arguments) {
         let ([keys], [value]) = arguments.unpack()?;
         let result = protocol::call(class, &[])?;
+        if let Some(dict) = result.exact::<Dict>().filter(|dict| dict.is_empty()) {
+            if let Some(set) = keys.exact::<Set>() {
+                dict.fill_with_keys(set.len(), set.hashed_keys(), value.into());
+                return Ok(result);
+            } else if let Some(other) = keys.exact::<Dict>() {
+                let keys = other.hashed_entries().map(|entry| (entry.key, entry.hash));
+                dict.fill_with_keys(other.len(), keys, value.into());
+                return Ok(result);
+            }
+        }
         let mut cursor = Cursor::new(keys)?;
         while let Some(key) = cursor.next()? {
             match result.exact::<Dict>() {
@@ -237,7 +248,7 @@ routines! {
 
     #[inline]
     fn dict_find(dict: Dict, key: Value) -> Outcome {
-        Ok(dict.get(key)?.unwrap_or(Value::ABSENT))
+        Ok(dict.get_inline(key)?.unwrap_or(Value::ABSENT))
     }
 
     fn dict_missing(instance: Value, key: Value) -> Outcome {
@@ -246,7 +257,7 @@ routines! {
 
     #[inline]
     fn dict_item(dict: Dict, key: Value) -> Outcome {
-        dict.get(key)?.ok_or_else(|| key_error(key))
+        dict.get_inline(key)?.ok_or_else(|| key_error(key))
     }
 
     #[inline]
@@ -254,8 +265,8 @@ routines! {
         dict.set(key, value)
     }
 
-    #[inline]
-    pub fn dict_contains(dict: Dict, key: Value) -> Outcome<bool> {
-        Ok(dict.get(key)?.is_some())
+    #[inline(always)]
+    fn dict_contains(dict: Dict, key: Value) -> Outcome<bool> {
+        Ok(dict.get_inline(key)?.is_some())
     }
 }

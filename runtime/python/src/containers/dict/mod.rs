@@ -13,7 +13,7 @@ use std::cell::Cell;
 use davit_python_abi::objects;
 
 use self::index::Index;
-use super::items;
+use super::keys::{self, TableHeader};
 use crate::prelude::*;
 
 /// The most entries that are scanned rather than indexed.
@@ -21,7 +21,7 @@ const MOST_SCANNED: usize = 8;
 
 #[repr(C)]
 pub struct DictObject {
-    header: Header,
+    header: TableHeader,
     length: Cell<usize>,
     entries: Buffer<Entry>,
     index: Field<Option<Index>>,
@@ -55,7 +55,7 @@ impl Entry {
 
 #[inline(always)]
 fn hash(key: Value) -> Outcome<i64> {
-    items::hash_as(key, &"dict key")
+    keys::hash_as(key, &"dict key")
 }
 
 impl Dict {
@@ -64,11 +64,11 @@ impl Dict {
         Dict::with_capacity(0)
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn with_capacity(capacity: usize) -> Dict {
         let is_scanned = capacity <= MOST_SCANNED;
         let dict = Gc::allocate(DictObject {
-            header: DictObject::HEADER,
+            header: TableHeader::new(BuiltinClass::Dict),
             length: Cell::new(0),
             entries: Buffer::with_capacity(if is_scanned { capacity } else { 0 }),
             index: Field::new(None),
@@ -94,32 +94,55 @@ impl Dict {
         self.entries.capacity() * (size_of::<Entry>() + 2 * size_of::<u32>())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn get(self, key: Value) -> Outcome<Option<Value>> {
-        self.get_hashed(key, hash(key)?)
+        self.get_inline(key)
     }
 
     #[inline(always)]
+    fn get_inline(self, key: Value) -> Outcome<Option<Value>> {
+        match self.find_quickly(key) {
+            Some((_, found)) => Ok(found.map(|position| self.entry(position).value)),
+            None => self.get_slowly(key),
+        }
+    }
+
+    #[inline(never)]
+    fn get_slowly(self, key: Value) -> Outcome<Option<Value>> {
+        self.get_hashed(key, hash(key)?)
+    }
+
+    #[inline]
     pub(super) fn get_hashed(self, key: Value, hash: i64) -> Outcome<Option<Value>> {
         Ok(self.find(key, hash)?.map(|position| self.entry(position).value))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn set(self, key: Value, value: Value) -> Outcome<()> {
+        match self.find_quickly(key) {
+            Some((hash, found)) => Ok(self.store(found, Entry { hash, key, value })),
+            None => self.set_slowly(key, value),
+        }
+    }
+
+    #[inline(never)]
+    fn set_slowly(self, key: Value, value: Value) -> Outcome<()> {
         self.insert(Entry { hash: hash(key)?, key, value })
     }
 
     /// The value of `key`, which is first set to `default` if it is missing.
     pub fn get_or_insert(self, key: Value, default: Value) -> Outcome {
-        let hash = hash(key)?;
-        Ok(self.get_hashed(key, hash)?.unwrap_or_else(|| {
-            self.append(Entry { hash, key, value: default });
-            default
-        }))
+        match self.locate(key)? {
+            (_, Some(position)) => Ok(self.entry(position).value),
+            (hash, None) => {
+                self.append(Entry { hash, key, value: default });
+                Ok(default)
+            }
+        }
     }
 
     pub fn remove(self, key: Value) -> Outcome<Option<Value>> {
-        Ok(self.find(key, hash(key)?)?.map(|position| self.remove_at(position).value))
+        Ok(self.locate(key)?.1.map(|position| self.remove_at(position).value))
     }
 
     /// The `_name` operations run no Python code: only a `str` key can match.
@@ -155,7 +178,7 @@ impl Dict {
 
     /// Makes `key` the newest entry, or else the oldest. Gives `false` if it is missing.
     pub fn move_to_end(self, key: Value, is_newest: bool) -> Outcome<bool> {
-        let Some(position) = self.find(key, hash(key)?)? else { return Ok(false) };
+        let (_, Some(position)) = self.locate(key)? else { return Ok(false) };
         if !is_newest {
             self.prepend(self.remove_at(position));
         } else if self.entries.len() == self.entries.capacity() {
@@ -171,13 +194,24 @@ impl Dict {
         Ok(true)
     }
 
-    /// Adds 1 to the value of `key` with one search, if that is a small integer.
+    /// Adds 1 to the value of `key` with one search, if that is missing or a small integer.
     #[inline]
     pub fn try_increment(self, key: Value) -> Outcome<bool> {
-        let Some(position) = self.find(key, hash(key)?)? else { return Ok(false) };
-        let entry = self.entry(position);
-        let value = entry.value.as_small_int().and_then(|count| Value::small_int(count + 1));
-        Ok(value.map(|value| self.store(Some(position), Entry { value, ..entry })).is_some())
+        let (hash, found) = self.locate(key)?;
+        let count = found.map_or(Some(0), |position| self.entry(position).value.as_small_int());
+        let value = count.and_then(|count| Value::small_int(count + 1));
+        Ok(value.map(|value| self.store(found, Entry { hash, key, value })).is_some())
+    }
+
+    /// Gives an empty dictionary these keys, which differ from each other.
+    pub(super) fn fill_with_keys(
+        self,
+        count: usize,
+        keys: impl Iterator<Item = (Value, i64)>,
+        value: Value,
+    ) {
+        self.rebuild(count);
+        keys.for_each(|(key, hash)| self.append(Entry { hash, key, value }));
     }
 
     pub fn clear(self) {
@@ -232,6 +266,7 @@ impl Dict {
             return;
         }
         self.clear();
+        self.header.admit_keys_of(&other.header);
         if other.len() == other.entries.len() && other.len() > other.entries.capacity() / 3 {
             self.index.set(other.index.get().map(Index::copy));
             self.entries.replace(Buffer::with_capacity(other.entries.capacity()));
@@ -268,7 +303,7 @@ impl Dict {
     fn entry(self, position: usize) -> Entry {
         debug_assert!(position < self.entries.len());
         // SAFETY: searches give only positions in the array.
-        unsafe { self.entries.as_slice().as_ptr().add(position).read() }
+        unsafe { self.entries.get_unchecked(position) }
     }
 
     /// The position of the first key with this hash that is accepted. If `accept` changes the
@@ -281,21 +316,52 @@ impl Dict {
         };
         match self.index.get() {
             Some(index) => index.search(hash, test),
-            None => (0..self.entries.len()).find(|position| test(*position)),
+            None => {
+                let mut position = 0;
+                while position < self.entries.len() {
+                    if test(position) {
+                        return Some(position);
+                    }
+                    position += 1;
+                }
+                None
+            }
         }
+    }
+
+    /// The hash of `key` and its position, unless finding them takes a call.
+    #[inline(always)]
+    fn find_quickly(self, key: Value) -> Option<(i64, Option<usize>)> {
+        self.header.find_quickly(
+            key,
+            #[inline(always)]
+            |hash| {
+                let found = self.search(hash, |_, _| true);
+                ((hash, found), found.map(|position| self.entry(position).key))
+            },
+        )
+    }
+
+    /// The same for any key.
+    #[inline(never)]
+    fn locate(self, key: Value) -> Outcome<(i64, Option<usize>)> {
+        self.find_quickly(key)
+            .map_or_else(|| hash(key).and_then(|hash| Ok((hash, self.find(key, hash)?))), Ok)
     }
 
     #[inline(always)]
     fn find_name(self, name: Str) -> Option<usize> {
-        self.search(name.hash().into(), |_, key| {
-            key == name.into() || key.cast::<Str>().is_some_and(|key| key.equals(name))
-        })
+        #[inline(never)]
+        fn has_text(key: Value, name: Str) -> bool {
+            key.cast::<Str>().is_some_and(|key| key.equals(name))
+        }
+        self.search(name.hash().into(), |_, key| key == name.into() || has_text(key, name))
     }
 
     #[inline(always)]
     fn find(self, key: Value, hash: i64) -> Outcome<Option<usize>> {
         match self.search(hash, |_, _| true) {
-            Some(position) if !items::is_plainly_equal(self.entry(position).key, key) => {
+            Some(position) if !keys::is_plainly_equal(self.entry(position).key, key) => {
                 self.find_by_comparing(key, hash)
             }
             found => Ok(found),
@@ -339,8 +405,15 @@ impl Dict {
     }
 
     /// Adds an entry whose key is new.
+    #[inline(always)]
+    fn append(self, Entry { hash, key, value }: Entry) {
+        self.append_parts(hash, key, value);
+    }
+
     #[inline(never)]
-    fn append(self, entry: Entry) {
+    fn append_parts(self, hash: i64, key: Value, value: Value) {
+        let entry = Entry { hash, key, value };
+        self.header.admit(key);
         if self.entries.len() == self.entries.capacity() {
             self.rebuild(self.len() * 2);
         }
@@ -392,6 +465,10 @@ impl Dict {
     #[inline(never)]
     fn rebuild_after(self, holes: usize, wanted: usize) {
         let size = (wanted * 3).div_ceil(2).next_power_of_two().max(8);
+        if size == 8 && holes + self.entries.len() == 0 && self.index.get().is_none() {
+            self.entries.replace(Buffer::with_capacity(size * 2 / 3));
+            return self.first.set(0);
+        }
         let entries = Buffer::with_capacity(size * 2 / 3);
         let index = (entries.capacity() > MOST_SCANNED).then(|| Index::new(size));
         (0..holes).for_each(|_| entries.push(Entry::HOLE));

@@ -6,7 +6,6 @@ use davit_python_abi::objects;
 pub use davit_python_abi::objects::Part;
 
 use super::Entry;
-use super::methods::dict_contains;
 use crate::containers::cursor::Cursor;
 use crate::containers::sequence::Sequence;
 use crate::containers::set::Set;
@@ -66,7 +65,7 @@ fn set_like(value: Value) -> Option<View> {
 fn contains(this: Value, item: Value) -> Outcome<bool> {
     let view: View = this.to();
     match (view.part, item.cast().map(Tuple::as_slice)) {
-        (Part::Key, _) => dict_contains(view.dict, item),
+        (Part::Key, _) => Ok(view.dict.get(item)?.is_some()),
         (_, Some(&[key, value])) => {
             view.dict.get(key)?.map_or(Ok(false), |found| items::equal(found, value))
         }
@@ -266,7 +265,11 @@ impl DictIterator {
         };
         if let Some(dict) = self.dict.get().filter(is_fresh) {
             let live = dict.entries.as_slice().iter().filter(|entry| entry.is_live());
-            live.for_each(|entry| buffer.push(shown(self.part, *entry)));
+            match self.part {
+                Part::Item => live.for_each(|entry| buffer.push(shown(Part::Item, *entry))),
+                Part::Key => buffer.extend_within_capacity(live.map(|entry| entry.key)),
+                Part::Value => buffer.extend_within_capacity(live.map(|entry| entry.value)),
+            }
             self.dict.set(None);
         }
         while let Some(item) = self.next()? {

@@ -7,23 +7,33 @@ use crate::prelude::*;
 
 /// Calls `visit` with each element of `iterable` for as long as it gives `true`, and gives whether
 /// it always did. Sets and dictionaries supply the hashes that they have.
-#[inline]
-fn all_elements(iterable: Value, mut visit: impl FnMut(Element) -> Outcome<bool>) -> Outcome<bool> {
-    let mut of_set = iterable.cast().map(Set::elements);
-    let mut of_dict = iterable.exact().map(Dict::hashed_entries);
-    let is_hashed = of_set.is_some() || of_dict.is_some();
-    let mut cursor = if is_hashed { Cursor::spent() } else { Cursor::new(iterable)? };
-    loop {
-        let element = match (&mut of_set, &mut of_dict) {
-            (Some(elements), _) => elements.next(),
-            (_, Some(entries)) => entries.next().map(|at| Element { key: at.key, hash: at.hash }),
-            _ => cursor.next()?.map(Element::of).transpose()?,
-        };
-        match element {
-            Some(element) if visit(element)? => {}
-            _ => return Ok(element.is_none()),
+#[inline(never)]
+fn all_elements(iterable: Value, visit: &mut dyn FnMut(Element) -> Outcome<bool>) -> Outcome<bool> {
+    if let Some(set) = iterable.cast::<Set>() {
+        return all(set.elements(), visit);
+    } else if let Some(dict) = iterable.exact::<Dict>() {
+        return all(dict.hashed_entries().map(|at| Element { key: at.key, hash: at.hash }), visit);
+    }
+    let mut cursor = Cursor::new(iterable)?;
+    while let Some(key) = cursor.next()? {
+        if !visit(Element::of(key)?)? {
+            return Ok(false);
         }
     }
+    Ok(true)
+}
+
+#[inline(always)]
+fn all(
+    elements: impl Iterator<Item = Element>,
+    mut visit: impl FnMut(Element) -> Outcome<bool>,
+) -> Outcome<bool> {
+    for element in elements {
+        if !visit(element)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 impl Set {
@@ -43,8 +53,10 @@ impl Set {
             return self.merge(other);
         } else if let Some(dict) = iterable.exact::<Dict>() {
             self.reserve(dict.len());
+            return all_elements(iterable, &mut |element| self.insert(element).map(|()| true))
+                .map(drop);
         }
-        all_elements(iterable, |element| self.insert(element).map(|()| true)).map(drop)
+        protocol::for_each(iterable, |key| self.add_key(key))
     }
 
     pub fn union(self, others: &[Value]) -> Outcome<Set> {
@@ -54,41 +66,55 @@ impl Set {
         Ok(result)
     }
 
+    /// Its elements for which being in `other` is `wanted`, in a new set of this class.
+    #[inline(never)]
+    fn filtered(self, other: Set, wanted: bool, class: BuiltinClass) -> Outcome<Set> {
+        let result = Set::new(class);
+        for element in self.elements() {
+            if other.shares(self, element)? == wanted {
+                result.push(element);
+            }
+        }
+        result.header.admit_keys_of(&self.header);
+        Ok(result)
+    }
+
     pub fn intersection(self, other: Value) -> Outcome<Set> {
-        let (searched, walked) = match other.cast::<Set>() {
+        match other.cast::<Set>() {
             Some(other) if other == self => return self.copy(),
-            Some(other) if other.len() > self.len() => (other, self.into()),
-            _ => (self, other),
-        };
+            Some(other) if other.len() > self.len() => {
+                return self.filtered(other, true, self.class());
+            }
+            Some(other) => return other.filtered(self, true, self.class()),
+            None => {}
+        }
         let result = Set::new(self.class());
-        all_elements(walked, |element| {
-            if !searched.has(element)? {
+        all_elements(other, &mut |element| {
+            if !self.has(element)? {
                 return Ok(true);
             }
             result.insert(element)?;
-            Ok(result.len() < searched.len())
+            Ok(result.len() < self.len())
         })?;
         Ok(result)
     }
 
     pub fn difference(self, other: Value) -> Outcome<Set> {
-        let (set, dict) = (other.cast::<Set>(), other.exact::<Dict>());
-        if set.map(Set::len).or(dict.map(Dict::len)).is_none_or(|size| self.len() / 4 > size) {
-            let result = self.copy()?;
-            result.difference_update(other)?;
+        let is_worth_walking = |size| self.len() / 4 <= size;
+        if let Some(set) = other.cast::<Set>().filter(|set| is_worth_walking(set.len())) {
+            return self.filtered(set, false, self.class());
+        } else if let Some(dict) = other.exact::<Dict>().filter(|dict| is_worth_walking(dict.len()))
+        {
+            let result = Set::new(self.class());
+            for element in self.elements() {
+                if dict.get_hashed(element.key, element.hash)?.is_none() {
+                    result.insert(element)?;
+                }
+            }
             return Ok(result);
         }
-        let result = Set::new(self.class());
-        for element in self.elements() {
-            let is_shared = match set {
-                Some(set) => set.has(element)?,
-                None => other.to::<Dict>().get_hashed(element.key, element.hash)?.is_some(),
-            };
-            if !is_shared {
-                result.insert(element)?;
-            }
-        }
-        Ok(result)
+        let result = self.copy()?;
+        result.difference_update(other).map(|()| result)
     }
 
     pub fn difference_update(self, other: Value) -> Outcome<()> {
@@ -100,7 +126,7 @@ impl Set {
             Some(set) if set.len() / 8 > self.len() => self.intersection(other)?.into(),
             _ => other,
         };
-        all_elements(removed, |element| self.remove(element).map(|_| true))?;
+        all_elements(removed, &mut |element| self.remove(element).map(|_| true))?;
         if self.filled.get() - self.len() > self.mask.get() / 4 {
             self.resize_to_fit();
         }
@@ -122,7 +148,7 @@ impl Set {
             None if other.exact::<Dict>().is_none() => Set::collect(self.class(), other)?.into(),
             _ => other,
         };
-        let toggle = |element| {
+        let toggle = &mut |element| {
             if !self.remove(element)? {
                 self.insert(element)?;
             }
@@ -133,14 +159,22 @@ impl Set {
 
     pub fn is_subset(self, other: Value) -> Outcome<bool> {
         match other.cast::<Set>() {
-            Some(other) => other.is_superset(self.into()),
+            Some(other) => self.is_within(other),
             None => Ok(self.intersection(other)?.len() == self.len()),
         }
     }
 
+    #[inline(never)]
+    pub fn is_within(self, other: Set) -> Outcome<bool> {
+        Ok(self.len() <= other.len()
+            && all(self.elements(), |element| other.shares(self, element))?)
+    }
+
     pub fn is_superset(self, other: Value) -> Outcome<bool> {
-        let is_larger = other.cast::<Set>().is_some_and(|other| other.len() > self.len());
-        Ok(!is_larger && all_elements(other, |element| self.has(element))?)
+        match other.cast::<Set>() {
+            Some(other) => other.is_within(self),
+            None => all_elements(other, &mut |element| self.has(element)),
+        }
     }
 
     pub fn is_disjoint(self, other: Value) -> Outcome<bool> {
@@ -148,16 +182,17 @@ impl Set {
             Some(other) if other.len() > self.len() => (other, self.into()),
             _ => (self, other),
         };
-        all_elements(walked, |element| Ok(!searched.has(element)?))
+        all_elements(walked, &mut |element| Ok(!searched.has(element)?))
     }
 }
 
 /// Compares two collections of these sizes as sets.
-pub fn compare_by_inclusion(
+#[inline(always)]
+pub fn compare_by_inclusion<T>(
     operator: Comparison,
-    [left, right]: [Value; 2],
+    [left, right]: [T; 2],
     sizes: [usize; 2],
-    is_subset: fn(Value, Value) -> Outcome<bool>,
+    is_subset: impl FnOnce(T, T) -> Outcome<bool>,
 ) -> Outcome {
     let is_negated = operator == Comparison::NotEqual;
     let operator = if is_negated { Comparison::Equal } else { operator };

@@ -75,11 +75,19 @@ fn repr(this: Value) -> Outcome<Str> {
 }
 
 fn compare(operator: Comparison, left: Value, right: Value) -> Outcome {
-    let Some(other) = right.cast::<Set>() else { return Ok(Value::not_implemented()) };
-    let sizes = [left.to::<Set>().len(), other.len()];
-    compare_by_inclusion(operator, [left, right], sizes, |part, whole| {
-        whole.to::<Set>().is_superset(part)
-    })
+    right
+        .cast()
+        .map_or(Ok(Value::not_implemented()), |right| left.to::<Set>().compare(operator, right))
+}
+
+impl Set {
+    #[inline]
+    pub fn compare(self, operator: Comparison, other: Set) -> Outcome {
+        if operator == Comparison::LessEqual {
+            return self.is_within(other).map(Value::from);
+        }
+        compare_by_inclusion(operator, [self, other], [self.len(), other.len()], Set::is_within)
+    }
 }
 
 fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
@@ -251,8 +259,17 @@ fn iterate(this: Value) -> Outcome {
 }
 
 impl SetIterator {
-    pub fn left(self) -> usize {
-        self.left.get()
+    pub fn drain_into(self, buffer: &Buffer) -> Outcome<()> {
+        buffer.reserve(self.left.get());
+        let is_fresh = |set: &Set| self.slot.get() == 0 && set.len() == self.length.get();
+        if let Some(set) = self.set.get().filter(is_fresh) {
+            buffer.extend_within_capacity(set.iter());
+            self.set.set(None);
+        }
+        while let Some(item) = self.next()? {
+            buffer.push(item);
+        }
+        Ok(())
     }
 
     #[inline]
@@ -267,7 +284,7 @@ impl SetIterator {
             return Ok(None);
         };
         self.slot.set(at + 1);
-        self.left.set(self.left().saturating_sub(1));
+        self.left.set(self.left.get().saturating_sub(1));
         Ok(Some(element.key))
     }
 }

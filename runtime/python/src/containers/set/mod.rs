@@ -1,7 +1,8 @@
 //! The table behind a `set` or a `frozenset`.
 //!
 //! A set iterates in the order of its slots, and programs print sets of numbers. So the probe
-//! sequence, the sizes and the moments of growth are all CPython's.
+//! sequence, the sizes and the moments of growth are all CPython's. Most slots are empty, so a bit
+//! for each says which are not, and walking the elements never branches on a slot.
 
 mod algebra;
 pub mod methods;
@@ -9,7 +10,7 @@ pub mod methods;
 use std::cell::Cell;
 
 pub use self::algebra::compare_by_inclusion;
-use super::{header, items};
+use super::keys::{self, TableHeader};
 use crate::heap::Contents;
 use crate::prelude::*;
 use crate::state::Global;
@@ -20,9 +21,11 @@ const NEIGHBOURS: usize = 9;
 
 #[repr(C)]
 pub struct SetObject {
-    header: Header,
+    header: TableHeader,
     length: Cell<usize>,
     slots: Field<*mut Slot>,
+    /// The bits of the slots that hold an element: in this word if they fit, or else at its address.
+    occupancy: Field<usize>,
     /// The number of slots, which is a power of two, less one.
     mask: Cell<usize>,
     /// The slots that hold an element or once did.
@@ -58,11 +61,10 @@ struct Element {
 impl Element {
     #[inline(always)]
     fn of(key: Value) -> Outcome<Element> {
-        Ok(Element { key, hash: items::hash_as(key, &"set element")? })
+        Ok(Element { key, hash: keys::hash_as(key, &"set element")? })
     }
 
     /// A `set` is unhashable, but may be looked for as the `frozenset` that it equals.
-    #[inline(always)]
     fn sought(key: Value) -> Outcome<Element> {
         Element::of(key).or_else(|raised| {
             let Some(set) = key.cast::<Set>() else { return Err(raised) };
@@ -79,9 +81,10 @@ impl Set {
     /// `class` is `set` or `frozenset`.
     pub fn new(class: BuiltinClass) -> Set {
         Gc::allocate(SetObject {
-            header: header(class),
+            header: TableHeader::new(class),
             length: Cell::new(0),
             slots: Field::new(NO_SLOTS.as_ptr().cast()),
+            occupancy: Field::new(0),
             mask: Cell::new(SMALLEST - 1),
             filled: Cell::new(0),
             memo: Cell::new(0),
@@ -99,7 +102,7 @@ impl Set {
 
     /// In bytes.
     pub fn table_size(self) -> usize {
-        size_of_val(self.table())
+        (self.mask.get() + 1) * size_of::<Slot>()
     }
 
     pub fn is_mutable(self) -> bool {
@@ -110,19 +113,37 @@ impl Set {
         if self.is_mutable() { BuiltinClass::Set } else { BuiltinClass::FrozenSet }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn add_key(self, key: Value) -> Outcome<()> {
+        match self.find_quickly(key) {
+            Some((_, Ok(_))) => Ok(()),
+            Some((hash, Err(at))) => Ok(self.fill(at, Element { key, hash })),
+            None => self.add_slowly(key),
+        }
+    }
+
+    #[inline(never)]
+    fn add_slowly(self, key: Value) -> Outcome<()> {
         self.insert(Element::of(key)?)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn contains(self, key: Value) -> Outcome<bool> {
+        self.find_quickly(key)
+            .map_or_else(|| self.contains_slowly(key), |(_, place)| Ok(place.is_ok()))
+    }
+
+    #[inline(never)]
+    fn contains_slowly(self, key: Value) -> Outcome<bool> {
         self.has(Element::sought(key)?)
     }
 
     /// Gives whether it was there.
     pub fn discard(self, key: Value) -> Outcome<bool> {
-        self.remove(Element::sought(key)?)
+        match self.find_quickly(key) {
+            Some((_, place)) => Ok(place.map(|at| self.vacate(at)).is_ok()),
+            None => self.remove(Element::sought(key)?),
+        }
     }
 
     pub fn pop(self) -> Option<Value> {
@@ -138,30 +159,60 @@ impl Set {
     }
 
     /// The elements in order. It stays safe if the set changes meanwhile.
+    #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = Value> {
         self.elements().map(|element| element.key)
     }
 
-    fn elements(self) -> impl Iterator<Item = Element> {
-        let mut next = 0;
-        std::iter::from_fn(move || {
-            let (at, element) = self.element_from(next)?;
-            next = at + 1;
-            Some(element)
-        })
+    pub(super) fn hashed_keys(self) -> impl Iterator<Item = (Value, i64)> {
+        self.elements().map(|element| (element.key, element.hash))
+    }
+
+    #[inline(always)]
+    fn elements(self) -> Elements {
+        let (&word, words) = self.words().split_first().unwrap_or((&0, &[]));
+        Elements { slots: self.slots.get(), word, words }
     }
 
     #[inline(always)]
     fn element_from(self, start: usize) -> Option<(usize, Element)> {
-        (start..self.mask.get() + 1).find_map(|at| {
-            let Slot { key, hash } = self.slot(at);
-            Some((at, Element { key: key?, hash }))
-        })
+        let (words, mut index) = (self.words(), start / 64);
+        let mut word = words.get(index)? & u64::MAX << (start % 64);
+        while word == 0 {
+            index += 1;
+            word = *words.get(index)?;
+        }
+        let at = 64 * index + word.trailing_zeros() as usize;
+        let Slot { key, hash } = self.slot(at);
+        Some((at, Element { key: key?, hash }))
+    }
+
+    #[inline(always)]
+    fn first_word(self) -> *mut u64 {
+        // SAFETY: the set is an object.
+        let own = unsafe { &raw mut (*self.raw()).occupancy };
+        if self.mask.get() < 64 { own.cast() } else { self.occupancy.get() as *mut u64 }
+    }
+
+    /// The bits of the slots, to be read before the set changes.
+    #[inline(always)]
+    fn words<'a>(self) -> &'a [u64] {
+        // SAFETY: there is a bit for each slot.
+        unsafe { std::slice::from_raw_parts(self.first_word(), self.mask.get() / 64 + 1) }
+    }
+
+    #[inline(always)]
+    fn flip_bit(self, at: usize) {
+        debug_assert!(at <= self.mask.get());
+        // SAFETY: there is a bit for each slot.
+        unsafe { *self.first_word().add(at / 64) ^= 1 << (at % 64) };
     }
 
     /// Takes over the table of `other`, which is not used again.
     fn become_like(self, other: Set) {
+        self.header.admit_keys_of(&other.header);
         self.slots.set(other.slots.get());
+        self.occupancy.set(other.occupancy.get());
         self.mask.set(other.mask.get());
         self.length.set(other.len());
         self.filled.set(other.filled.get());
@@ -194,25 +245,27 @@ impl Set {
             place.write(Slot { key: Some(key), hash });
             heap::write_barrier(&raw const (*place).key);
         }
+        self.flip_bit(at);
     }
 
     fn vacate(self, at: usize) {
         // SAFETY: an element was found there.
         unsafe { self.slots.get().add(at).write(Slot::VACATED) };
+        self.flip_bit(at);
         self.length.set(self.len() - 1);
     }
 
-    /// Visits the slots where `hash` may be, until `visit` gives something.
+    /// Visits the runs of slots where `hash` may be, each as its first slot and how many follow,
+    /// until `visit` gives something.
     #[inline(always)]
-    fn probe<R>(self, hash: i64, mut visit: impl FnMut(usize, Slot) -> Option<R>) -> R {
+    fn probe<R>(self, hash: i64, mut visit: impl FnMut(usize, usize) -> Option<R>) -> R {
         let (mask, mut unused_bits) = (self.mask.get(), hash as usize);
         let mut start = unused_bits & mask;
         loop {
-            let last = if start + NEIGHBOURS <= mask { start + NEIGHBOURS } else { start };
-            for at in start..last + 1 {
-                if let Some(result) = visit(at, self.slot(at)) {
-                    return result;
-                }
+            if let Some(result) =
+                visit(start, if start + NEIGHBOURS <= mask { NEIGHBOURS } else { 0 })
+            {
+                return result;
             }
             unused_bits >>= 5;
             start = (start * 5 + 1).wrapping_add(unused_bits) & mask;
@@ -224,26 +277,49 @@ impl Set {
     #[inline(always)]
     fn search(self, hash: i64, mut accept: impl FnMut(usize, Value) -> bool) -> Place {
         let mut vacated = None;
-        self.probe(hash, |at, slot| match slot.key {
-            Some(key) => (slot.hash == hash && accept(at, key)).then_some(Ok(at)),
-            None if slot.hash == Slot::UNUSED.hash => Some(Err(vacated.unwrap_or(at))),
-            None => {
-                vacated = Some(at);
+        self.probe(
+            hash,
+            #[inline(always)]
+            |start, neighbours| {
+                for at in start..start + neighbours + 1 {
+                    match self.slot(at) {
+                        Slot { key: Some(key), hash: own } if own == hash && accept(at, key) => {
+                            return Some(Ok(at));
+                        }
+                        Slot { key: Some(_), .. } => {}
+                        slot if slot.hash == Slot::UNUSED.hash => {
+                            return Some(Err(vacated.unwrap_or(at)));
+                        }
+                        _ => vacated = Some(at),
+                    }
+                }
                 None
-            }
-        })
+            },
+        )
     }
 
+    /// The hash of `key` and its place, unless finding them takes a call.
     #[inline(always)]
-    fn find(self, element: Element) -> Outcome<Place> {
-        let mut other = element.key;
-        let place = self.search(element.hash, |_, key| {
-            other = key;
-            true
-        });
-        match items::is_plainly_equal(other, element.key) {
-            true => Ok(place),
-            false => self.find_by_comparing(element),
+    fn find_quickly(self, key: Value) -> Option<(i64, Place)> {
+        self.header.find_quickly(
+            key,
+            #[inline(always)]
+            |hash| {
+                let place = self.search(hash, |_, _| true);
+                ((hash, place), place.ok().and_then(|at| self.slot(at).key))
+            },
+        )
+    }
+
+    /// `is_trusted` says that equal hashes mean equal keys.
+    #[inline(always)]
+    fn find(self, element: Element, is_trusted: bool) -> Outcome<Place> {
+        let place = self.search(element.hash, |_, _| true);
+        match place.ok().and_then(|at| self.slot(at).key) {
+            Some(other) if !is_trusted && !keys::is_plainly_equal(other, element.key) => {
+                self.find_by_comparing(element)
+            }
+            _ => Ok(place),
         }
     }
 
@@ -265,97 +341,181 @@ impl Set {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn has(self, element: Element) -> Outcome<bool> {
-        Ok(self.find(element)?.is_ok())
+        Ok(self.find(element, false)?.is_ok())
     }
 
+    /// The same for an element of `other`.
+    #[inline(always)]
+    fn shares(self, other: Set, element: Element) -> Outcome<bool> {
+        let is_trusted = self.header.has_only_plain_pairs() && other.header.has_only_plain_pairs();
+        Ok(self.find(element, is_trusted)?.is_ok())
+    }
+
+    #[inline(never)]
     fn remove(self, element: Element) -> Outcome<bool> {
-        Ok(self.find(element)?.map(|at| self.vacate(at)).is_ok())
+        Ok(self.find(element, false)?.map(|at| self.vacate(at)).is_ok())
     }
 
-    #[inline]
+    #[inline(never)]
     fn insert(self, element: Element) -> Outcome<()> {
-        let Err(at) = self.find(element)? else { return Ok(()) };
+        Ok(self.find(element, false)?.map_or_else(|at| self.fill(at, element), drop))
+    }
+
+    /// Adds a new element at the place that a search gave.
+    #[inline(never)]
+    fn fill(self, at: usize, element: Element) {
+        self.header.admit(element.key);
         self.own_table();
-        let was_unused = self.slot(at).hash == Slot::UNUSED.hash;
+        self.occupy(at, element, self.slot(at).hash == Slot::UNUSED.hash);
+    }
+
+    /// Adds a new element to a set that has lost none. The caller has told the header.
+    #[inline(always)]
+    fn push(self, element: Element) {
+        self.own_table();
+        self.occupy(self.first_free_slot(element.hash), element, true);
+    }
+
+    #[inline(always)]
+    fn occupy(self, at: usize, element: Element, was_unused: bool) {
         self.put(at, element);
         self.length.set(self.len() + 1);
         self.filled.set(self.filled.get() + usize::from(was_unused));
         if was_unused && self.would_be_crowded(0) {
             self.resize_to_fit();
         }
-        Ok(())
+    }
+
+    /// It reads only the bits, so it neither waits for the table nor branches on each slot.
+    #[inline(always)]
+    fn first_free_slot(self, hash: i64) -> usize {
+        let words = self.first_word();
+        self.probe(hash, |start, neighbours| {
+            // SAFETY: there is a bit for each slot.
+            let word = |at: usize| u128::from(unsafe { words.add(at / 64).read() });
+            let taken = (word(start + neighbours) << 64 | word(start)) >> (start % 64);
+            let offset = (taken as u64).trailing_ones() as usize;
+            (offset <= neighbours).then_some(start + offset)
+        })
     }
 
     #[inline(always)]
     fn own_table(self) {
         if self.slots.get() == NO_SLOTS.as_ptr().cast() {
-            let table = heap::allocate(size_of::<[Slot; SMALLEST]>(), Contents::Scanned);
-            self.slots.set(table.as_ptr().cast());
+            self.replace_table(SMALLEST, false);
         }
     }
 
+    /// Gives it an empty table of `size` slots, or one that the caller `copies` into at once.
+    #[inline(never)]
+    fn replace_table(self, size: usize, copies: bool) {
+        let (mut occupancy, bytes) = (0, size * size_of::<Slot>());
+        if size > 64 {
+            let words = heap::allocate(size / 8, Contents::PointerFree);
+            // SAFETY: it has that size.
+            unsafe { words.write_bytes(0, size / 8) };
+            occupancy = words.as_ptr() as usize;
+        }
+        let table = heap::try_allocate_to_fill(bytes, if copies { bytes } else { 0 });
+        self.slots
+            .set(table.unwrap_or_else(|_| crate::exceptions::out_of_memory()).as_ptr().cast());
+        self.occupancy.set(occupancy);
+        self.mask.set(size - 1);
+    }
+
+    #[inline(always)]
     fn would_be_crowded(self, more: usize) -> bool {
         (self.filled.get() + more) * 5 >= self.mask.get() * 3
     }
 
+    /// The size of table that it moves to before taking `more` elements, if it must.
+    fn size_for(self, more: usize) -> Option<usize> {
+        self.would_be_crowded(more).then(|| size_above((self.len() + more) * 2))
+    }
+
     fn reserve(self, more: usize) {
-        if self.would_be_crowded(more) {
-            self.resize((self.len() + more) * 2);
-        }
+        self.size_for(more).inspect(|&size| self.resize(size));
     }
 
-    fn resize_to_fit(self) {
-        self.resize(self.len() * if self.len() > 50_000 { 2 } else { 4 });
-    }
-
-    /// Moves to a table of more than `least` slots.
     #[inline(never)]
-    fn resize(self, least: usize) {
-        let size = (least + 1).next_power_of_two().max(SMALLEST);
-        let new = heap::allocate(size * size_of::<Slot>(), Contents::Scanned);
-        let old = self.table();
-        self.slots.set(new.as_ptr().cast());
-        self.mask.set(size - 1);
-        self.filled.set(self.len());
-        self.place_all(old);
+    fn resize_to_fit(self) {
+        self.resize(size_above(self.len() * if self.len() > 50_000 { 2 } else { 4 }));
     }
 
-    fn table<'a>(self) -> &'a [Slot] {
-        // SAFETY: the table has this many slots, and the slice keeps it alive.
-        unsafe { std::slice::from_raw_parts(self.slots.get(), self.mask.get() + 1) }
+    fn resize(self, size: usize) {
+        let elements = self.elements();
+        self.replace_table(size, false);
+        self.filled.set(self.len());
+        self.place_all(elements);
     }
 
     /// Puts distinct elements in an unused table that has room.
-    fn place_all(self, slots: &[Slot]) {
-        for &Slot { key, hash } in slots {
-            if let Some(key) = key {
-                let at = self.probe(hash, |at, slot| slot.key.is_none().then_some(at));
-                self.put(at, Element { key, hash });
-            }
+    #[inline(never)]
+    fn place_all(self, elements: Elements) {
+        for element in elements {
+            self.put(self.first_free_slot(element.hash), element);
         }
     }
 
     fn merge(self, other: Set) -> Outcome<()> {
         if other == self || other.is_empty() {
             return Ok(());
+        } else if self.filled.get() != 0 {
+            self.reserve(other.len());
+            if self.filled.get() != 0 {
+                return other.elements().try_for_each(|element| self.insert(element));
+            }
         }
-        self.reserve(other.len());
-        if self.filled.get() != 0 {
-            return other.elements().try_for_each(|element| self.insert(element));
-        }
-        self.own_table();
-        let (slots, size) = (self.slots.get(), self.mask.get() + 1);
-        if size == other.table().len() && other.filled.get() == other.len() {
-            // SAFETY: the tables are distinct and of one size.
-            unsafe { slots.copy_from_nonoverlapping(other.slots.get(), size) };
-            heap::write_barrier_range(slots, size);
+        let size = self.size_for(other.len()).unwrap_or(self.mask.get() + 1);
+        let copies = size == other.mask.get() + 1 && other.filled.get() == other.len();
+        self.replace_table(size, copies);
+        if copies {
+            // SAFETY: the tables are distinct and of one size, and a new one needs no barrier.
+            unsafe {
+                self.slots.get().copy_from_nonoverlapping(other.slots.get(), size);
+                self.first_word().copy_from_nonoverlapping(other.first_word(), size.div_ceil(64));
+            }
         } else {
-            self.place_all(other.table());
+            self.place_all(other.elements());
         }
+        self.header.admit_keys_of(&other.header);
         self.length.set(other.len());
         self.filled.set(other.len());
         Ok(())
+    }
+}
+
+fn size_above(least: usize) -> usize {
+    (least + 1).next_power_of_two().max(SMALLEST)
+}
+
+/// Walks the table that a set had at the start.
+struct Elements {
+    /// The slot of the lowest bit of `word`.
+    slots: *const Slot,
+    word: u64,
+    words: &'static [u64],
+}
+
+impl Iterator for Elements {
+    type Item = Element;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Element> {
+        loop {
+            while self.word == 0 {
+                self.word = *self.words.split_off_first()?;
+                self.slots = self.slots.wrapping_add(64);
+            }
+            // SAFETY: each bit has a slot, and the pointer keeps the table alive.
+            let Slot { key, hash } =
+                unsafe { self.slots.add(self.word.trailing_zeros() as usize).read() };
+            self.word &= self.word - 1;
+            if let Some(key) = key {
+                return Some(Element { key, hash });
+            }
+        }
     }
 }

@@ -11,8 +11,9 @@ use davit_python_abi::text::Width;
 use super::items;
 use super::sequence::Sequence;
 use crate::prelude::*;
+use crate::text::short;
 
-/// Fewer keys than this are not worth ranking.
+/// A list of fewer tuples than this is not worth ranking.
 const FEWEST_RANKED: usize = 12;
 /// How many times a tie may be ranked again.
 const DEEPEST: usize = 32;
@@ -55,7 +56,8 @@ fn sort_hidden(list: List, key: Option<Value>, is_reversed: bool) -> Outcome<()>
             keys
         }
     };
-    let mut entries: Vec<Entry> = all.clone().map(|index| Entry { rank: 0, index }).collect();
+    let mut entries: smallvec::SmallVec<[Entry; 32]> =
+        all.clone().map(|index| Entry { rank: 0, index }).collect();
     // Turning round before and after keeps equal items in their order.
     if is_reversed {
         entries.reverse();
@@ -81,7 +83,15 @@ struct Part {
 
 /// Sorts entries whose keys agree up to `part`.
 fn sort_entries(entries: &mut [Entry], keys: &[Value], part: Part) -> Outcome<()> {
-    let is_worthwhile = entries.len() >= FEWEST_RANKED && part.column + part.offset / 8 < DEEPEST;
+    let is_worthwhile = match entries {
+        [] => false,
+        [first, ..]
+            if keys.len() < FEWEST_RANKED && keys[first.index].exact::<Tuple>().is_some() =>
+        {
+            false
+        }
+        _ => part.column + part.offset / 8 < DEEPEST,
+    };
     let Some(next) = is_worthwhile.then(|| rank(entries, keys, part)).flatten() else {
         entries.iter_mut().for_each(|entry| entry.rank = keys[entry.index].bits());
         return merge::sort(entries, |left, right| {
@@ -123,10 +133,7 @@ fn rank(entries: &mut [Entry], keys: &[Value], Part { column, offset }: Part) ->
         let text = part_of(entry)?.exact::<Str>().filter(|text| text.width != Width::Wide)?;
         let rest = text.units().as_bytes().get(offset..).unwrap_or_default();
         longest = longest.max(rest.len());
-        entry.rank = match rest.first_chunk() {
-            Some(chunk) => u64::from_be_bytes(*chunk),
-            None => rest.iter().rfold(0, |rank, byte| rank >> 8 | u64::from(*byte) << 56),
-        };
+        entry.rank = (short::padded(&rest[..rest.len().min(8)]) as u64).swap_bytes();
         // Padding could not be told from a real zero at the end.
         if rest.last() == Some(&0) {
             return None;

@@ -106,14 +106,20 @@ impl Permutations {
     }
 
     fn next(&self) -> Outcome<Option<Value>> {
-        // The unused indices ascend. Turning them round skips the rows that differ only there.
+        // The indices after the one that advances ascend, so its successor is found by halves.
         let advance = |indices: &mut [usize]| {
-            indices[self.width..].reverse();
-            let pivot = indices.windows(2).rposition(|pair| pair[0] < pair[1])?;
-            let successor = indices.iter().rposition(|index| *index > indices[pivot])?;
-            indices.swap(pivot, successor);
-            indices[pivot + 1..].reverse();
-            Some(())
+            for at in (0..self.width).rev() {
+                let (index, later) = indices[at..].split_first_mut()?;
+                if later.last() > Some(index) {
+                    let successor = later.partition_point(|other| other < index);
+                    std::mem::swap(index, &mut later[successor]);
+                    return Some(());
+                }
+                for next in at + 1..indices.len() {
+                    indices.swap(next - 1, next);
+                }
+            }
+            None
         };
         self.counter.next(self.width, advance, |_, index| self.pool.as_slice()[index])
     }

@@ -309,18 +309,31 @@ impl IteratorSlice {
     }
 }
 
-/// A stretch of the items that the copies made by `tee` share. Those that every copy has passed
-/// become garbage.
+/// A stretch of the items that the copies made by `tee` share.
 struct Stretch {
     items: Buffer,
     next: Field<Option<Gc<Stretch>>>,
+    /// The copies that are in it, and the stretch before if that still leads here.
+    holders: Cell<usize>,
 }
 
 const STRETCH_LENGTH: usize = 64;
 
 impl Stretch {
-    fn new() -> Gc<Stretch> {
-        Gc::allocate(Stretch { items: Buffer::new(), next: Field::new(None) })
+    fn new(capacity: usize, holders: usize) -> Gc<Stretch> {
+        let items = Buffer::with_capacity(capacity);
+        Gc::allocate(Stretch { items, next: Field::new(None), holders: Cell::new(holders) })
+    }
+
+    /// Moves a copy on. The last to leave cuts the link, or else one stale word that pointed here
+    /// would keep every later item alive.
+    fn leave(&self) -> Gc<Stretch> {
+        let next = self.next.get().unwrap_or_else(|| Stretch::new(STRETCH_LENGTH, 1));
+        self.holders.update(|holders| holders - 1);
+        let stays_linked = self.holders.get() != 0;
+        self.next.set(stays_linked.then_some(next));
+        next.holders.update(|holders| holders + usize::from(stays_linked));
+        next
     }
 }
 
@@ -335,8 +348,9 @@ impl Tee {
         let source = protocol::iterate(iterable)?;
         let (source, stretch, index) = match source.exact::<Gc<Tee>>() {
             Some(tee) => (tee.source, tee.stretch.get(), tee.index.get()),
-            None => (source, Stretch::new(), 0),
+            None => (source, Stretch::new(0, 0), 0),
         };
+        stretch.holders.update(|holders| holders + 1);
         Ok(Tee {
             header: Tee::HEADER,
             source,
@@ -347,10 +361,7 @@ impl Tee {
 
     fn next(&self) -> Outcome<Option<Value>> {
         if self.index.get() == STRETCH_LENGTH {
-            let link = &self.stretch.get().next;
-            let next = link.get().unwrap_or_else(Stretch::new);
-            link.set(Some(next));
-            self.stretch.set(next);
+            self.stretch.set(self.stretch.get().leave());
             self.index.set(0);
         }
         let (stretch, index) = (self.stretch.get(), self.index.get());

@@ -6,6 +6,8 @@ pub mod categories;
 mod classes;
 pub mod properties;
 
+use crate::state::Global;
+
 pub const ALPHA: u16 = 1 << 0;
 pub const DECIMAL: u16 = 1 << 1;
 pub const DIGIT: u16 = 1 << 2;
@@ -58,6 +60,7 @@ const fn runs_at_multiples_of<const N: usize>(step: u32) -> [u16; N] {
     runs
 }
 
+#[inline(never)]
 fn run_of(code: u32) -> u32 {
     let block = (code >> BLOCK_BITS) as usize;
     let runs = match BLOCK_RUNS.get(block..block + 2) {
@@ -71,7 +74,33 @@ fn run_of(code: u32) -> u32 {
 pub fn flags(code: u32) -> u16 {
     match LATIN1_FLAGS.get(code as usize) {
         Some(&flags) => flags,
-        None => (run_of(code) & FLAG_MASK) as u16,
+        None => {
+            const KNOWN: u16 = 1 << FLAG_BITS;
+            static MEMO: Memo = Memo::new();
+            MEMO.get(code, || (run_of(code) & FLAG_MASK) as u16 | KNOWN) & !KNOWN
+        }
+    }
+}
+
+/// What has been looked up for the characters of the first plane. It takes memory only where used.
+pub struct Memo(Global<[u16; 0x1_0000]>);
+
+impl Memo {
+    pub const fn new() -> Memo {
+        Memo(Global::new([0; _]))
+    }
+
+    /// An answer of 0 is not remembered.
+    #[inline(always)]
+    pub fn get(&self, code: u32, look_up: impl FnOnce() -> u16) -> u16 {
+        self.0.with(|answers| match answers.get_mut(code as usize) {
+            Some(&mut answer) if answer != 0 => answer,
+            place => {
+                let answer = look_up();
+                place.into_iter().for_each(|place| *place = answer);
+                answer
+            }
+        })
     }
 }
 
