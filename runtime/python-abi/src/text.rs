@@ -15,29 +15,41 @@ pub enum Width {
 }
 
 /// The hash of a string's or a `bytes` object's stored bytes. It is never 0.
-pub const fn hash(mut bytes: &[u8]) -> u32 {
-    let mut state = bytes.len() as u64 ^ 0x243f_6a88_85a3_08d3;
-    while let Some((word, rest)) = bytes.split_first_chunk::<8>() {
-        state = mix(state ^ u64::from_le_bytes(*word));
-        bytes = rest;
-    }
-    let tail = match (bytes.first_chunk::<4>(), bytes.last_chunk::<4>(), bytes) {
-        (Some(low), Some(high), _) => {
-            u32::from_le_bytes(*low) as u64 | (u32::from_le_bytes(*high) as u64) << 32
+pub const fn hash(bytes: &[u8]) -> u32 {
+    let Some(last) = bytes.last_chunk() else {
+        let (mut word, mut at) = (0, bytes.len());
+        while at > 0 {
+            at -= 1;
+            word = word << 8 | bytes[at] as u128;
         }
-        (_, _, []) => 0,
-        (_, _, [first, ..]) => {
-            let (middle, last) = (bytes[bytes.len() / 2], bytes[bytes.len() - 1]);
-            (*first as u64) << 8 | (middle as u64) << 16 | (last as u64) << 24
-        }
+        return short_hash(word, bytes.len());
     };
-    match mix(mix(state) ^ tail) as u32 {
+    // The two states take words in turn, so that their multiplications overlap.
+    let (mut rest, mut states) = (bytes, [0, 0]);
+    while let Some((word, after)) = rest.split_first_chunk()
+        && !after.is_empty()
+    {
+        states = [states[1], absorb(states[0], u128::from_le_bytes(*word))];
+        rest = after;
+    }
+    let earlier = (states[0] as u128) << 64 | states[1] as u128;
+    short_hash(u128::from_le_bytes(*last) ^ earlier, bytes.len())
+}
+
+/// The same for up to sixteen bytes, given in little-endian order and padded with zeros.
+#[inline(always)]
+pub const fn short_hash(word: u128, length: usize) -> u32 {
+    match mix(absorb(0, word) ^ length as u64, 0x9e37_79b9_7f4a_7c15) as u32 {
         0 => 1,
         hash => hash,
     }
 }
 
-const fn mix(word: u64) -> u64 {
-    let product = word as u128 * 0x9e37_79b9_7f4a_7c15;
+const fn absorb(state: u64, word: u128) -> u64 {
+    mix(word as u64 ^ 0x243f_6a88_85a3_08d3, (word >> 64) as u64 ^ 0xa409_3822_299f_31d1 ^ state)
+}
+
+const fn mix(left: u64, right: u64) -> u64 {
+    let product = left as u128 * right as u128;
     product as u64 ^ (product >> 64) as u64
 }

@@ -61,12 +61,12 @@ impl TableHeader {
             met.is_none_or(is_alike).then_some(answer)
         } else {
             let items = pair(key)?;
-            let (lanes, is_trusted) = match plain_pair(items) {
-                Some(numbers) => (numbers, self.has_only_plain_pairs()),
-                None => ([known_hash(items[0])?, known_hash(items[1])?], false),
-            };
-            let (answer, met) = search(tuple::hash_of_pair(lanes));
-            (is_trusted || met.is_none_or(|met| pair(met) == Some(items))).then_some(answer)
+            if let Some(numbers) = plain_pair(items).filter(|_| self.has_only_plain_pairs()) {
+                return Some(search(tuple::pair_state(numbers) as i64).0);
+            }
+            let state = tuple::pair_state([known_hash(items[0])?, known_hash(items[1])?]);
+            let (answer, met) = search(tuple::finish_hash(state));
+            met.is_none_or(|met| pair(met) == Some(items)).then_some(answer)
         }
     }
 }
@@ -143,7 +143,7 @@ pub fn is_plainly_equal(left: Value, right: Value) -> bool {
 #[cfg(test)]
 mod tests {
     use super::PLAIN_LIMIT;
-    use super::tuple::{XXHASH_PRIME_1, XXHASH_PRIME_2, hash_of_pair};
+    use super::tuple::{XXHASH_PRIME_1, XXHASH_PRIME_2, pair_state};
 
     fn inverse(odd: u64) -> u64 {
         (0..5).fold(odd, |it, _| it.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(it))))
@@ -154,15 +154,15 @@ mod tests {
     #[test]
     fn plain_pairs_have_distinct_hashes() {
         let (first, second) = (inverse(XXHASH_PRIME_1), inverse(XXHASH_PRIME_2));
-        let undo = |hash: i64| {
-            let state = (hash as u64).wrapping_sub(super::tuple::length_term(2));
+        let undo = |hash: u64| {
+            let state = hash.wrapping_sub(super::tuple::length_term(2));
             state.wrapping_mul(first).rotate_right(31).wrapping_mul(second)
         };
-        assert_eq!(undo(hash_of_pair([5, 7])), undo(hash_of_pair([5, 0])) + 7);
+        assert_eq!(undo(pair_state([5, 7])), undo(pair_state([5, 0])) + 7);
         let mut starts: Vec<_> =
-            (0..PLAIN_LIMIT as i64).map(|item| undo(hash_of_pair([item, 0]))).collect();
+            (0..PLAIN_LIMIT as i64).map(|item| undo(pair_state([item, 0]))).collect();
         // A hash of -1 is replaced by another, so no plain pair may have it.
-        starts.push(undo(-1));
+        starts.push(undo(u64::MAX));
         starts.sort_unstable();
         starts.push(starts[0]);
         assert!(starts.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) >= PLAIN_LIMIT));

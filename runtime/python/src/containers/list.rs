@@ -146,7 +146,7 @@ impl List {
     }
 
     /// Lets `change`, which must not allocate, rearrange or replace the items in `range`.
-    #[inline]
+    #[inline(always)]
     pub fn edit(self, range: Range<usize>, change: impl FnOnce(&mut [Value])) {
         // SAFETY: the items are initialised, and nothing else reads them meanwhile.
         let all = unsafe { std::slice::from_raw_parts_mut(self.items.as_ptr(), self.len()) };

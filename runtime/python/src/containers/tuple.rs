@@ -177,10 +177,10 @@ pub fn hash(this: Value) -> Outcome<i64> {
     Ok(finish_hash(combine_hashes(items)?.wrapping_add(length_term(items.len()))))
 }
 
-/// The same for two items with these hashes.
+/// The same for two items with these hashes, before it is finished.
 #[inline(always)]
-pub(super) fn hash_of_pair([first, second]: [i64; 2]) -> i64 {
-    finish_hash(absorb(absorb(XXHASH_PRIME_5, first), second).wrapping_add(length_term(2)))
+pub(super) fn pair_state([first, second]: [i64; 2]) -> u64 {
+    absorb(absorb(XXHASH_PRIME_5, first), second).wrapping_add(length_term(2))
 }
 
 pub(super) const XXHASH_PRIME_1: u64 = 0x9e37_79b1_85eb_ca87;

@@ -184,8 +184,10 @@ impl Schedule {
         if major {
             let growth = (marked + marked / 4).min((48 << 20) + marked / 2);
             let room = growth + SLACK_BYTES;
+            // While nearly all that is old stays alive, the heap is only growing.
+            let was_fruitless = marked >= self.old_bytes - self.old_bytes / 16;
             (self.old_bytes, self.limit) = (marked, marked + room);
-            self.major_at = marked + growth / 2 + LITTER_BYTES;
+            self.major_at = marked + if was_fruitless { growth } else { growth / 2 } + LITTER_BYTES;
             blocks.trim(room + (16 << 20));
         } else {
             // Objects that outlive a small nursery may die in a larger one.

@@ -12,6 +12,9 @@ use super::multiplication::multiply;
 use super::{Int, division_by_zero, limbs};
 use crate::prelude::*;
 
+/// So few are added faster than a call is made.
+const FEW_LIMBS: usize = 4;
+
 routines! {
     fn int_add(left: Int, right: Int) -> Int {
         left + right
@@ -48,7 +51,28 @@ impl Int {
             let (left, right) = (self.as_small()?, other.as_small()?);
             Value::small_int(if subtract { left - right } else { left + right })?.exact()
         };
-        small().unwrap_or_else(|| self.add_short(other, subtract))
+        small().unwrap_or_else(|| {
+            if subtract { self.add_short(other, true) } else { self.add_big(other) }
+        })
+    }
+
+    /// A sum of big, positive numbers is big too, and needs no trimming.
+    #[inline(never)]
+    fn add_big(self, other: Int) -> Int {
+        let (long, short) = match (self.positive_limbs(), other.positive_limbs()) {
+            (Some(left), Some(right)) if left.len() < right.len() => (right, left),
+            (Some(left), Some(right)) => (left, right),
+            _ => return self.add_short(other, false),
+        };
+        if long.len() > FEW_LIMBS {
+            return self.add_long(other, false);
+        }
+        let (mut sum, mut carry) = (Draft::new(long.len() + 1), false);
+        for at in 0..long.len() {
+            (sum[at], carry) = long[at].carrying_add(short.get(at).copied().unwrap_or(0), carry);
+        }
+        sum[long.len()] = 1;
+        sum.seal(false, long.len() + usize::from(carry))
     }
 
     #[inline(never)]

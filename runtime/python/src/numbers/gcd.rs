@@ -9,11 +9,10 @@ use std::hint::select_unpredictable;
 use dashu_int::ops::Gcd;
 
 use super::division::remainder_by_limb;
-use super::int::Draft;
 use super::{Int, limbs};
 
-/// How many halvings make a round. Its factors then fit a signed word.
-const HALVINGS: u32 = 62;
+/// How many halvings make a round: with its factors doubled, it divides by a whole limb.
+const HALVINGS: u32 = 63;
 
 impl Int {
     pub fn gcd(self, other: Int) -> Int {
@@ -43,12 +42,8 @@ fn odd_gcd(mut left: Int, mut right: Int) -> Int {
             (left, right) = (small, large.div_rem(small).1);
             continue;
         }
-        let [mut first, mut odd] = [&long, &short].map(|it| Draft::padded(it, long.len()));
-        if !small.is_odd() {
-            std::mem::swap(&mut first, &mut odd);
-        }
-        shrink(&mut first, &mut odd);
-        (left, right) = (first.finish(false), odd.finish(false));
+        let (first, odd) = if small.is_odd() { (&long, &short) } else { (&short, &long) };
+        (left, right) = shrink(first, odd);
     }
 }
 
@@ -58,22 +53,52 @@ fn are_alike(length: usize, other: usize) -> bool {
 }
 
 /// Takes rounds for as long as the two are alike. The second stays odd.
-fn shrink(mut first: &mut [u64], mut odd: &mut [u64]) {
+fn shrink(first: &[u64], odd: &[u64]) -> (Int, Int) {
+    // Each number has a spare limb before it, which is the one that a round divides away.
+    let mut length = first.len().max(odd.len());
+    let mut room = limbs::scratch(4 * (length + 1));
+    let (old, new) = room.split_at_mut(2 * (length + 1));
+    let (mut old, mut new) = (old.split_at_mut(length + 1), new.split_at_mut(length + 1));
+    old.0[1..=first.len()].copy_from_slice(first);
+    old.1[1..=odd.len()].copy_from_slice(odd);
     loop {
-        let (a, b) = (limbs::trimmed(first), limbs::trimmed(odd));
+        let (a, b) = (limbs::trimmed(&old.0[1..=length]), limbs::trimmed(&old.1[1..=length]));
         if !are_alike(a.len(), b.len()) {
-            return;
+            return (Int::from_limbs(false, a), Int::from_limbs(false, b));
         }
-        let top = limbs::bit_length(a).max(limbs::bit_length(b)) - 64;
+        length = a.len().max(b.len());
+        let (a, b) = (&old.0[1..=length], &old.1[1..=length]);
+        let zeros = (a[length - 1] | b[length - 1]).leading_zeros();
         let outline = |limbs: &[u64], factors| Outline {
-            high: limbs::bits_at(limbs, top),
+            high: limbs[length - 1] << zeros | limbs[length - 2] >> 1 >> (63 - zeros),
             low: limbs[0],
             factors,
         };
-        let (factors, length) =
-            (plan(outline(a, [1, 0]), outline(b, [0, 1])), a.len().max(b.len()));
-        (first, odd) = (&mut first[..length], &mut odd[..length]);
-        apply(first, odd, factors);
+        let [[p, q], [r, s]] = plan(outline(a, [1, 0]), outline(b, [0, 1]));
+        // One result has more of the first number and the other more of the second.
+        let (mut terms, mut others) = ([(a, p), (b, q)], [(b, s), (a, r)]);
+        if u128::from(p) * u128::from(s) < u128::from(q) * u128::from(r) {
+            terms.reverse();
+            others.reverse();
+        }
+        combine(&mut new.0[..=length], terms);
+        combine(&mut new.1[..=length], others);
+        std::mem::swap(&mut old, &mut new);
+    }
+}
+
+/// Sets `out` to the size of twice the difference of two products.
+#[inline(always)]
+fn combine(out: &mut [u64], [(plus, p), (minus, q)]: [(&[u64], u64); 2]) {
+    if (p | q) >> HALVINGS != 0 {
+        // Only a number that took no step has so large a factor.
+        return out[1..].copy_from_slice(if p == 0 { minus } else { plus });
+    }
+    let top = limbs::scale(out, plus, 2 * p);
+    let (top, is_negative) = top.overflowing_sub(limbs::subtract_scaled(out, minus, 2 * q));
+    out[plus.len()] = top;
+    if is_negative {
+        limbs::negate(out);
     }
 }
 
@@ -108,31 +133,5 @@ fn plan(mut a: Outline, mut b: Outline) -> [[u64; 2]; 2] {
         let factors = [0, 1].map(|at| lesser(a.factors[at], b.factors[at]));
         b = Outline { high: lesser(a.high, b.high), low: lesser(a.low, b.low), factors };
         a = difference;
-    }
-}
-
-fn apply(first: &mut [u64], second: &mut [u64], factors: [[u64; 2]; 2]) {
-    let times = |factor: u64, limb: u64| (u128::from(factor) * u128::from(limb)) as i128;
-    let joined = |below: u64, above: i128| below >> HALVINGS | (above as u64) << (64 - HALVINGS);
-    // One result has more of the first number and the other more of the second.
-    let [[p, q], [r, s]] = factors;
-    let is_crossed = times(p, s) < times(q, r);
-    let [[p, q], [r, s]] = if is_crossed { [[r, s], [p, q]] } else { factors };
-    let (mut x, mut y, mut below) = (0, 0, [0; 2]);
-    for at in 0..=first.len() {
-        if let (Some(&a), Some(&b)) = (first.get(at), second.get(at)) {
-            (x, y) = (x + times(p, a) - times(q, b), y + times(s, b) - times(r, a));
-        }
-        if at > 0 {
-            let (x, y) = (joined(below[0], x), joined(below[1], y));
-            (first[at - 1], second[at - 1]) = select_unpredictable(is_crossed, (y, x), (x, y));
-        }
-        (below, x, y) = ([x as u64, y as u64], x >> 64, y >> 64);
-    }
-    let signs = if is_crossed { [y, x] } else { [x, y] };
-    for (number, sign) in [first, second].into_iter().zip(signs) {
-        if sign < 0 {
-            limbs::negate(number);
-        }
     }
 }

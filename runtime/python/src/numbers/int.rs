@@ -115,7 +115,7 @@ impl Draft {
 
     /// The first `length` limbs are trimmed, and too large for a small integer.
     #[inline(always)]
-    fn seal(self, negative: bool, length: usize) -> Int {
+    pub fn seal(self, negative: bool, length: usize) -> Int {
         let length = length as i32;
         // SAFETY: nothing else refers to the object yet.
         unsafe { (*self.object.raw()).header.aux = if negative { -length } else { length } as u32 };
@@ -226,6 +226,13 @@ impl Int {
             let big = std::slice::from_raw_parts(object.tail(), length.unsigned_abs() as usize);
             Magnitude { negative: length < 0, small: 0, big }
         }
+    }
+
+    /// Its limbs, if it is big and positive.
+    #[inline(always)]
+    pub(super) fn positive_limbs(self) -> Option<&'static [u64]> {
+        let magnitude = self.as_small().is_none().then(|| self.magnitude())?;
+        (!magnitude.negative).then_some(magnitude.big)
     }
 
     /// Its value, if that has at most 126 bits, so that a sum of two cannot overflow.

@@ -83,7 +83,7 @@ impl Bytes {
     pub fn hash(self) -> u32 {
         if self.header.aux == 0 {
             // SAFETY: every object is writable, and no reference to this one is held.
-            unsafe { (*self.raw()).header.aux = davit_python_abi::text::hash(self.as_slice()) };
+            unsafe { (*self.raw()).header.aux = super::short::hash(self.as_slice()) };
         }
         self.header.aux
     }

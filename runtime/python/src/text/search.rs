@@ -5,52 +5,36 @@
 
 use memchr::memmem;
 
+use super::short;
 use super::units::{LANES, Unit, Units, same_bytes, with_slice};
 
 const BLOCK: usize = u64::BITS as usize;
 
-/// A bit for each of the units from `start` on that passes a test, which should have no branches.
+/// A bit for each of the bytes from `start` on that is in the range.
 #[inline(always)]
-pub fn mask<T: Unit>(units: &[T], start: usize, test: impl Fn(T) -> bool) -> u64 {
-    let Some(last) = units.len().checked_sub(LANES) else {
-        return (lane_bits(&T::padded(units), &test) & ((1 << units.len()) - 1)) >> start;
+pub fn narrow_mask(bytes: &[u8], start: usize, range: [u8; 2]) -> u64 {
+    let lanes = |lanes: &[u8; LANES]| short::bits_within(u128::from_le_bytes(*lanes), range);
+    if let Some(block) = bytes[start..].first_chunk::<BLOCK>() {
+        return block.as_chunks().0.iter().rfold(0, |bits, each| bits << LANES | lanes(each));
+    }
+    let Some(last) = bytes.len().checked_sub(LANES) else {
+        return (short::bits_within(short::padded(bytes), range) & ((1 << bytes.len()) - 1))
+            >> start;
     };
-    let (mut bits, mut at) = (0, start);
-    while at < units.len().min(start + BLOCK) {
-        // The last lanes overlap those before, so that they stay within the units.
-        let from = at.min(last);
-        let lanes = units[from..].first_chunk().map_or(0, |lanes| lane_bits(lanes, &test));
-        bits |= lanes >> (at - from) << (at - start);
-        at += LANES;
-    }
-    bits
+    // Lanes that would pass the end overlap those before, and their first bits are dropped.
+    (0..BLOCK / LANES).fold(0, |bits, index| {
+        let at = start + index * LANES;
+        let found = bytes[at.min(last)..].first_chunk().map_or(0, lanes);
+        bits | found >> (at - at.min(last)).min(LANES) << (index * LANES)
+    })
 }
 
+/// The same for wide units that pass a test, which should have no branches.
 #[inline(always)]
-fn lane_bits<T: Unit>(lanes: &[T; LANES], test: &impl Fn(T) -> bool) -> u64 {
-    let mut flags = [0u8; LANES];
-    for at in 0..LANES {
-        flags[at] = u8::from(test(lanes[at])).wrapping_neg();
-    }
-    top_bits(flags)
-}
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn top_bits(flags: [u8; LANES]) -> u64 {
-    use std::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8};
-    // SAFETY: every x86-64 processor has SSE2, and the flags fill a vector.
-    u64::from(unsafe { _mm_movemask_epi8(_mm_loadu_si128(flags.as_ptr().cast())) } as u16)
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-#[inline(always)]
-fn top_bits(flags: [u8; LANES]) -> u64 {
-    // The product moves the top bit of each byte into the last byte.
-    let gather =
-        |half: u64| (half & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56;
-    let flags = u128::from_le_bytes(flags);
-    gather(flags as u64) | gather((flags >> 64) as u64) << 8
+pub fn wide_mask(codes: &[u32], start: usize, test: impl Fn(u32) -> bool) -> u64 {
+    let mut flags = [0; BLOCK];
+    flags.iter_mut().zip(&codes[start..]).for_each(|(flag, &code)| *flag = test(code).into());
+    narrow_mask(&flags, 0, [1, 1])
 }
 
 /// The set bits of the masks for a text of this length, as indices.
@@ -74,23 +58,20 @@ fn set_bits(length: usize, mask_at: impl Fn(usize) -> u64) -> impl Iterator<Item
 /// The places from `start` on where the low bits of these two units occur, `gap` apart.
 #[inline(never)]
 fn candidates<T: Unit>(haystack: &[T], [first, last]: [u32; 2], gap: usize, start: usize) -> u64 {
-    let places = |units: &[T], code| mask(units, start, |unit| unit == T::from_code(code));
-    let firsts = places(&haystack[..haystack.len() - gap], first);
-    if gap == 0 || firsts == 0 { firsts } else { firsts & places(&haystack[gap..], last) }
+    let firsts = T::places(first, &haystack[..haystack.len() - gap], start);
+    if gap == 0 || firsts == 0 { firsts } else { firsts & T::places(last, &haystack[gap..], start) }
 }
 
 impl<'a> Units<'a> {
     /// The indices of the units that may be line breaks, or if `WITH_SPACE` any white space.
     #[inline(always)]
     pub fn possible_breaks<const WITH_SPACE: bool>(self) -> impl Iterator<Item = usize> {
-        let least = if WITH_SPACE { 0x21 } else { 0x20 };
+        let most = if WITH_SPACE { 0x20 } else { 0x1f };
         set_bits(self.len(), move |start| match self {
-            Units::Ascii(bytes) | Units::Latin1(bytes) => {
-                mask(bytes, start, |byte| (byte as i8) < least)
-            }
+            Units::Ascii(bytes) | Units::Latin1(bytes) => narrow_mask(bytes, start, [0x85, most]),
             // No space or line break lies between U+00A0 and U+1680, or above U+3000.
-            Units::Wide(codes) => mask(codes, start, |code| {
-                (code < least as u32)
+            Units::Wide(codes) => wide_mask(codes, start, |code| {
+                (code <= most.into())
                     | (0x85..=0xa0).contains(&code)
                     | (0x1680..=0x3000).contains(&code)
             }),

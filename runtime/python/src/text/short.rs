@@ -3,6 +3,8 @@
 
 use std::arch::asm;
 
+use davit_python_abi::text;
+
 pub const MOST: usize = 16;
 /// Memory is mapped in multiples of this, so a read that stays within one cannot fault.
 const PAGE: usize = 4096;
@@ -54,6 +56,39 @@ pub fn padded(bytes: &[u8]) -> u128 {
         bytes.iter().rfold(0, |word, &byte| word << 8 | u128::from(byte))
     }
     load(bytes).unwrap_or_else(|| assemble(bytes))
+}
+
+/// The hash of any number of bytes.
+#[inline(always)]
+pub fn hash(bytes: &[u8]) -> u32 {
+    load(bytes).map_or_else(|| text::hash(bytes), |word| text::short_hash(word, bytes.len()))
+}
+
+/// A bit for each byte of the word that is in the range, which may wrap round.
+#[inline(always)]
+pub fn bits_within(word: u128, [first, last]: [u8; 2]) -> u64 {
+    let span = last.wrapping_sub(first);
+    // SAFETY: every processor of the target has these instructions, and a vector is any 16 bytes.
+    unsafe {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::x86_64::*;
+            let offsets = _mm_sub_epi8(
+                std::mem::transmute::<u128, __m128i>(word),
+                _mm_set1_epi8(first as i8),
+            );
+            let limited = _mm_min_epu8(offsets, _mm_set1_epi8(span as i8));
+            u64::from(_mm_movemask_epi8(_mm_cmpeq_epi8(limited, offsets)) as u16)
+        }
+        #[cfg(target_arch = "aarch64")]
+        {
+            use std::arch::aarch64::*;
+            let offsets = vsubq_u8(vreinterpretq_u8_p128(word), vdupq_n_u8(first));
+            let weights = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
+            let bits = vandq_u8(vcleq_u8(offsets, vdupq_n_u8(span)), weights);
+            u64::from(vaddv_u8(vget_low_u8(bits))) | u64::from(vaddv_u8(vget_high_u8(bits))) << 8
+        }
+    }
 }
 
 /// Copies the bytes so that they end at `end`, and may overwrite what comes before them.

@@ -394,7 +394,7 @@ impl Str {
 
     #[inline(never)]
     fn compute_hash(self) -> u32 {
-        let hash = text::hash(self.units().as_bytes());
+        let hash = short::hash(self.stored());
         // SAFETY: every string is writable, and no reference to it is held.
         unsafe { (*self.raw()).header.aux = hash };
         hash

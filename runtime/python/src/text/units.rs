@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Bound, RangeBounds};
 
-use super::short;
+use super::{search, short};
 
 /// The variant bounds the code points, which may all be narrower. Bytes are `Latin1`.
 #[derive(Clone, Copy)]
@@ -26,13 +26,11 @@ pub(super) use with_slice;
 
 pub trait Unit: Copy + Eq {
     fn code(self) -> u32;
-    /// Keeps the low bits.
-    fn from_code(code: u32) -> Self;
+    /// A bit for each of 64 units from `start` on that has the low bits of `code`.
+    fn places(code: u32, units: &[Self], start: usize) -> u64;
     fn position_in(self, haystack: &[Self]) -> Option<usize>;
     fn last_position_in(self, haystack: &[Self]) -> Option<usize>;
     fn as_bytes(units: &[Self]) -> &[u8];
-    /// Takes too few units to fill the lanes.
-    fn padded(units: &[Self]) -> [Self; LANES];
 }
 
 impl Unit for u8 {
@@ -40,28 +38,26 @@ impl Unit for u8 {
         self.into()
     }
 
-    fn from_code(code: u32) -> u8 {
-        code as u8
+    #[inline(always)]
+    fn places(code: u32, units: &[u8], start: usize) -> u64 {
+        search::narrow_mask(units, start, [code as u8; 2])
     }
 
     #[inline(never)]
     fn position_in(self, haystack: &[u8]) -> Option<usize> {
         // Fields and words are short, and one vector's test costs less than the call.
         let head = &haystack[..haystack.len().min(LANES)];
-        match super::search::mask(head, 0, |unit| unit == self) {
-            0 if haystack.len() <= LANES => None,
-            0 => memchr::memchr(self, haystack),
-            bits => Some(bits.trailing_zeros() as usize),
+        match short::load(head)
+            .map(|word| short::bits_within(word, [self; 2]).trailing_zeros() as usize)
+        {
+            Some(index) if index < head.len() => Some(index),
+            Some(_) if haystack.len() <= LANES => None,
+            _ => memchr::memchr(self, haystack),
         }
     }
 
     fn last_position_in(self, haystack: &[u8]) -> Option<usize> {
         memchr::memrchr(self, haystack)
-    }
-
-    #[inline(always)]
-    fn padded(units: &[u8]) -> [u8; LANES] {
-        short::padded(units).to_le_bytes()
     }
 
     fn as_bytes(units: &[u8]) -> &[u8] {
@@ -85,8 +81,9 @@ impl Unit for u32 {
         self
     }
 
-    fn from_code(code: u32) -> u32 {
-        code
+    #[inline(always)]
+    fn places(code: u32, units: &[u32], start: usize) -> u64 {
+        search::wide_mask(units, start, |unit| unit == code)
     }
 
     fn position_in(self, haystack: &[u32]) -> Option<usize> {
@@ -100,12 +97,6 @@ impl Unit for u32 {
             |chunk: &&[u32; LANES]| chunk.iter().fold(true, |all, &unit| all & (unit != self));
         let skipped = LANES * haystack.as_rchunks().1.iter().rev().take_while(lacks).count();
         haystack[..haystack.len() - skipped].iter().rposition(|&unit| unit == self)
-    }
-
-    fn padded(units: &[u32]) -> [u32; LANES] {
-        let mut lanes = [0; LANES];
-        lanes[..units.len()].copy_from_slice(units);
-        lanes
     }
 
     fn as_bytes(units: &[u32]) -> &[u8] {

@@ -248,7 +248,7 @@ routines! {
 
     #[inline]
     fn dict_find(dict: Dict, key: Value) -> Outcome {
-        Ok(dict.get_inline(key)?.unwrap_or(Value::ABSENT))
+        dict.get_or_absent(key)
     }
 
     fn dict_missing(instance: Value, key: Value) -> Outcome {
@@ -257,7 +257,7 @@ routines! {
 
     #[inline]
     fn dict_item(dict: Dict, key: Value) -> Outcome {
-        dict.get_inline(key)?.ok_or_else(|| key_error(key))
+        dict.look_up(key, move |found| found.ok_or_else(|| key_error(key)))
     }
 
     #[inline]
@@ -266,7 +266,7 @@ routines! {
     }
 
     #[inline(always)]
-    fn dict_contains(dict: Dict, key: Value) -> Outcome<bool> {
-        Ok(dict.get_inline(key)?.is_some())
+    fn dict_contains(dict: Dict, key: Value) -> Outcome {
+        dict.look_up(key, |found| Ok(found.is_some().into()))
     }
 }

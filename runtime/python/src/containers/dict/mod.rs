@@ -94,16 +94,30 @@ impl Dict {
         self.entries.capacity() * (size_of::<Entry>() + 2 * size_of::<u32>())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn get(self, key: Value) -> Outcome<Option<Value>> {
-        self.get_inline(key)
+        self.get_or_absent(key).map(|value| (value != Value::ABSENT).then_some(value))
     }
 
+    #[inline(never)]
+    fn get_or_absent(self, key: Value) -> Outcome {
+        self.look_up(key, |found| Ok(found.unwrap_or(Value::ABSENT)))
+    }
+
+    /// Gives what `answer` makes of the key's value. It needs no frame: it calls only to finish.
     #[inline(always)]
-    fn get_inline(self, key: Value) -> Outcome<Option<Value>> {
+    fn look_up(self, key: Value, answer: impl FnOnce(Option<Value>) -> Outcome) -> Outcome {
+        #[inline(never)]
+        fn slowly(
+            dict: Dict,
+            key: Value,
+            answer: impl FnOnce(Option<Value>) -> Outcome,
+        ) -> Outcome {
+            answer(dict.get_slowly(key)?)
+        }
         match self.find_quickly(key) {
-            Some((_, found)) => Ok(found.map(|position| self.entry(position).value)),
-            None => self.get_slowly(key),
+            Some((_, found)) => answer(found.map(|position| self.entry(position).value)),
+            None => slowly(self, key, answer),
         }
     }
 

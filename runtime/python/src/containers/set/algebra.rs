@@ -164,10 +164,14 @@ impl Set {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn is_within(self, other: Set) -> Outcome<bool> {
-        Ok(self.len() <= other.len()
-            && all(self.elements(), |element| other.shares(self, element))?)
+        #[inline(never)]
+        fn search(part: Set, whole: Set) -> Outcome<bool> {
+            all(part.elements(), |element| whole.shares(part, element))
+        }
+        let lacks_one = self.summary.get().certain & !other.summary.get().possible != 0;
+        if lacks_one || self.len() > other.len() { Ok(false) } else { search(self, other) }
     }
 
     pub fn is_superset(self, other: Value) -> Outcome<bool> {

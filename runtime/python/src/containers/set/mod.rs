@@ -32,6 +32,24 @@ pub struct SetObject {
     filled: Cell<usize>,
     /// For a `set`, the slot where `pop` looks first. For a `frozenset`, its hash or 0.
     memo: Cell<usize>,
+    summary: Cell<Summary>,
+}
+
+/// A bit for each value that the low bits of a hash can have. For small sets it settles most
+/// questions of which the answer is no, without a look at the slots.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    /// No element has any other.
+    possible: u64,
+    /// Some element has each of these.
+    certain: u64,
+}
+
+impl Summary {
+    #[inline(always)]
+    fn bit(hash: i64) -> u64 {
+        1 << (hash & 63)
+    }
 }
 
 pub type Set = Gc<SetObject>;
@@ -88,6 +106,7 @@ impl Set {
             mask: Cell::new(SMALLEST - 1),
             filled: Cell::new(0),
             memo: Cell::new(0),
+            summary: Cell::default(),
         })
     }
 
@@ -213,6 +232,7 @@ impl Set {
         self.header.admit_keys_of(&other.header);
         self.slots.set(other.slots.get());
         self.occupancy.set(other.occupancy.get());
+        self.summary.set(other.summary.get());
         self.mask.set(other.mask.get());
         self.length.set(other.len());
         self.filled.set(other.filled.get());
@@ -245,10 +265,15 @@ impl Set {
             place.write(Slot { key: Some(key), hash });
             heap::write_barrier(&raw const (*place).key);
         }
+        let bit = Summary::bit(hash);
+        self.summary
+            .update(|it| Summary { possible: it.possible | bit, certain: it.certain | bit });
         self.flip_bit(at);
     }
 
     fn vacate(self, at: usize) {
+        let bit = Summary::bit(self.slot(at).hash);
+        self.summary.update(|it| Summary { certain: it.certain & !bit, ..it });
         // SAFETY: an element was found there.
         unsafe { self.slots.get().add(at).write(Slot::VACATED) };
         self.flip_bit(at);
@@ -349,6 +374,9 @@ impl Set {
     /// The same for an element of `other`.
     #[inline(always)]
     fn shares(self, other: Set, element: Element) -> Outcome<bool> {
+        if self.summary.get().possible & Summary::bit(element.hash) == 0 {
+            return Ok(false);
+        }
         let is_trusted = self.header.has_only_plain_pairs() && other.header.has_only_plain_pairs();
         Ok(self.find(element, is_trusted)?.is_ok())
     }
@@ -422,6 +450,7 @@ impl Set {
         self.slots
             .set(table.unwrap_or_else(|_| crate::exceptions::out_of_memory()).as_ptr().cast());
         self.occupancy.set(occupancy);
+        self.summary.take();
         self.mask.set(size - 1);
     }
 
@@ -477,6 +506,7 @@ impl Set {
                 self.slots.get().copy_from_nonoverlapping(other.slots.get(), size);
                 self.first_word().copy_from_nonoverlapping(other.first_word(), size.div_ceil(64));
             }
+            self.summary.set(other.summary.get());
         } else {
             self.place_all(other.elements());
         }

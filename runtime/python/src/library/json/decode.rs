@@ -303,7 +303,7 @@ fn known_key(units: Units<'_>) -> Str {
         return Str::from_units(units);
     }
     let keys = KEYS.get_or_init(|| Gc::allocate(std::array::from_fn(|_| Field::new(Str::EMPTY))));
-    let place = &keys[davit_python_abi::text::hash(units.as_bytes()) as usize % KEY_COUNT];
+    let place = &keys[crate::text::short::hash(units.as_bytes()) as usize % KEY_COUNT];
     if !place.get().units().equals(units) {
         place.set(Str::from_units(units));
     }
