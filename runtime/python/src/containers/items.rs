@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
+use super::set::Set;
 use crate::numbers::satisfies;
 use crate::prelude::*;
 
@@ -103,6 +104,22 @@ pub fn quick_less(left: Value, right: Value) -> Option<bool> {
         return Some(one < other);
     }
     deep_order(left, right, 3).map(Ordering::is_lt)
+}
+
+/// Any comparison of two sets, or of two tuples that plain items decide.
+#[inline(always)]
+pub fn compare_alike(operator: Comparison, left: Value, right: Value) -> Option<Outcome> {
+    if let Some(left) = left.exact::<Set>() {
+        return Some(left.compare(operator, right.exact()?));
+    }
+    let tuples = (left.exact::<Tuple>()?, right.exact::<Tuple>()?);
+    let answer = match operator {
+        Comparison::Equal | Comparison::NotEqual => {
+            flat_tuples_equal(tuples.0, tuples.1)? == (operator == Comparison::Equal)
+        }
+        _ => satisfies(operator, Some(deep_order(left, right, 3)?)),
+    };
+    Some(Ok(answer.into()))
 }
 
 /// The truth of an ordering comparison.

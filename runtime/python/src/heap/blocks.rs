@@ -9,8 +9,10 @@ use crate::state::Global;
 
 pub const BLOCK_BYTES: usize = 16 << 10;
 const MOST_CELLS: usize = BLOCK_BYTES / 16;
-/// A program that stays below this never pays for a huge page.
-const SMALL_PAGE_BYTES: usize = 8 << 20;
+/// A program that stays below this never pays for a huge page. Beyond it the whole heap has them,
+/// which spares the processor's translation buffer and spreads the heap evenly over its caches.
+const SMALL_PAGE_BYTES: usize = 1 << 20;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 pub static BLOCKS: Global<Blocks> = Global::new(Blocks {
     base: 0,
@@ -192,7 +194,8 @@ impl Blocks {
         }
         let threshold = SMALL_PAGE_BYTES / BLOCK_BYTES;
         if self.table.len() <= threshold && blocks > threshold {
-            self.advise(threshold..self.reserved, libc::MADV_HUGEPAGE);
+            self.advise(0..self.reserved, libc::MADV_HUGEPAGE);
+            self.advise(0..HUGE_PAGE_BYTES / BLOCK_BYTES, libc::MADV_COLLAPSE);
         }
         self.table.resize(blocks, Block::UNUSED);
         self.free.resize(blocks.div_ceil(64), 0);
@@ -208,9 +211,9 @@ impl Blocks {
         };
         let memory = (machine.totalram + machine.totalswap) as usize * machine.mem_unit as usize;
         let region = crate::stack::map_lazily(2 * memory)?;
-        self.base = region.start.next_multiple_of(BLOCK_BYTES);
+        self.base = region.start.next_multiple_of(HUGE_PAGE_BYTES);
         self.reserved = (region.end - self.base) / BLOCK_BYTES;
-        self.advise(0..SMALL_PAGE_BYTES / BLOCK_BYTES, libc::MADV_NOHUGEPAGE);
+        self.advise(0..HUGE_PAGE_BYTES / BLOCK_BYTES, libc::MADV_NOHUGEPAGE);
         Some(())
     }
 

@@ -29,11 +29,7 @@ impl Cast for Int {
 
     #[inline(always)]
     fn exactly(value: Value) -> Option<Int> {
-        if value.as_small_int().is_some() || value.exact::<Gc<BigInt>>().is_some() {
-            Some(Int(value))
-        } else {
-            value.as_bool().map(|truth| Int::from(i64::from(truth)))
-        }
+        Int::unless_bool(value).or_else(|| value.as_bool().map(|truth| Int::from(i64::from(truth))))
     }
 }
 
@@ -155,6 +151,12 @@ pub fn check_bit_length(bits: u128) -> Outcome<()> {
 impl Int {
     pub const ZERO: Int = Int(Value::from_bits(davit_python_abi::value::from_small_int(0)));
     pub const ONE: Int = Int(Value::from_bits(davit_python_abi::value::from_small_int(1)));
+
+    #[inline(always)]
+    pub fn unless_bool(value: Value) -> Option<Int> {
+        (value.as_small_int().is_some() || value.exact::<Gc<BigInt>>().is_some())
+            .then_some(Int(value))
+    }
 
     /// `operator.index`.
     #[inline]

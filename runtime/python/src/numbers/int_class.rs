@@ -171,7 +171,7 @@ fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
 
 impl Int {
     /// Any operator. `@` gives `NotImplemented`.
-    #[inline]
+    #[inline(never)]
     pub fn apply(self, operator: Binary, other: Int) -> Outcome {
         Ok(Value::from(match operator {
             Binary::Add => self + other,

@@ -1,6 +1,7 @@
 //! Arithmetic and comparison, with their reflected methods.
 
 use super::{call_on_first, truth};
+use crate::containers::items;
 use crate::model::special::Special;
 use crate::numbers::{self, Int};
 use crate::prelude::*;
@@ -18,11 +19,11 @@ macro_rules! attempt {
 
 routines! {
     pub fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
-        sum_of_small(operator, left, right).map_or_else(|| operate(operator, left, right, ""), Ok)
+        common_case(operator, left, right).unwrap_or_else(|| operate(operator, left, right, ""))
     }
 
     pub fn in_place(operator: Binary, left: Value, right: Value) -> Outcome {
-        sum_of_small(operator, left, right).map_or_else(|| operate_in_place(operator, left, right), Ok)
+        common_case(operator, left, right).unwrap_or_else(|| operate_in_place(operator, left, right))
     }
 
     fn binary_declined(operator: Binary, in_place: usize, left: Value, right: Value) -> Outcome {
@@ -51,7 +52,8 @@ routines! {
     pub fn compare(operator: Comparison, left: Value, right: Value) -> Outcome {
         match left.as_small_int().zip(right.as_small_int()) {
             Some((left, right)) => Ok(numbers::satisfies(operator, Some(left.cmp(&right))).into()),
-            None => compare_others(operator, left, right),
+            None => items::compare_alike(operator, left, right)
+                .unwrap_or_else(|| compare_others(operator, left, right)),
         }
     }
 
@@ -69,11 +71,14 @@ routines! {
 
 /// The commonest cases, which need no frame.
 #[inline(always)]
-fn sum_of_small(operator: Binary, left: Value, right: Value) -> Option<Value> {
-    let (left, right) = left.as_small_int().zip(right.as_small_int())?;
-    match operator {
-        Binary::Add => Value::small_int(left + right),
-        Binary::Subtract => Value::small_int(left - right),
+fn common_case(operator: Binary, left: Value, right: Value) -> Option<Outcome> {
+    match (operator, Int::unless_bool(left), Int::unless_bool(right)) {
+        (Binary::Add, Some(left), Some(right)) => Some(Ok((left + right).into())),
+        (Binary::MatrixMultiply, ..) => None,
+        (_, Some(left), Some(right)) => Some(left.apply(operator, right)),
+        (Binary::Add, ..) => {
+            Some(left.exact::<Str>()?.concatenate(right.exact()?).map(Value::from))
+        }
         _ => None,
     }
 }
@@ -83,10 +88,6 @@ fn sum_of_small(operator: Binary, left: Value, right: Value) -> Option<Value> {
 fn operate(operator: Binary, left: Value, right: Value, suffix: &str) -> Outcome {
     if let Some((left, right)) = left.as_float().zip(right.as_float()) {
         attempt!(numbers::float::apply(operator, left, right));
-    } else if left.class_id() == BuiltinClass::Int as u32
-        && let Some(right) = right.exact()
-    {
-        attempt!(left.to::<Int>().apply(operator, right));
     }
     attempt!(try_binary(operator, left, right));
     Err(unsupported(operator, suffix, left, right))

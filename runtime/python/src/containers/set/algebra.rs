@@ -168,6 +168,7 @@ impl Set {
     pub fn is_within(self, other: Set) -> Outcome<bool> {
         #[inline(never)]
         fn search(part: Set, whole: Set) -> Outcome<bool> {
+            let _level = crate::stack::descend(" in comparison")?;
             all(part.elements(), |element| whole.shares(part, element))
         }
         let lacks_one = self.summary.get().certain & !other.summary.get().possible != 0;

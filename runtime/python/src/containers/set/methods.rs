@@ -81,7 +81,7 @@ fn compare(operator: Comparison, left: Value, right: Value) -> Outcome {
 }
 
 impl Set {
-    #[inline]
+    #[inline(never)]
     pub fn compare(self, operator: Comparison, other: Set) -> Outcome {
         if operator == Comparison::LessEqual {
             return self.is_within(other).map(Value::from);
