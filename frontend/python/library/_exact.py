@@ -1,4 +1,4 @@
-"""What fractions and decimals share: digits, hashes, and format specifications."""
+"""What fractions and decimals share: digits, and format specifications."""
 
 import sys
 

@@ -58,9 +58,13 @@ class _TypedDictMeta(type):
         cls: Any = super().__new__(mcls, name, kept, namespace)
         cls._parents = [base for base in bases if isinstance(base, mcls)]
         required = {key: it for base in cls._parents for key, it in base._required.items()}
+        frozen = {key for base in cls._parents for key in base.__readonly_keys__}
         for key, text in namespace.get("__annotation_text__", ()):
             words = [it.strip("'\" ").rpartition(".")[2] for it in text.split("[")[:-1]]
             required[key] = "Required" in words or (total and "NotRequired" not in words)
+            frozen = frozen | {key} if "ReadOnly" in words else frozen - {key}
+        cls.__readonly_keys__ = frozenset(frozen)
+        cls.__mutable_keys__ = frozenset(required) - frozen
         cls._required, cls.__total__ = required, total
         cls.__required_keys__ = frozenset(key for key in required if required[key])
         cls.__optional_keys__ = frozenset(key for key in required if not required[key])
@@ -76,7 +80,9 @@ class _TypedDictMeta(type):
     def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
         if cls is not typing.TypedDict:
             return dict(*arguments, **keywords)
-        name, fields = arguments
+        if len(arguments) not in (1, 2):
+            raise TypeError("TypedDict() takes a name and a dictionary of fields")
+        name, fields = arguments[0], dict(*arguments[1:])
         namespace = {
             "__annotation_text__": [(key, type_repr(hint)) for key, hint in fields.items()],
             "__annotate_func__": lambda format: dict(fields),
@@ -85,3 +91,5 @@ class _TypedDictMeta(type):
 
     def __instancecheck__(cls, instance: object) -> bool:
         raise TypeError("TypedDict does not support instance and class checks")
+
+    __subclasscheck__ = __instancecheck__

@@ -1,7 +1,8 @@
 """Reads dates and times by a format, in the C locale, for `time` and `datetime`."""
 
 import time
-from datetime._calendar import DAYS, MONTHS, from_iso_week, from_ordinal, to_ordinal
+from calendar import day_name, month_name
+from datetime import date, timedelta, timezone
 from typing import Any
 
 SHORTHANDS = {
@@ -33,10 +34,10 @@ NUMBERS = {
     "Y": (4, 4, 0, 9999),
 }
 NAMES = {
-    "a": [day[:3].lower() for day in DAYS],
-    "A": [day.lower() for day in DAYS],
-    "b": [month[:3].lower() for month in MONTHS],
-    "B": [month.lower() for month in MONTHS],
+    "a": [day[:3].lower() for day in day_name],
+    "A": [day.lower() for day in day_name],
+    "b": [month[:3].lower() for month in month_name[1:]],
+    "B": [month.lower() for month in month_name[1:]],
     "p": ["am", "pm"],
 }
 SPACE, LITERAL = " ", ""
@@ -129,10 +130,20 @@ def _match(steps: list[tuple[str, str]], index: int, text: str, at: int, found: 
     return _match(steps, index + 1, text, end, found) if end > at else -1
 
 
+def _split(day: date) -> tuple[int, int, int]:
+    return day.year, day.month, day.day
+
+
 class Found:
     def __init__(self, fields: dict[str, Any]) -> None:
         self.fields = fields
         self.offset, self.zone = fields.get("z"), fields.get("Z")
+
+    def tzinfo(self) -> Any:
+        if self.offset is None:
+            return None
+        offset = timedelta(microseconds=self.offset)
+        return timezone(offset, self.zone) if self.zone else timezone(offset)
 
     def weekday(self) -> int | None:
         for letter, value in reversed(self.fields.items()):
@@ -147,21 +158,21 @@ class Found:
         if "G" in fields or "V" in fields:
             return self._iso_day(weekday)
         if "j" in fields:
-            return from_ordinal(to_ordinal(year, 1, fields["j"]))
+            return _split(date.fromordinal(date(year, 1, 1).toordinal() + fields["j"] - 1))
         if weekday is not None and ("U" in fields or "W" in fields):
             week, first = (fields["U"], 6) if "U" in fields else (fields["W"], 0)
-            new_year = to_ordinal(year, 1, 1)
+            new_year = date(year, 1, 1).toordinal()
             week_one = new_year + (first - (new_year - 1)) % 7
             start = (
                 new_year - (new_year - 1 - first) % 7 if week == 0 else week_one + 7 * (week - 1)
             )
-            return from_ordinal(start + (weekday - first) % 7)
+            return _split(date.fromordinal(start + (weekday - first) % 7))
         return year, fields.get("m", fields.get("b", fields.get("B", 0)) + 1), fields.get("d", 1)
 
     def _iso_day(self, weekday: int | None) -> tuple[int, int, int]:
         fields = self.fields
         if "G" in fields and "V" in fields and weekday is not None and "j" not in fields:
-            return from_iso_week(fields["G"], fields["V"], weekday + 1)
+            return _split(date.fromisocalendar(fields["G"], fields["V"], weekday + 1))
         raise ValueError("'%G' and '%V' must be used together, with a weekday and without '%j'")
 
     def clock(self) -> tuple[int, int, int, int]:
@@ -190,8 +201,6 @@ def parse(text: str, format: str) -> Found:
 
 
 def parse_time(text: str, format: str) -> time.struct_time:
-    from datetime import date
-
     found = parse(text, format)
     year, month, day = found.day()
     # With no year, 29 February is placed as in a leap year.

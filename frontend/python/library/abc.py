@@ -10,9 +10,9 @@ def get_cache_token() -> int:
     return _token
 
 
-def abstractmethod(function: Any) -> Any:
-    function.__isabstractmethod__ = True
-    return function
+def abstractmethod(funcobj: Any) -> Any:
+    funcobj.__isabstractmethod__ = True
+    return funcobj
 
 
 def abstractclassmethod(function: Any) -> Any:

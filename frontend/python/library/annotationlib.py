@@ -82,18 +82,31 @@ class _Reader:
 
 
 class ForwardRef:
-    def __init__(self, arg: str, *, module: str | None = None, owner: Any = None) -> None:
+    def __init__(
+        self, arg: str, *, module: str | None = None, owner: Any = None, is_class: bool = False
+    ) -> None:
         if not isinstance(arg, str):
             raise TypeError(f"Forward reference must be a string -- got {arg!r}")
         self.__forward_arg__, self.__forward_module__, self._owner = arg, module, owner
+        self.__forward_is_class__ = is_class
 
-    def evaluate(self, *, globals: Any = None, locals: Any = None, owner: Any = None) -> Any:
+    def evaluate(self, *, format: int = 1, **scope: Any) -> Any:
+        try:
+            return self.__forward_arg__ if format == 4 else self._evaluate(**scope)
+        except NameError:
+            if format == 3:
+                return self
+            raise
+
+    def _evaluate(
+        self, globals: Any = None, locals: Any = None, type_params: Any = None, owner: Any = None
+    ) -> Any:
         owner = self._owner if owner is None else owner
         home = self.__forward_module__ or getattr(owner, "__module__", None)
         module = owner if isinstance(owner, type(sys)) else sys.modules.get(home or "")
         scopes = [
             locals or (),
-            {it.__name__: it for it in getattr(owner, "__type_params__", ())},
+            {it.__name__: it for it in type_params or getattr(owner, "__type_params__", ())},
             getattr(module, "__dict__", ()) if globals is None else globals,
             owner.__dict__ if isinstance(owner, type) else (),
             _BUILTINS,
@@ -106,7 +119,7 @@ class ForwardRef:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ForwardRef):
             return NotImplemented
-        return self.__forward_arg__ == other.__forward_arg__
+        return repr(self) == repr(other)
 
     def __hash__(self) -> int:
         return hash(self.__forward_arg__)
@@ -118,7 +131,8 @@ class ForwardRef:
         return Union[other, self]
 
     def __repr__(self) -> str:
-        return f"ForwardRef({self.__forward_arg__!r})"
+        module = f", module={self.__forward_module__!r}" if self.__forward_module__ else ""
+        return f"ForwardRef({self.__forward_arg__!r}{module})"
 
 
 def type_repr(value: Any) -> str:
@@ -145,17 +159,12 @@ def get_annotations(
     except NameError:
         if format == 1 or not texts:
             raise
-        return {name: _settle(ForwardRef(text, owner=obj)) for name, text in texts.items()}
+        return {
+            name: ForwardRef(text, owner=obj).evaluate(format=3) for name, text in texts.items()
+        }
     for name, value in annotations.items():
         if eval_str and isinstance(value, str):
             annotations[name] = ForwardRef(value, owner=obj).evaluate(
                 globals=globals, locals=locals
             )
     return annotations_to_string(annotations) if format == 4 else annotations
-
-
-def _settle(reference: ForwardRef) -> Any:
-    try:
-        return reference.evaluate()
-    except NameError:
-        return reference

@@ -20,7 +20,7 @@ def _encoded(text: Any) -> bytes:
             raise ValueError("string argument should contain only ASCII characters")
         return text.encode()
     try:
-        return b"" + text
+        return text if type(text) is bytes else memoryview(text).tobytes()
     except TypeError:
         name = type(text).__name__
         raise TypeError(
@@ -57,6 +57,8 @@ def urlsafe_b64decode(s: Any) -> bytes:
 
 
 def encodebytes(s: Any) -> bytes:
+    if isinstance(s, str):
+        raise TypeError("expected bytes-like object, not str")
     return b"".join([binascii.b2a_base64(s[at : at + 57]) for at in range(0, len(s), 57)])
 
 
@@ -115,7 +117,7 @@ def _from_digits(text: bytes, digits: bytes, size: int, count: int, name: str) -
 
 
 def _to_base_32(data: Any, digits: bytes) -> bytes:
-    data = b"" + data
+    data = memoryview(data).tobytes()
     text = _to_digits(data, digits, 5, 8)
     return bytes(text[: (8 * len(data) + 4) // 5].ljust(len(text), b"="))
 
@@ -147,7 +149,7 @@ def b32hexdecode(s: Any, casefold: bool = False) -> bytes:
 
 
 def _to_base_85(data: Any, digits: bytes, pad: bool) -> bytes:
-    data = b"" + data
+    data = memoryview(data).tobytes()
     text = _to_digits(data, digits, 4, 5)
     return bytes(text if pad else text[: len(text) - -len(data) % 4])
 

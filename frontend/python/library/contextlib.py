@@ -240,6 +240,10 @@ class redirect_stderr(_Replacing):
 
 
 class chdir(_Replacing):
+    def __init__(self, path: Any) -> None:
+        super().__init__(path)
+        self.path = path
+
     def __enter__(self) -> None:
         super().__enter__()
 

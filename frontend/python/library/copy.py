@@ -53,8 +53,8 @@ def _take_apart(x: Any) -> Any:
         return slice, (x.start, x.stop, x.step)
     if base is MethodType:
         return MethodType, (x.__func__, x.__self__)
-    if cls.__name__ == "partial":
-        return __newobj_ex__, (cls, (x.func, *x.args), x.keywords)
+    if base.__name__ == "partial":
+        return __newobj_ex__, (cls, (x.func, *x.args), x.keywords), x.__dict__ or None
     if cls.__name__ in _SHARED:
         return cls.__name__
     raise TypeError(f"cannot pickle {cls.__name__!r} object")

@@ -73,7 +73,7 @@ class Field:
         self.name: Any = None
         self.default, self.default_factory = default, default_factory
         self.init, self.repr, self.hash, self.compare = init, repr, hash, compare
-        self.metadata = MappingProxyType(metadata or {})
+        self.metadata = MappingProxyType({} if metadata is None else metadata)
         self.kw_only, self.doc = kw_only, doc
         self._field_type: Any = None
         self._owner: Any = None
@@ -86,6 +86,10 @@ class Field:
             return self._owner.__annotations__[self.name] if self._owner else self._annotation
         except NameError, KeyError:
             return self._annotation
+
+    @type.setter
+    def type(self, annotation: Any) -> None:
+        self._owner, self._annotation = None, annotation
 
     def __repr__(self) -> str:
         names = "name type default default_factory init repr hash compare metadata kw_only doc"
@@ -240,6 +244,8 @@ def _collect_fields(cls: Any, options: _DataclassParams) -> dict[str, Field]:
         it._field_type = {"ClassVar": _FIELD_CLASSVAR, "InitVar": _FIELD_INITVAR}.get(head, _FIELD)
         if it.kw_only is MISSING and it._field_type is not _FIELD_CLASSVAR:
             it.kw_only = is_kw_only
+        if it.kw_only is not MISSING and it._field_type is _FIELD_CLASSVAR:
+            raise TypeError(f"field {name} is a ClassVar but specifies kw_only")
         if it._field_type is not _FIELD and it.default_factory is not MISSING:
             raise TypeError(f"field {name} cannot have a default factory")
         if it._field_type is _FIELD and type(it.default).__hash__ is None:
@@ -379,7 +385,11 @@ def _with_slots(cls: Any) -> Any:
     if "__slots__" in cls.__dict__:
         raise TypeError(f"{cls.__name__} already specifies __slots__")
     names = [it.name for it in fields(cls)]
-    inherited = {name for base in cls.__mro__[1:] for name in base.__dict__.get("__slots__", ())}
+    inherited = {
+        name for name in names if isinstance(getattr(cls, name, None), MemberDescriptorType)
+    }
+    if cls.__dataclass_params__.weakref_slot and not hasattr(cls.__base__, "__weakref__"):
+        names.append("__weakref__")
     dropped = {*names, "__dict__", "__weakref__"}
     namespace = {name: it for name, it in cls.__dict__.items() if name not in dropped}
     namespace["__slots__"] = tuple(name for name in names if name not in inherited)

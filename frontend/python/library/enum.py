@@ -4,6 +4,7 @@ Members are plain attributes of their class, and `name` and `value` plain attrib
 member, so that reading one runs no code.
 """
 
+import sys
 from builtins import property as _property
 from types import MappingProxyType
 from typing import Any
@@ -14,6 +15,7 @@ _RESERVED = (
     "_iter_member_", "_iter_member_by_value_", "_iter_member_by_def_", "_add_alias_",
     "_add_value_alias_", "_value_repr_", "_boundary_",
 )  # fmt: skip
+_FLAG_OPERATORS = "__or__", "__and__", "__xor__", "__ror__", "__rand__", "__rxor__", "__invert__"
 
 
 class auto:
@@ -35,7 +37,19 @@ class nonmember:
 
 
 class property(_property):
-    pass
+    """An attribute of members, which leaves its name on the class to a member."""
+
+    member: Any = None
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        if instance is not None:
+            return super().__get__(instance, owner)
+        if self.member is None:
+            raise AttributeError(f"{owner!r} has no attribute {self.name!r}")
+        return self.member
 
 
 def _is_descriptor(value: object) -> bool:
@@ -50,6 +64,8 @@ class EnumDict(dict[str, Any]):
         self._members: dict[str, Any] = {}
         self._ignored: list[str] = []
         self._generate: Any = None
+        self._values: list[Any] = []
+        self._has_generated = False
 
     @_property
     def member_names(self) -> list[str]:
@@ -75,6 +91,8 @@ class EnumDict(dict[str, Any]):
         if name not in _RESERVED and not name.startswith("_repr_"):
             raise ValueError(f"_sunder_ names, such as {name!r}, are reserved for future Enum use")
         if name == "_generate_next_value_":
+            if self._has_generated:
+                raise TypeError("_generate_next_value_ must be defined before members")
             self._generate = value
         elif name == "_ignore_":
             self._ignored = _names(value)
@@ -84,18 +102,20 @@ class EnumDict(dict[str, Any]):
         return isinstance(value, type) and value.__qualname__ == prefix + value.__name__
 
     def _number(self, name: str, value: Any) -> Any:
-        values = list(self._members.values())
-
         def settle(part: Any) -> Any:
             if not isinstance(part, auto):
                 return part
             if part.value is _UNSET:
-                part.value = self._generate(name, 1, len(self._members), values[:])
-            values.append(part.value)
+                part.value = self._generate(name, 1, len(self._members), self._values[:])
+                self._has_generated = True
+            self._values.append(part.value)
             return part.value
 
-        if type(value) is tuple and any(isinstance(part, auto) for part in value):
-            return tuple(map(settle, value))
+        if isinstance(value, tuple) and any(isinstance(part, auto) for part in value):
+            parts = [settle(part) for part in value]
+            return tuple(parts) if type(value) is tuple else type(value)(*parts)
+        if not isinstance(value, auto):
+            self._values.append(value)
         return settle(value)
 
     def update(self, members: Any = (), /, **more: Any) -> None:
@@ -132,6 +152,11 @@ class EnumType(type):
         for base in bases:
             if isinstance(base, EnumType) and base._member_names_:
                 raise TypeError(f"<enum {name!r}> cannot extend {base!r}")
+        if bases and not isinstance(bases[-1], EnumType):
+            raise TypeError(
+                "new enumerations should be created as "
+                "`EnumName([mixin_type, ...] [data_type,] enum_type)`"
+            )
         if bases:
             namespace._generate = getattr(bases[-1], "_generate_next_value_", None)
         return namespace
@@ -161,8 +186,12 @@ class EnumType(type):
             cls._flag_mask_ = 0
             for value in cls._value2member_map_:
                 cls._flag_mask_ |= max(value, 0)
+            for key in _FLAG_OPERATORS:
+                if _owner(cls, key) is int:
+                    setattr(cls, key, getattr(bases[-1], key))
         if "_order_" in namespace:
-            order = [key for key in _names(namespace["_order_"]) if key in cls._member_names_]
+            aliases = set(members).difference(cls._member_names_)
+            order = [key for key in _names(namespace["_order_"]) if key not in aliases]
             if order != cls._member_names_:
                 lists = f"{cls._member_names_!r}\n  {order!r}"
                 raise TypeError(f"member order does not match _order_:\n  {lists}")
@@ -206,6 +235,11 @@ class EnumType(type):
 
     def __reversed__(cls) -> Any:
         return reversed(list(cls))
+
+    def __dir__(cls) -> list[str]:
+        special = "class contains doc getitem init_subclass iter len members module name qualname"
+        names = {*(f"__{it}__" for it in special.split()), *cls._member_names_}
+        return sorted(names if cls._member_type_ is object else {*names, *dir(cls._member_type_)})
 
     def __len__(cls) -> int:
         return len(cls._member_names_)
@@ -273,7 +307,7 @@ def _add_member(cls: Any, name: str, value: Any) -> None:
         new = data_type.__new__(cls, *arguments)
     if not hasattr(new, "_value_"):
         new._value_ = value if data_type is object else data_type(*arguments)
-    new._name_, new._sort_order_ = name, len(cls._member_names_)
+    new._name_, new._sort_order_, new.__objclass__ = name, len(cls._member_names_), cls
     new.__init__(*arguments)
 
     found = _find(cls, new._value_)
@@ -285,8 +319,7 @@ def _add_member(cls: Any, name: str, value: Any) -> None:
             cls._value2member_map_[new._value_] = new
         except TypeError:
             cls._has_unhashable_ = True
-    type.__setattr__(cls, name, found)
-    cls._member_map_[name] = found
+    found._add_alias_(name)
 
 
 def _publish(new: Any) -> Any:
@@ -354,11 +387,23 @@ class Enum(metaclass=EnumType):
         return None
 
     def _add_alias_(self, name: str) -> None:
-        type.__setattr__(type(self), name, self)
-        self._member_map_[name] = self
+        cls: Any = type(self)
+        if cls._member_map_.get(name, self) is not self:
+            raise NameError(f"{name!r} is already bound: {cls._member_map_[name]!r}")
+        attribute: Any = self
+        hidden = (owner := _owner(cls, name)) and owner.__dict__[name]
+        if isinstance(hidden, _property) and type(hidden) is not _property:
+            attribute = property(hidden.fget, hidden.fset, hidden.fdel)
+            attribute.member = self
+        type.__setattr__(cls, name, attribute)
+        cls._member_map_[name] = self
 
     def _add_value_alias_(self, value: Any) -> None:
-        self._value2member_map_[value] = self
+        if (known := self._value2member_map_.setdefault(value, self)) is not self:
+            raise ValueError(f"{value!r} is already bound: {known!r}")
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return type(self), (self._value_,)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in ("name", "value") and isinstance(
@@ -424,9 +469,10 @@ def show_flag_values(value: int) -> list[int]:
     return [1 << bit for bit in range(int(value).bit_length()) if value >> bit & 1]
 
 
-def _bits(value: int, width: int) -> str:
-    width = max(width, value.bit_length())
-    return f"0b{int(value < 0)} {value & ((1 << width) - 1):0{width}b}"
+def bin(num: int, max_bits: int | None = None) -> str:
+    width = max(max_bits or 0, num.bit_length())
+    digits = f"{num & ((1 << width) - 1):0{width}b}"
+    return f"0b{int(num < 0)} {digits if width else ''}"
 
 
 class Flag(Enum, boundary="strict"):
@@ -446,8 +492,8 @@ class Flag(Enum, boundary="strict"):
             if cls._boundary_ == "strict":
                 width = max(value.bit_length(), mask.bit_length())
                 raise ValueError(
-                    f"{cls!r} invalid value {value!r}\n    given {_bits(value, width)}\n"
-                    f"  allowed {_bits(mask, width)}"
+                    f"{cls!r} invalid value {value!r}\n    given {bin(value, width)}\n"
+                    f"  allowed {bin(mask, width)}"
                 )
             if cls._boundary_ == "eject":
                 return value
@@ -528,8 +574,6 @@ def _combination(cls: Any, value: int) -> Any:
 
 
 class IntFlag(int, ReprEnum, Flag, boundary="keep"):
-    __or__, __and__, __xor__, __invert__ = Flag.__or__, Flag.__and__, Flag.__xor__, Flag.__invert__
-    __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
     __repr__ = Flag.__repr__
 
 
@@ -570,5 +614,43 @@ class verify:
                 name = enumeration.__name__
                 raise ValueError(f"invalid {kind} {name!r}: missing values {missing}")
         if NAMED_FLAGS in self.checks and (unnamed := enumeration._flag_mask_ & ~sum(values)):
-            raise ValueError(f"invalid Flag {enumeration.__name__!r}: {unnamed:#x} has no name")
+            *names, last = [it for it in members if max(members[it]._value_, 0) & unnamed]
+            who = f"aliases {', '.join(names)} and {last} are" if names else f"alias {last} is"
+            what = "value" if unnamed.bit_count() == 1 else "combined values of"
+            raise ValueError(
+                f"invalid Flag {enumeration.__name__!r}: {who} missing {what} {unnamed:#x} "
+                "[use enum.show_flag_values(value) for details]"
+            )
         return enumeration
+
+
+def pickle_by_global_name(self: Any, proto: int) -> Any:
+    return self.name
+
+
+def pickle_by_enum_name(self: Any, proto: int) -> Any:
+    return getattr, (type(self), self._name_)
+
+
+def global_enum_repr(self: Any) -> str:
+    return f"{type(self).__module__.rpartition('.')[2]}.{self._name_}"
+
+
+def global_flag_repr(self: Any) -> str:
+    module = type(self).__module__.rpartition(".")[2]
+    if self._name_ is None:
+        return f"{module}.{type(self).__name__}({self._value_!r})"
+    return "|".join(it if it[0].isdigit() else f"{module}.{it}" for it in self._name_.split("|"))
+
+
+def global_str(self: Any) -> str:
+    return f"{type(self).__name__}({self._value_!r})" if self._name_ is None else self._name_
+
+
+def global_enum(cls: Any, update_str: bool = False) -> Any:
+    cls.__repr__ = global_flag_repr if hasattr(cls, "_flag_mask_") else global_enum_repr
+    if update_str or not issubclass(cls, ReprEnum):
+        cls.__str__ = global_str
+    for name, member in cls._member_map_.items():
+        setattr(sys.modules[cls.__module__], name, member)
+    return cls

@@ -171,11 +171,15 @@ class partialmethod:
         bind = getattr(self.func, "__get__", None)
         bound = bind(instance, owner) if bind else self.func
         if bound is not self.func:
-            return partial(bound, *self.args, **self.keywords)
+            result = partial(bound, *self.args, **self.keywords)
+            if hasattr(bound, "__self__"):
+                result.__self__ = bound.__self__
+            return result
 
         def method(receiver: Any, /, *args: Any, **keywords: Any) -> Any:
             return partial(self.func, receiver, *self.args, **self.keywords)(*args, **keywords)
 
+        method.__isabstractmethod__, method.__partialmethod__ = self.__isabstractmethod__, self
         return method if instance is None else MethodType(method, instance)
 
     @property
@@ -197,11 +201,13 @@ def _best_match(cls: type, candidates: Any) -> type:
         if not any(other is not base and base in other.__mro__ for other in matches)
     ]
 
-    # An abstract base ranks just after the last class of the order that implements it.
+    # An abstract base ranks after the last class that implements it, and that one's abstract bases.
     def rank(base: type) -> float:
         if base in cls.__mro__:
             return cls.__mro__.index(base)
-        return max(i for i, step in enumerate(cls.__mro__) if issubclass(step, base)) + 0.5
+        last = [step for step in cls.__mro__ if issubclass(step, base)][-1]
+        before = [it for it in last.__mro__ if it is last or hasattr(it, "__abstractmethods__")]
+        return cls.__mro__.index(before[-1]) + 0.5
 
     nearest.sort(key=rank)
     if len(nearest) > 1 and rank(nearest[0]) == rank(nearest[1]):
@@ -258,6 +264,10 @@ def _annotated_classes(func: Any) -> tuple[Any, ...]:
             "`@register(some_class)` or plain `@register` on an annotated function."
         )
     name, hint = next(iter(hints.items()))
+    if isinstance(hint, str):
+        from annotationlib import ForwardRef
+
+        hint = ForwardRef(hint, owner=func).evaluate()
     classes = _classes_in(type(None) if hint is None else hint)
     if not classes:
         raise TypeError(f"Invalid annotation for {name!r}. {hint!r} is not a class.")

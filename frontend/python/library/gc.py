@@ -49,3 +49,12 @@ def freeze() -> None:
 
 def unfreeze() -> None:
     """See freeze."""
+
+
+def get_freeze_count() -> int:
+    return 0
+
+
+def is_tracked(obj: object, /) -> bool:
+    """Whether it can hold other objects."""
+    return obj is not None and type(obj) not in (bool, int, float, complex, str, bytes, range)

@@ -5,10 +5,13 @@ import enum
 import sys
 import types
 from annotationlib import type_repr
+from collections import namedtuple
 from typing import Any
 
 get_annotations = annotationlib.get_annotations
 
+CO_OPTIMIZED = 0x1
+CO_NEWLOCALS = 0x2
 CO_VARARGS = 0x4
 CO_VARKEYWORDS = 0x8
 CO_GENERATOR = 0x20
@@ -73,6 +76,18 @@ def isdatadescriptor(object: Any) -> bool:
     return hasattr(type(object), "__set__") or hasattr(type(object), "__delete__")
 
 
+def isgetsetdescriptor(object: Any) -> bool:
+    return isinstance(object, types.GetSetDescriptorType)
+
+
+def ismemberdescriptor(object: Any) -> bool:
+    return isinstance(object, types.MemberDescriptorType)
+
+
+def ispackage(object: Any) -> bool:
+    return ismodule(object) and hasattr(object, "__path__")
+
+
 def isabstract(object: Any) -> bool:
     return isclass(object) and bool(getattr(object, "__abstractmethods__", None))
 
@@ -97,7 +112,12 @@ def isgeneratorfunction(obj: Any) -> bool:
 
 
 def iscoroutinefunction(obj: Any) -> bool:
-    return _has_flag(obj, CO_COROUTINE)
+    return _has_flag(obj, CO_COROUTINE) or getattr(obj, "_is_coroutine_mark", None) is _empty
+
+
+def markcoroutinefunction(func: Any) -> Any:
+    getattr(func, "__func__", func)._is_coroutine_mark = _empty
+    return func
 
 
 def isasyncgenfunction(obj: Any) -> bool:
@@ -117,14 +137,14 @@ def getmembers(object: Any, predicate: Any = None) -> list[tuple[str, Any]]:
     return [member for member in members if predicate is None or predicate(member[1])]
 
 
-def getattr_static(obj: Any, attr: str, *default: Any) -> Any:
+def getattr_static(obj: Any, attr: str, default: Any = ...) -> Any:
     classes = (*obj.__mro__, *type(obj).__mro__) if isclass(obj) else type(obj).__mro__
     found = [cls.__dict__[attr] for cls in classes if attr in cls.__dict__]
     own = () if isclass(obj) else getattr(obj, "__dict__", ())
     if attr in own and not (found and isdatadescriptor(found[0])):
         return obj.__dict__[attr]
-    for value in *found, *default:
-        return value
+    if found or default is not ...:
+        return found[0] if found else default
     raise AttributeError(attr)
 
 
@@ -161,6 +181,58 @@ def currentframe() -> Any:
     return sys._getframe(1)
 
 
+FrameInfo = namedtuple("FrameInfo", "frame filename lineno function code_context index")
+Traceback = namedtuple("Traceback", "filename lineno function code_context index")
+
+
+def getframeinfo(frame: Any, context: int = 1) -> Any:
+    return Traceback(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, None, None)
+
+
+def getouterframes(frame: Any, context: int = 1) -> list[Any]:
+    frames = []
+    while frame is not None:
+        frames.append(FrameInfo(frame, *getframeinfo(frame)))
+        frame = frame.f_back
+    return frames
+
+
+def stack(context: int = 1) -> list[Any]:
+    return getouterframes(sys._getframe(1))
+
+
+def getfile(object: Any) -> str:
+    code = getattr(getattr(object, "__func__", object), "__code__", object)
+    path = code.co_filename if iscode(code) else getattr(getmodule(object), "__file__", None)
+    if path is None:
+        raise TypeError(f"{object!r} is built in, and has no file")
+    return path
+
+
+def getsource(object: Any) -> str:
+    raise OSError("could not get source code")
+
+
+GEN_CREATED, GEN_RUNNING = "GEN_CREATED", "GEN_RUNNING"
+GEN_SUSPENDED, GEN_CLOSED = "GEN_SUSPENDED", "GEN_CLOSED"
+CORO_CREATED, CORO_RUNNING = "CORO_CREATED", "CORO_RUNNING"
+CORO_SUSPENDED, CORO_CLOSED = "CORO_SUSPENDED", "CORO_CLOSED"
+
+
+def _state(is_running: bool, is_suspended: bool, frame: Any) -> str:
+    if is_running or is_suspended:
+        return "RUNNING" if is_running else "SUSPENDED"
+    return "CLOSED" if frame is None else "CREATED"
+
+
+def getgeneratorstate(generator: Any) -> str:
+    return "GEN_" + _state(generator.gi_running, generator.gi_suspended, generator.gi_frame)
+
+
+def getcoroutinestate(coroutine: Any) -> str:
+    return "CORO_" + _state(coroutine.cr_running, coroutine.cr_suspended, coroutine.cr_frame)
+
+
 class _empty:
     pass
 
@@ -189,8 +261,9 @@ _KEYWORD_ONLY = _ParameterKind.KEYWORD_ONLY
 _VAR_KEYWORD = _ParameterKind.VAR_KEYWORD
 
 
-def formatannotation(annotation: Any) -> str:
-    return type_repr(annotation).replace("typing.", "")
+def formatannotation(annotation: Any, base_module: str | None = None) -> str:
+    is_near = isclass(annotation) and annotation.__module__ == base_module
+    return annotation.__qualname__ if is_near else type_repr(annotation).replace("typing.", "")
 
 
 class Parameter:
@@ -216,6 +289,8 @@ class Parameter:
 
     def replace(self, **changes: Any) -> Any:
         return type(self)(**self._parts() | changes)
+
+    __replace__ = replace
 
     def __eq__(self, other: object) -> bool:
         return self._parts() == other._parts() if isinstance(other, Parameter) else NotImplemented
@@ -304,6 +379,8 @@ class Signature:
         parts = dict(parameters=self.parameters.values(), return_annotation=self.return_annotation)
         return type(self)(**parts | changes)
 
+    __replace__ = replace
+
     def bind(self, /, *arguments: Any, **keywords: Any) -> BoundArguments:
         return self._bind(list(arguments), keywords, True)
 
@@ -328,7 +405,12 @@ class Signature:
             elif name in keywords and it.kind != _POSITIONAL_ONLY:
                 bound[name] = keywords.pop(name)
             elif is_whole and it.default is _empty:
-                raise TypeError(f"missing a required argument: {name!r}")
+                if name in keywords and _VAR_KEYWORD not in [
+                    it.kind for it in self.parameters.values()
+                ]:
+                    raise TypeError(f"missing a required positional-only argument: {name!r}")
+                kind = " keyword-only" if it.kind == _KEYWORD_ONLY else ""
+                raise TypeError(f"missing a required{kind} argument: {name!r}")
         if positional:
             raise TypeError("too many positional arguments")
         for name in keywords:
@@ -336,7 +418,9 @@ class Signature:
         return BoundArguments(self, bound)
 
     def _essence(self) -> Any:
-        return tuple(self.parameters.values()), self.return_annotation
+        named = frozenset(it.name for it in self.parameters.values() if it.kind == _KEYWORD_ONLY)
+        others = [it for it in self.parameters.values() if it.name not in named]
+        return *others, *map(self.parameters.get, sorted(named)), self.return_annotation
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -347,6 +431,9 @@ class Signature:
         return hash(self._essence())
 
     def __str__(self) -> str:
+        return self.format()
+
+    def format(self, *, max_width: int | None = None) -> str:
         parts = [str(it) for it in self.parameters.values()]
         kinds = [it.kind for it in self.parameters.values()]
         if _KEYWORD_ONLY in kinds and _VAR_POSITIONAL not in kinds:
@@ -354,6 +441,8 @@ class Signature:
         if _POSITIONAL_ONLY in kinds:
             parts.insert(kinds.count(_POSITIONAL_ONLY), "/")
         text = f"({', '.join(parts)})"
+        if max_width is not None and len(text) > max_width:
+            text = "(\n    " + ",\n    ".join(parts) + "\n)"
         if self.return_annotation is not _empty:
             text += f" -> {formatannotation(self.return_annotation)}"
         return text
@@ -362,8 +451,8 @@ class Signature:
         return f"<{type(self).__name__} {self}>"
 
 
-def _of_function(function: Any, eval_str: bool) -> Signature:
-    code, hints = function.__code__, get_annotations(function, eval_str=eval_str)
+def _of_function(function: Any, options: dict[str, Any]) -> Signature:
+    code, hints = function.__code__, get_annotations(function, **options)
     count = code.co_argcount
     kinds = [_POSITIONAL_ONLY] * code.co_posonlyargcount
     kinds += [_EITHER] * (count - len(kinds)) + [_KEYWORD_ONLY] * code.co_kwonlyargcount
@@ -398,9 +487,13 @@ def _applied(whole: Signature, count: int, keywords: Any) -> Signature:
     return whole.replace(parameters=parameters)
 
 
-def signature(obj: Any, *, follow_wrapped: bool = True, eval_str: bool = False) -> Signature:
+def signature(
+    obj: Any, *, follow_wrapped: bool = True, annotation_format: int = 1, **options: Any
+) -> Signature:
     def applied(function: Any, count: int = 1, keywords: Any = ()) -> Signature:
-        whole = signature(function, follow_wrapped=follow_wrapped, eval_str=eval_str)
+        whole = signature(
+            function, follow_wrapped=follow_wrapped, annotation_format=annotation_format, **options
+        )
         return _applied(whole, count, keywords)
 
     if not callable(obj):
@@ -415,7 +508,7 @@ def signature(obj: Any, *, follow_wrapped: bool = True, eval_str: bool = False) 
     if getattr(obj, "__signature__", None) is not None:
         return obj.__signature__
     if isfunction(obj):
-        return _of_function(obj, eval_str)
+        return _of_function(obj, dict(options, format=annotation_format))
     if _is_partial(obj):
         return applied(obj.func, len(obj.args), obj.keywords)
     if isfunction(type(obj).__call__):
@@ -428,12 +521,9 @@ def signature(obj: Any, *, follow_wrapped: bool = True, eval_str: bool = False) 
     raise ValueError(f"no signature found for builtin {obj!r}")
 
 
-class FullArgSpec(tuple[Any, ...]):
-    def __getattr__(self, name: str) -> Any:
-        names = "args varargs varkw defaults kwonlyargs kwonlydefaults annotations".split()
-        if name not in names:
-            raise AttributeError(name)
-        return self[names.index(name)]
+FullArgSpec = namedtuple(
+    "FullArgSpec", "args varargs varkw defaults kwonlyargs kwonlydefaults annotations"
+)
 
 
 def getfullargspec(func: Any) -> FullArgSpec:
@@ -442,7 +532,7 @@ def getfullargspec(func: Any) -> FullArgSpec:
     positional = [it for it in every if it.kind <= _EITHER]
     named = [it for it in every if it.kind == _KEYWORD_ONLY]
     hints = {"return": whole.return_annotation} | {it.name: it.annotation for it in every}
-    return FullArgSpec(
+    return FullArgSpec._make(
         [
             [it.name for it in positional],
             next((it.name for it in every if it.kind == _VAR_POSITIONAL), None),
@@ -453,3 +543,11 @@ def getfullargspec(func: Any) -> FullArgSpec:
             {name: hint for name, hint in hints.items() if hint is not _empty},
         ]
     )
+
+
+def getcallargs(func: Any, /, *positional: Any, **named: Any) -> dict[str, Any]:
+    if ismethod(func):
+        func, positional = func.__func__, (func.__self__, *positional)
+    bound = signature(func).bind(*positional, **named)
+    bound.apply_defaults()
+    return bound.arguments

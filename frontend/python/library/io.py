@@ -11,7 +11,9 @@ from _io import (
     UnsupportedOperation,
 )
 from abc import ABCMeta
+from builtins import BlockingIOError as BlockingIOError
 from builtins import open
+from types import GenericAlias
 from typing import Any
 
 # What the runtime calls on a stream that it wraps.
@@ -185,3 +187,81 @@ class TextIOBase(IOBase):
     read = _refusing("read")
     readline = _refusing("readline")
     write = _refusing("write")
+
+
+class BufferedRWPair(BufferedIOBase):
+    def __init__(self, reader: Any, writer: Any, buffer_size: int = DEFAULT_BUFFER_SIZE, /) -> None:
+        source, self._sink = BufferedReader(reader), BufferedWriter(writer)
+        self.read, self.read1, self.peek = source.read, source.read1, source.peek
+        self.write, self._source = self._sink.write, source
+
+    def readable(self) -> bool:
+        return True
+
+    def writable(self) -> bool:
+        return True
+
+    def flush(self) -> None:
+        self._sink.flush()
+
+    def close(self) -> None:
+        super().close()
+        self._sink.close()
+        self._source.close()
+
+
+class IncrementalNewlineDecoder:
+    def __init__(self, decoder: Any, translate: bool, errors: str = "strict") -> None:
+        self._decoder, self._translates = decoder, translate
+        self._held = ""
+        self._seen: set[str] = set()
+
+    @property
+    def newlines(self) -> Any:
+        seen = tuple(it for it in ("\r", "\n", "\r\n") if it in self._seen)
+        return seen[0] if len(seen) == 1 else seen or None
+
+    def decode(self, input: Any, final: bool = False) -> str:
+        text = self._held + (input if self._decoder is None else self._decoder.decode(input, final))
+        # A line feed may follow in the next piece.
+        self._held = "\r" if text.endswith("\r") and not final else ""
+        text = text.removesuffix(self._held)
+        lone = text.replace("\r\n", "")
+        self._seen.update(
+            it for it, within in (("\r", lone), ("\n", lone), ("\r\n", text)) if it in within
+        )
+        return text.replace("\r\n", "\n").replace("\r", "\n") if self._translates else text
+
+    def getstate(self) -> tuple[bytes, int]:
+        pending, flag = (b"", 0) if self._decoder is None else self._decoder.getstate()
+        return pending, flag << 1 | len(self._held)
+
+    def setstate(self, state: tuple[bytes, int], /) -> None:
+        self._held = "\r" * (state[1] & 1)
+        if self._decoder is not None:
+            self._decoder.setstate((state[0], state[1] >> 1))
+
+    def reset(self) -> None:
+        self._held, self._seen = "", set()
+        if self._decoder is not None:
+            self._decoder.reset()
+
+
+class _Capable(metaclass=ABCMeta):
+    """Any class that has the one method is a subclass."""
+
+    __slots__ = ()
+    __class_getitem__: Any = classmethod(GenericAlias)
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        is_met = "_method" in cls.__dict__ and getattr(other, cls._method, None) is not None
+        return is_met or NotImplemented
+
+
+class Reader(_Capable):
+    _method = "read"
+
+
+class Writer(_Capable):
+    _method = "write"

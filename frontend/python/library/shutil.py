@@ -39,6 +39,8 @@ def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
     for path in src, dst:
         if os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode):
             raise SpecialFileError(f"`{os.fspath(path)}` is a named pipe")
+    if os.fsdecode(dst).endswith("/") and not os.path.exists(dst):
+        raise FileNotFoundError(f"Directory does not exist: {dst}")
     with open(src, "rb") as source, open(dst, "wb") as target:
         copyfileobj(source, target)
     return dst
@@ -58,6 +60,18 @@ def copystat(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
     follow = not _are_links(src, dst, follow_symlinks)
     status = os.stat(src, follow_symlinks=follow)
     os.utime(dst, ns=(status.st_atime_ns, status.st_mtime_ns), follow_symlinks=follow)
+    try:
+        for name in os.listxattr(src) if follow else ():
+            os.setxattr(dst, name, os.getxattr(src, name))
+    except OSError as error:
+        if error.errno not in (
+            errno.EPERM,
+            errno.EACCES,
+            errno.ENOTSUP,
+            errno.ENODATA,
+            errno.EINVAL,
+        ):
+            raise
     copymode(src, dst, follow_symlinks=follow_symlinks)
 
 
@@ -139,7 +153,8 @@ def rmtree(
         except OSError as error:
             if isinstance(error, FileNotFoundError) and shown is not top or ignore_errors:
                 return None
-            error.filename = shown
+            if error.errno is not None:
+                error.filename = shown
             if onexc is not None:
                 onexc(step, shown, error)
             elif onerror is not None:
@@ -169,6 +184,9 @@ def rmtree(
 
 def _refuse_link() -> None:
     raise OSError("Cannot call rmtree on a symbolic link")
+
+
+rmtree.avoids_symlink_attacks = True
 
 
 def move(src: Any, dst: Any, copy_function: Any = copy2) -> Any:
@@ -207,10 +225,16 @@ def disk_usage(path: Any) -> usage:
 def chown(path: Any, user: Any = None, group: Any = None, **settings: Any) -> None:
     if user is None and group is None:
         raise ValueError("user and/or group must be set")
-    for kind, name in ("user", user), ("group", group):
-        if isinstance(name, str):
-            raise NotImplementedError(f"give the {kind} {name!r} by number")
-    os.chown(path, -1 if user is None else user, -1 if group is None else group, **settings)
+    from grp import getgrnam
+    from pwd import getpwnam
+
+    def number(kind: str, name: Any, find: Any) -> int:
+        try:
+            return -1 if name is None else find(name)[2] if isinstance(name, str) else name
+        except KeyError:
+            raise LookupError(f"no such {kind}: {name!r}") from None
+
+    os.chown(path, number("user", user, getpwnam), number("group", group, getgrnam), **settings)
 
 
 def which(cmd: Any, mode: int = os.F_OK | os.X_OK, path: Any = None) -> Any:

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 import _os
 
+_F_SETPIPE_SZ = 1031
 PIPE, STDOUT, DEVNULL = -1, -2, -3
 
 # A pipe that is ready for writing takes this much without blocking.
@@ -128,10 +129,13 @@ class Popen:
         start_new_session: bool = False,
         pass_fds: Any = (),
         *,
+        user: Any = None,
+        group: Any = None,
         encoding: Any = None,
         errors: Any = None,
         text: bool | None = None,
         umask: int = -1,
+        pipesize: int = -1,
         process_group: int | None = None,
     ) -> None:
         if startupinfo is not None or creationflags:
@@ -156,6 +160,13 @@ class Popen:
         program = words[0] if executable is None else executable
         arguments = [_word(word) for word in words]
         environment = _environment(os.environ if env is None else env)
+        if isinstance(user, str) or isinstance(group, str):
+            from grp import getgrnam
+            from pwd import getpwnam
+
+            user = getpwnam(user).pw_uid if isinstance(user, str) else user
+            group = getgrnam(group).gr_gid if isinstance(group, str) else group
+        self.pipesize = pipesize
         self._childs_ends: list[int] = []
         buffering = -1 if bufsize is None else bufsize
         self.stdin, source = self._connect(stdin, 0, buffering)
@@ -183,6 +194,10 @@ class Popen:
                 _os.setpgid(0, process_group)
             if cwd is not None:
                 os.chdir(cwd)
+            if group is not None:
+                os.setregid(group, group)
+            if user is not None:
+                os.setreuid(user, user)
             if preexec_fn is not None:
                 preexec_fn()
             if close_fds or pass_fds:
@@ -228,6 +243,8 @@ class Popen:
             return None, request if isinstance(request, int) else request.fileno()
         ours, childs = os.pipe()[:: 1 if number else -1]
         self._childs_ends.append(childs)
+        if self.pipesize > 0:
+            _os.fcntl(ours, _F_SETPIPE_SZ, self.pipesize)
         stream: Any = open(ours, "rb" if number else "wb", -1 if buffering == 1 else buffering)
         if self.text_mode:
             stream = io.TextIOWrapper(

@@ -3,6 +3,7 @@
 import io
 import os
 from shutil import rmtree
+from types import GenericAlias
 from typing import Any
 from weakref import finalize
 
@@ -123,6 +124,7 @@ class _Proxy:
     """Stands for the file in `_file`."""
 
     _file: Any
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._file, name)
@@ -191,14 +193,14 @@ class SpooledTemporaryFile(_Proxy):
         (self._file if "b" in self.mode else self._file.buffer).write(data)
         self._file.seek(position)
 
-    def write(self, data: Any) -> int:
-        count = self._file.write(data)
+    def write(self, s: Any) -> int:
+        count = self._file.write(s)
         if self._max_size and not self._rolled and self._file.tell() > self._max_size:
             self.rollover()
         return count
 
-    def writelines(self, lines: Any) -> None:
-        for line in lines:
+    def writelines(self, iterable: Any) -> None:
+        for line in iterable:
             self.write(line)
 
     def truncate(self, size: int | None = None) -> int:
@@ -251,8 +253,7 @@ class TemporaryDirectory:
             finalize(self, _remove_tree, self.name, ignore_cleanup_errors) if delete else None
         )
 
-    def __class_getitem__(cls, kind: Any) -> Any:
-        return cls
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}>"

@@ -39,6 +39,8 @@ class Lock(_Acquired):
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         if not blocking and timeout != -1:
             raise ValueError("can't specify a timeout for a non-blocking call")
+        if timeout < 0 and timeout != -1:
+            raise ValueError("timeout value must be a non-negative number")
         if self._is_held:
             return _wait_in_vain(blocking, timeout)
         self._is_held = True
@@ -77,12 +79,16 @@ class Semaphore(_Acquired):
         self._value = self._initial = value
 
     def acquire(self, blocking: bool = True, timeout: float | None = None) -> bool:
+        if not blocking and timeout is not None:
+            raise ValueError("can't specify timeout for non-blocking acquire")
         if not self._value:
             return _wait_in_vain(blocking, timeout)
         self._value -= 1
         return True
 
     def release(self, n: int = 1) -> None:
+        if n < 1:
+            raise ValueError("n must be one or more")
         self._value += n
 
 
@@ -139,6 +145,11 @@ class Event:
 
 class local:
     """With one thread, this is an ordinary object."""
+
+    def __new__(cls, /, *args: Any, **kwargs: Any) -> Any:
+        if (args or kwargs) and cls.__init__ is object.__init__:
+            raise TypeError("Initialization arguments are not supported")
+        return super().__new__(cls)
 
 
 class Thread:

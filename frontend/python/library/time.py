@@ -6,6 +6,8 @@ from typing import Any
 import _time
 from _time import *
 
+CLOCK_TAI = 11
+
 
 def strptime(string: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> Any:
     # Imported late, since it needs `datetime`, which needs this module.
@@ -31,3 +33,8 @@ def get_clock_info(name: str, /) -> SimpleNamespace:
         monotonic=name != "time",
         resolution=_time.clock_getres(clock),
     )
+
+
+def tzset() -> None:
+    global timezone, altzone, daylight, tzname
+    timezone, altzone, daylight, tzname = _time.tzset()  # type: ignore[name-defined]

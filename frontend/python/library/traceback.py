@@ -2,25 +2,45 @@
 
 import linecache
 import sys
+from itertools import groupby
 from typing import Any
 
 import _runtime
 
 _UNSET: Any = object()
+_MOST_REPEATS = 3
+
+
+def _limit(limit: int | None) -> int | None:
+    if limit is None and (most := getattr(sys, "tracebacklimit", None)) is not None:
+        return max(most, 0)
+    return limit
 
 
 class FrameSummary:
     def __init__(
-        self, filename: str, lineno: int, name: str, *, line: str | None = None, **details: Any
+        self,
+        filename: str,
+        lineno: int | None,
+        name: str,
+        *,
+        lookup_line: bool = True,
+        locals: Any = None,
+        line: str | None = None,
+        end_lineno: int | None = None,
+        colno: int | None = None,
+        end_colno: int | None = None,
     ) -> None:
-        self.filename = filename
-        self.lineno = lineno
-        self.name = name
-        self._line = line
+        self.filename, self.lineno, self.name, self._line = filename, lineno, name, line
+        self.end_lineno = lineno if end_lineno is None else end_lineno
+        self.colno, self.end_colno = colno, end_colno
+        self.locals = {name: repr(value) for name, value in locals.items()} if locals else None
 
     @property
-    def line(self) -> str:
-        return (self._line or linecache.getline(self.filename, self.lineno)).strip()
+    def line(self) -> str | None:
+        if self._line is not None or self.lineno is None:
+            return self._line and self._line.strip()
+        return linecache.getline(self.filename, self.lineno).strip()
 
     def __iter__(self) -> Any:
         return iter((self.filename, self.lineno, self.name, self.line))
@@ -41,7 +61,7 @@ class FrameSummary:
 class StackSummary(list[FrameSummary]):
     @classmethod
     def extract(cls, frame_gen: Any, *, limit: int | None = None, **options: Any) -> Any:
-        frames = list(frame_gen)
+        frames, limit = list(frame_gen), _limit(limit)
         if limit is not None:
             frames = frames[:limit] if limit >= 0 else frames[limit:]
         places = [(frame.f_code, lineno) for frame, lineno in frames]
@@ -57,10 +77,18 @@ class StackSummary(list[FrameSummary]):
     def format_frame_summary(self, frame_summary: FrameSummary) -> str:
         frame = frame_summary
         text = f'  File "{frame.filename}", line {frame.lineno}, in {frame.name}\n'
-        return f"{text}    {frame.line}\n" if frame._line else text
+        details = [frame.line] if frame._line else []
+        details += [f"{name} = {value}" for name, value in sorted((frame.locals or {}).items())]
+        return text + "".join([f"    {detail}\n" for detail in details])
 
     def format(self) -> list[str]:
-        return [self.format_frame_summary(frame) for frame in self]
+        pieces = []
+        for text, group in groupby(filter(None, map(self.format_frame_summary, self))):
+            more = len(list(group)) - _MOST_REPEATS
+            pieces += [text] * (_MOST_REPEATS + min(more, 0))
+            if more > 0:
+                pieces.append(f"  [Previous line repeated {more} more time{'s' * (more > 1)}]\n")
+        return pieces
 
 
 def walk_tb(tb: Any) -> Any:
@@ -131,14 +159,19 @@ def format_exception(
     own = error.__traceback__
     try:
         error.__traceback__ = own if tb is _UNSET else tb
-        return _runtime.describe_exception(error, limit, chain)
+        return _runtime.describe_exception(error, _limit(limit), chain)
     finally:
         error.__traceback__ = own
 
 
-def format_exception_only(exc: Any, /, value: Any = _UNSET, **options: Any) -> list[str]:
+def format_exception_only(
+    exc: Any, /, value: Any = _UNSET, *, show_group: bool = False
+) -> list[str]:
     error = exc if value is _UNSET else value
-    return ["NoneType: None\n"] if error is None else _runtime.describe_headline(error)
+    lines = ["NoneType: None\n"] if error is None else _runtime.describe_headline(error)
+    for member in error.exceptions if show_group and isinstance(error, BaseExceptionGroup) else ():
+        lines += ["   " + line for line in format_exception_only(member, show_group=True)]
+    return lines
 
 
 def format_exc(limit: int | None = None, chain: bool = True) -> str:
@@ -159,6 +192,12 @@ def print_exception(
 
 def print_exc(limit: int | None = None, file: Any = None, chain: bool = True) -> None:
     print_exception(sys.exception(), limit=limit, file=file, chain=chain)
+
+
+def print_last(limit: int | None = None, file: Any = None, chain: bool = True) -> None:
+    if not hasattr(sys, "last_exc"):
+        raise ValueError("no last exception")
+    print_exception(sys.last_exc, limit=limit, file=file, chain=chain)
 
 
 class TracebackException:
@@ -186,6 +225,29 @@ class TracebackException:
     __context__ = property(lambda self: self._linked(self._details[0].__context__))
     __suppress_context__ = property(lambda self: self._details[0].__suppress_context__)
 
+    __notes__ = property(lambda self: getattr(self._details[0], "__notes__", None))
+
+    @property
+    def exceptions(self) -> Any:
+        error = self._details[0]
+        return (
+            [*map(self._linked, error.exceptions)]
+            if isinstance(error, BaseExceptionGroup)
+            else None
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        """The place and the message of a `SyntaxError`."""
+        if name not in ("filename", "lineno", "end_lineno", "text", "offset", "end_offset", "msg"):
+            raise AttributeError(f"'TracebackException' object has no attribute {name!r}")
+        value = getattr(self._details[0], name)
+        return str(value) if name.endswith("lineno") and value is not None else value
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, TracebackException):
+            return NotImplemented
+        return list(self.format()) == list(other.format())
+
     @property
     def exc_type_str(self) -> str:
         module, name = self.exc_type.__module__, self.exc_type.__qualname__
@@ -198,7 +260,7 @@ class TracebackException:
         return iter(format_exception(self.exc_type, *self._details, chain))
 
     def format_exception_only(self, **options: Any) -> Any:
-        return iter(format_exception_only(self._details[0]))
+        return iter(format_exception_only(self._details[0], **options))
 
     def print(self, *, file: Any = None, chain: bool = True) -> None:
         _print(self.format(chain=chain), file)

@@ -174,15 +174,17 @@ class _AwaitableGenerator:
         return self._generator
 
 
-def coroutine(function: Any) -> Any:
-    if not callable(function):
+def coroutine(func: Any) -> Any:
+    if not callable(func):
         raise TypeError("types.coroutine() expects a callable")
+    if isinstance(func, FunctionType) and func.__code__.co_flags & 0x80:
+        return func
 
     def wrapper(*arguments: Any, **keywords: Any) -> Any:
-        result = function(*arguments, **keywords)
+        result = func(*arguments, **keywords)
         return _AwaitableGenerator(result) if isinstance(result, GeneratorType) else result
 
     for name in "__module__", "__name__", "__qualname__", "__doc__":
-        if hasattr(function, name):
-            setattr(wrapper, name, getattr(function, name))
+        if hasattr(func, name):
+            setattr(wrapper, name, getattr(func, name))
     return wrapper

@@ -16,7 +16,14 @@ from _records import _NamedTupleMeta, _TypedDictMeta
 
 TYPE_CHECKING = False
 Text = str
-Union: _Any = UnionType
+
+
+def _union() -> _Any:
+    """The runtime makes a string in a union a `ForwardRef`, so that is kept with it."""
+    return (UnionType, ForwardRef)[0]
+
+
+Union: _Any = _union()
 
 
 def _as_type(value: _Any) -> _Any:
@@ -41,19 +48,69 @@ def _variables(arguments: _Any) -> tuple[_Any, ...]:
     for argument in arguments:
         if isinstance(argument, _Variable):
             found[argument] = None
-        elif isinstance(argument, (_Alias, GenericAlias, UnionType)):
+        elif isinstance(argument, (list, tuple)):
+            found |= dict.fromkeys(_variables(argument))
+        elif _has_arguments(argument):
             found |= dict.fromkeys(_variables(argument.__args__))
     return tuple(found)
 
 
+def _has_arguments(hint: _Any) -> bool:
+    return isinstance(hint, (_Alias, GenericAlias, UnionType)) and not isinstance(hint, _Bare)
+
+
 def _rewrite(hint: _Any, change: _Any) -> _Any:
-    """Applies `change` to each argument of a generic type, or else gives `None`."""
-    if isinstance(hint, _Alias):
-        return hint.copy_with(tuple(map(change, hint.__args__)))
+    """Replaces each argument of a generic type by the types that `change` gives for it."""
+    if isinstance(hint, (list, tuple)):
+        return type(hint)([new for old in hint for new in change(old)])
+    if not _has_arguments(hint) or (arguments := _rewrite(hint.__args__, change)) == hint.__args__:
+        return hint
     if isinstance(hint, GenericAlias):
         origin: _Any = hint.__origin__
-        return GenericAlias(origin, tuple(map(change, hint.__args__)))
-    return Union[tuple(map(change, hint.__args__))] if isinstance(hint, UnionType) else None
+        return (
+            next(iter(origin[arguments])) if hint.__unpacked__ else GenericAlias(origin, arguments)
+        )
+    return Union[arguments] if isinstance(hint, UnionType) else hint.copy_with(arguments)
+
+
+def _is_unpacked(hint: _Any, kind: type) -> bool:
+    return get_origin(hint) is Unpack and isinstance(hint.__args__[0], kind)
+
+
+def _bind(generic: _Any, parameters: tuple[_Any, ...], key: _Any) -> dict[_Any, tuple[_Any, ...]]:
+    """The types that each parameter stands for. Only a `TypeVarTuple` has other than one."""
+    given = [tuple(it) if isinstance(it, list) else _as_type(it) for it in _as_tuple(key)]
+    if len(parameters) == 1 and isinstance(parameters[0], ParamSpec):
+        if len(given) != 1 or not _is_signature(given[0]):
+            given = [tuple(given)]
+    bound = {}
+    for place, parameter in enumerate(parameters):
+        if isinstance(parameter, TypeVarTuple):
+            count = max(len(given) - (len(parameters) - place - 1), 0)
+            bound[parameter], given = tuple(given[:count]), given[count:]
+        elif given or parameter.has_default():
+            bound[parameter] = (given.pop(0) if given else parameter.__default__,)
+    if given or len(bound) < len(parameters):
+        _check_count(generic, len(_as_tuple(key)), len(parameters))
+    return bound
+
+
+def _is_signature(hint: _Any) -> bool:
+    """Whether it stands for all the parameters of a callable."""
+    return hint is ... or isinstance(hint, (tuple, ParamSpec)) or get_origin(hint) is Concatenate
+
+
+def _substitute(generic: _Any, key: _Any) -> _Any:
+    if not (parameters := _variables(generic.__args__)):
+        raise TypeError(f"{generic} is not a generic class")
+    values = _bind(generic, parameters, key)
+
+    def change(hint: _Any) -> _Any:
+        if _is_unpacked(hint, TypeVarTuple):
+            hint = hint.__args__[0]
+        return values[hint] if isinstance(hint, _Variable) else [_rewrite(hint, change)]
+
+    return _rewrite(generic, change)
 
 
 class _Hint:
@@ -62,6 +119,15 @@ class _Hint:
 
     def __ror__(self, other: _Any) -> _Any:
         return Union[_as_type(other), self]
+
+    def __copy__(self) -> _Any:
+        return self
+
+    def __deepcopy__(self, memo: _Any) -> _Any:
+        return self
+
+    def __mro_entries__(self, bases: tuple[_Any, ...]) -> tuple[_Any, ...]:
+        raise TypeError(f"Cannot subclass {self!r}")
 
 
 class _AnyMeta(type):
@@ -75,7 +141,10 @@ class _AnyMeta(type):
 
 
 class Any(metaclass=_AnyMeta):
-    pass
+    def __new__(cls, *arguments: _Any, **keywords: _Any) -> _Any:
+        if cls is Any:
+            raise TypeError("Any cannot be instantiated")
+        return super().__new__(cls)
 
 
 class _SpecialForm(_Hint):
@@ -97,6 +166,11 @@ class _SpecialForm(_Hint):
     def __instancecheck__(self, instance: object) -> bool:
         raise TypeError(f"{self} cannot be used with isinstance()")
 
+    def __subclasscheck__(self, cls: type) -> bool:
+        raise TypeError(f"{self} cannot be used with issubclass()")
+
+    __iter__: _Any = None
+
 
 class _Alias(_Hint):
     """A generic class or form with its arguments, such as `Stack[int]`."""
@@ -109,25 +183,25 @@ class _Alias(_Hint):
         return _variables(self.__args__)
 
     def copy_with(self, arguments: tuple[_Any, ...]) -> _Any:
+        if self.__origin__ is Concatenate and isinstance(arguments[-1], tuple):
+            return arguments[:-1] + arguments[-1]
+        if self.__origin__ is Concatenate and get_origin(arguments[-1]) is Concatenate:
+            arguments = arguments[:-1] + arguments[-1].__args__
+        if self._name == "Callable" and isinstance(arguments[0], tuple):
+            arguments = arguments[0] + arguments[1:]
         return type(self)(self.__origin__, arguments, self._name)
 
     def __getitem__(self, key: _Any) -> _Any:
-        if not self.__parameters__:
-            raise TypeError(f"{self} is not a generic class")
-        values = dict(zip(self.__parameters__, _arguments(self, self.__parameters__, key)))
+        return _substitute(self, key)
 
-        def substitute(hint: _Any) -> _Any:
-            if isinstance(hint, _Variable):
-                return values.get(hint, hint)
-            return _rewrite(hint, substitute) or hint
-
-        return substitute(self)
+    def __iter__(self) -> _Any:
+        yield Unpack[self]
 
     def __call__(self, /, *arguments: _Any, **keywords: _Any) -> _Any:
         if self._name in ("Dict", "FrozenSet", "List", "Set", "Tuple"):
             instead = f"use {self.__origin__.__name__}() instead"
             raise TypeError(f"Type {self._name} cannot be instantiated; {instead}")
-        return self.__origin__(*arguments, **keywords)
+        return _mark(self.__origin__(*arguments, **keywords), "__orig_class__", self)
 
     def __getattr__(self, name: str) -> _Any:
         if name in ("__name__", "__qualname__"):
@@ -138,7 +212,7 @@ class _Alias(_Hint):
 
     def __mro_entries__(self, bases: tuple[_Any, ...]) -> tuple[_Any, ...]:
         if isinstance(self.__origin__, _SpecialForm):
-            raise TypeError(f"Cannot subclass {self!r}")
+            return super().__mro_entries__(bases)
         later = bases[[base is self for base in bases].index(True) + 1 :]
         is_generic_later = any(
             isinstance(base, _Alias) or (isinstance(base, type) and issubclass(base, Generic))
@@ -147,10 +221,10 @@ class _Alias(_Hint):
         if self.__origin__ is Generic:
             is_protocol = any(getattr(base, "_is_protocol", False) for base in bases)
             return () if is_generic_later or is_protocol else (Generic,)
-        return (
-            (self.__origin__, Generic)
-            if self._name and not is_generic_later
-            else (self.__origin__,)
+        if self._name in (None, "Annotated"):
+            return (self.__origin__,)
+        return (self.__origin__,) * (self.__origin__ not in bases) + (Generic,) * (
+            not is_generic_later
         )
 
     def __instancecheck__(self, instance: object) -> bool:
@@ -173,15 +247,6 @@ class _Alias(_Hint):
         return f"{name}[{', '.join(map(_show, get_args(self))) or '()'}]"
 
 
-def _arguments(generic: _Any, parameters: tuple[_Any, ...], key: _Any) -> tuple[_Any, ...]:
-    arguments = tuple(tuple(it) if isinstance(it, list) else _as_type(it) for it in _as_tuple(key))
-    if not all(isinstance(it, TypeVar) for it in parameters):
-        return arguments
-    arguments += tuple(it.__default__ for it in parameters[len(arguments) :] if it.has_default())
-    _check_count(generic, len(arguments), len(parameters))
-    return arguments
-
-
 def _check_count(generic: _Any, given: int, wanted: int) -> None:
     if given != wanted:
         raise TypeError(
@@ -196,6 +261,10 @@ class _Bare(_Alias):
     def __init__(self, origin: _Any, name: str, count: int = 1, defaults: int = 0) -> None:
         self.__origin__, self._name, self._count, self._defaults = origin, name, count, defaults
 
+    @property
+    def __parameters__(self) -> tuple[_Any, ...]:
+        raise AttributeError("__parameters__")
+
     def __getitem__(self, key: _Any) -> _Any:
         arguments = _as_tuple(key)
         if self._name == "Callable":
@@ -205,6 +274,8 @@ class _Bare(_Alias):
                 arguments = (*arguments[0], arguments[1])
         elif 0 < self._count - len(arguments) <= self._defaults:
             arguments += (None,) * (self._count - len(arguments))
+        elif self._name in ("ContextManager", "AsyncContextManager") and len(arguments) == 1:
+            arguments += (bool | None,)
         if self._count >= 0:
             _check_count(self, len(arguments), self._count)
         return _Alias(self.__origin__, tuple(map(_as_type, arguments)), self._name)
@@ -289,6 +360,7 @@ AsyncGenerator = _Bare(collections.abc.AsyncGenerator, "AsyncGenerator", 2, 1)
 AsyncIterable = _Bare(collections.abc.AsyncIterable, "AsyncIterable")
 AsyncIterator = _Bare(collections.abc.AsyncIterator, "AsyncIterator")
 Awaitable = _Bare(collections.abc.Awaitable, "Awaitable")
+ByteString = _Bare(collections.abc.ByteString, "ByteString", 0)
 Callable = _Bare(collections.abc.Callable, "Callable", -1)
 ChainMap = _Bare(collections.ChainMap, "ChainMap", 2)
 Collection = _Bare(collections.abc.Collection, "Collection")
@@ -341,13 +413,36 @@ class _Variable(_Hint):
             raise TypeError("A single constraint is not allowed")
         if constraints and bound is not None:
             raise TypeError("Constraints cannot be combined with bound=...")
-        self.__name__, self.__constraints__, self.__default__ = name, constraints, default
-        self.__bound__ = bound if bound is None else _as_type(bound)
+        self.__name__ = name
+        # Each takes a format, as `__annotate__` does.
+        self.evaluate_bound: _Any = None if bound is None else lambda format: _as_type(bound)
+        self.evaluate_constraints: _Any = (lambda format: constraints) if constraints else None
+        self.evaluate_default: _Any = None if default is NoDefault else lambda format: default
         self.__covariant__, self.__contravariant__ = covariant, contravariant
         self.__infer_variance__ = infer_variance
 
     def has_default(self) -> bool:
-        return self.__default__ is not NoDefault
+        return self.evaluate_default is not None
+
+    @property
+    def __default__(self) -> _Any:
+        return self.evaluate_default(1) if self.evaluate_default else NoDefault
+
+    # In `[T: X]`, whether `X` is a bound or constraints is known only once it is evaluated.
+
+    @property
+    def __bound__(self) -> _Any:
+        bound = self.evaluate_bound and self.evaluate_bound(1)
+        return None if isinstance(bound, tuple) else bound
+
+    @property
+    def __constraints__(self) -> tuple[_Any, ...]:
+        evaluate = self.evaluate_constraints or self.evaluate_bound
+        return found if evaluate and isinstance(found := evaluate(1), tuple) else ()
+
+    def __typing_apply__(self, generic: _Any, key: _Any) -> _Any:
+        """The runtime calls this to subscript `list[T]`."""
+        return _substitute(generic, key)
 
     def __repr__(self) -> str:
         sign = "+" if self.__covariant__ else "-" if self.__contravariant__ else "~"
@@ -373,6 +468,9 @@ class ParamSpecArgs:
     def __repr__(self) -> str:
         return f"{self.__origin__.__name__}.{type(self).__name__[9:].lower()}"
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other.__origin__ is self.__origin__
+
 
 class ParamSpecKwargs(ParamSpecArgs):
     pass
@@ -386,9 +484,11 @@ class ParamSpec(_Variable):
 AnyStr = TypeVar("AnyStr", bytes, str)
 
 
-def _parameter(kind: _Any, name: str, has_default: bool) -> _Any:
-    """What `[T]` makes. A bound or default is not evaluated."""
-    return kind(name, infer_variance=True, default=Any if has_default else NoDefault)
+def _parameter(kind: _Any, name: str, bound: _Any, default: _Any) -> _Any:
+    """What `[T: bound = default]` makes."""
+    variable = kind(name, infer_variance=True)
+    variable.evaluate_bound, variable.evaluate_default = bound, default
+    return variable
 
 
 class TypeAliasType(_Hint):
@@ -402,10 +502,17 @@ class TypeAliasType(_Hint):
             self._value, self._is_lazy = self._value(), False
         return self._value
 
+    def evaluate_value(self, format: int) -> _Any:
+        return self.__value__
+
+    @property
+    def __parameters__(self) -> tuple[_Any, ...]:
+        return self.__type_params__
+
     def __getitem__(self, key: _Any) -> _Any:
         if not self.__type_params__:
             raise TypeError("Only generic type aliases are subscriptable")
-        return _Alias(self, _as_tuple(key))
+        return GenericAlias(self, key)  # type: ignore[arg-type]
 
     def __repr__(self) -> str:
         return self.__name__
@@ -430,26 +537,34 @@ class NewType(_Hint):
         return f"__main__.{self.__name__}"
 
 
+def _lists_parameters(cls: _Any) -> bool:
+    return cls is Generic or repr(cls) == "<class 'typing.Protocol'>"
+
+
 class Generic:
     __slots__ = ()
     _is_protocol = False
 
     def __class_getitem__(cls: _Any, key: _Any) -> _Any:
-        if cls is Generic or (cls.__name__, cls.__module__) == ("Protocol", "typing"):
+        if _lists_parameters(cls):
             if not all(_variables([it]) for it in _as_tuple(key)):
                 raise TypeError(
                     f"Parameters to {cls.__name__}[...] must all be type variables or parameter "
                     "specification variables."
                 )
-            return _Alias(cls, _as_tuple(key))
+            if len(_variables(_as_tuple(key))) != len(_as_tuple(key)):
+                raise TypeError(f"Parameters to {cls.__name__}[...] must all be unique")
+            spread = [Unpack[it] if isinstance(it, TypeVarTuple) else it for it in _as_tuple(key)]
+            return _Alias(cls, tuple(spread))
         if not cls.__parameters__:
             raise TypeError(f"{cls} is not a generic class")
-        return _Alias(cls, _arguments(cls, cls.__parameters__, key))
+        bound = _bind(cls, cls.__parameters__, key)
+        return _Alias(cls, tuple([it for types in bound.values() for it in types]))
 
     def __init_subclass__(cls: _Any, /, **keywords: _Any) -> None:
         super().__init_subclass__(**keywords)
         bases = cls.__dict__.get("__orig_bases__", ())
-        listed = [base for base in bases if getattr(base, "__origin__", None) is Generic]
+        listed = [base for base in bases if _lists_parameters(getattr(base, "__origin__", None))]
         cls.__parameters__ = _variables(listed or bases)
 
 
@@ -481,7 +596,7 @@ _NOT_MEMBERS = """
     __abstractmethods__ __annotate_func__ __annotation_text__ __annotations_cache__
     __class_getitem__ __dict__ __doc__ __init__ __match_args__ __module__ __new__ __nominal__
     __orig_bases__ __parameters__ __slots__ __subclasshook__ __type_params__ __weakref__ _abc_impl
-    _is_protocol
+    _is_protocol _is_runtime_protocol __final__ __annotations__
 """
 
 
@@ -572,8 +687,9 @@ class SupportsInt(Protocol):
     def __int__(self) -> int: ...
 
 
-class IO(Generic[AnyStr]):  # type: ignore[type-arg, valid-type]
+class IO(Generic):
     __slots__ = ()
+    __orig_bases__ = (_Alias(Generic, (AnyStr,)),)
 
 
 class BinaryIO(IO):
@@ -611,30 +727,49 @@ def get_args(tp: _Any) -> tuple[_Any, ...]:
         return ()
     arguments = tp.__args__
     if isinstance(tp, _Alias) and tp._name == "Callable":
-        if len(arguments) != 2 or not (arguments[0] is ... or isinstance(arguments[0], ParamSpec)):
+        if len(arguments) != 2 or not _is_signature(arguments[0]):
             return list(arguments[:-1]), arguments[-1]
     return arguments
 
 
-def get_type_hints(
-    obj: _Any, globalns: _Any = None, localns: _Any = None, include_extras: bool = False
-) -> dict[str, _Any]:
-    def settle(hint: _Any) -> _Any:
-        if isinstance(hint, str):
-            hint = ForwardRef(hint)
-        if isinstance(hint, ForwardRef):
-            hint = hint.evaluate(globals=globalns, locals=localns, owner=owner)
-        is_extra = isinstance(hint, _AnnotatedAlias) or get_origin(hint) in (Required, NotRequired)
-        if is_extra and not include_extras:
-            return settle(hint.__args__[0])
-        return hint if isinstance(hint, _Bare) else _rewrite(hint, settle) or hint
+def _settle(hint: _Any, evaluate: _Any, keeps_extras: bool, active: tuple[str, ...] = ()) -> _Any:
+    """Evaluates the strings in a type. One that is met within its own value stays a reference."""
+    hint = _as_type(hint) if isinstance(hint, str) else hint
+    if isinstance(hint, ForwardRef):
+        text = hint.__forward_arg__
+        if text in active:
+            return hint
+        return _settle(_as_type(evaluate(hint)), evaluate, keeps_extras, (*active, text))
+    if not keeps_extras and get_origin(hint) in (Annotated, Required, NotRequired, ReadOnly):
+        return _settle(hint.__args__[0], evaluate, False, active)
+    if isinstance(hint, _LiteralAlias):
+        return hint
+    return _rewrite(hint, lambda it: [_settle(it, evaluate, keeps_extras, active)])
 
+
+def evaluate_forward_ref(forward_ref: ForwardRef, **scope: _Any) -> _Any:
+    return _settle(forward_ref, lambda it: it.evaluate(**scope), True)
+
+
+def get_type_hints(
+    obj: _Any,
+    globalns: _Any = None,
+    localns: _Any = None,
+    include_extras: bool = False,
+    *,
+    format: _Any = 1,
+) -> dict[str, _Any]:
+    def evaluate(reference: ForwardRef) -> _Any:
+        return reference.evaluate(globals=globalns, locals=localns, owner=owner, format=format)
+
+    if getattr(obj, "__no_type_check__", False):
+        return {}
     if not (callable(obj) or isinstance(obj, type(sys)) or hasattr(obj, "__annotations__")):
         raise TypeError(f"{obj!r} is not a module, class, or callable.")
     hints = {}
     for owner in reversed(obj.__mro__) if isinstance(obj, type) else [obj]:
-        for name, hint in annotationlib.get_annotations(owner).items():
-            hints[name] = _as_type(settle(hint))
+        for name, hint in annotationlib.get_annotations(owner, format=format).items():
+            hints[name] = hint if format == 4 else _as_type(_settle(hint, evaluate, include_extras))
     return hints
 
 
@@ -663,8 +798,27 @@ def _overloaded(*arguments: _Any, **keywords: _Any) -> None:
     )
 
 
+# By the function's module and name, and then by line.
+_overloads: dict[tuple[_Any, _Any], dict[_Any, _Any]] = {}
+
+
+def _identity(func: _Any) -> tuple[_Any, _Any]:
+    func = getattr(func, "__func__", func)
+    return getattr(func, "__module__", None), getattr(func, "__qualname__", None)
+
+
 def overload(func: _Any) -> _Any:
+    if code := getattr(getattr(func, "__func__", func), "__code__", None):
+        _overloads.setdefault(_identity(func), {})[code.co_firstlineno] = func
     return _overloaded
+
+
+def get_overloads(func: _Any) -> list[_Any]:
+    return list(_overloads.get(_identity(func), {}).values())
+
+
+def clear_overloads() -> None:
+    _overloads.clear()
 
 
 def _mark(target: _Any, name: str, value: object) -> _Any:
@@ -684,8 +838,22 @@ def override(method: _Any, /) -> _Any:
 
 
 def no_type_check(arg: _Any) -> _Any:
+    for member in arg.__dict__.values() if isinstance(arg, type) else ():
+        member = getattr(member, "__func__", member)
+        if getattr(member, "__qualname__", "").startswith(arg.__qualname__ + "."):
+            no_type_check(member)
     return _mark(arg, "__no_type_check__", True)
 
 
+def no_type_check_decorator(decorator: _Any) -> _Any:
+    from functools import wraps
+
+    return wraps(decorator)(lambda *args, **kwargs: no_type_check(decorator(*args, **kwargs)))
+
+
 def dataclass_transform(**options: _Any) -> _Any:
-    return lambda target: _mark(target, "__dataclass_transform__", options)
+    usual = dict(eq_default=True, order_default=False, kw_only_default=False, frozen_default=False)
+    record = {
+        name: options.pop(name, it) for name, it in (usual | {"field_specifiers": ()}).items()
+    }
+    return lambda target: _mark(target, "__dataclass_transform__", record | {"kwargs": options})

@@ -90,6 +90,11 @@ def _add_forwarding_methods() -> None:
         forward_operator(stem, getattr(operator, stem))
     for stem in ("floordiv", "mod", "pow", "lshift", "rshift", "and_", "or_", "xor"):
         forward_operator(stem.rstrip("_"), getattr(operator, stem))
+    for stem in ("iadd", "isub", "imul", "imatmul", "itruediv", "ifloordiv", "imod", "ipow"):
+        forward(stem, getattr(operator, stem))
+    for stem in ("ilshift", "irshift", "iand", "ior", "ixor"):
+        forward(stem, getattr(operator, stem))
+    forward_operator("divmod", divmod)
 
 
 def proxy(object: Any, callback: Any = None, /) -> Any:
@@ -193,6 +198,9 @@ class WeakValueDictionary(_WeakMapping):
         pairs = ((reference.key, reference()) for reference in self.valuerefs())
         return (pair for pair in pairs if pair[1] is not None)
 
+    def itervaluerefs(self) -> Any:
+        return iter(self.valuerefs())
+
     def valuerefs(self) -> list[Any]:
         return list(self.data.values())
 
@@ -201,6 +209,9 @@ class WeakValueDictionary(_WeakMapping):
 
 
 class WeakKeyDictionary(_WeakMapping):
+    def __init__(self, dict: Any = None) -> None:
+        super().__init__(dict)
+
     def _forget(self, reference: Any) -> None:
         self.data.pop(reference, None)
 
@@ -249,8 +260,14 @@ class WeakSet(MutableSet[Any]):
     def add(self, item: Any) -> None:
         self._members[item] = None
 
+    def __eq__(self, other: object) -> bool:
+        return set(self) == set(other) if isinstance(other, WeakSet) else NotImplemented
+
     def discard(self, item: Any) -> None:
         self._members.pop(item, None)
+
+    def remove(self, item: Any) -> None:
+        del self._members[item]
 
     def clear(self) -> None:
         self._members.clear()
@@ -272,9 +289,15 @@ class WeakSet(MutableSet[Any]):
     intersection = MutableSet.__and__
     difference = MutableSet.__sub__
     symmetric_difference = MutableSet.__xor__
-    intersection_update = MutableSet.__iand__
-    difference_update = MutableSet.__isub__
-    symmetric_difference_update = MutableSet.__ixor__
+
+    def intersection_update(self, other: Any) -> None:
+        self.__iand__(other)
+
+    def difference_update(self, other: Any) -> None:
+        self.__isub__(other)
+
+    def symmetric_difference_update(self, other: Any) -> None:
+        self.__ixor__(other)
 
 
 class finalize:

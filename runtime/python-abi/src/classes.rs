@@ -254,6 +254,16 @@ builtin_classes! {
     KeyWrapper "functools.KeyWrapper" Object,
     WeakReference "weakref.ReferenceType" Object,
 
+    // Dates and decimals.
+    Date "datetime.date" Object,
+    DateTime "datetime.datetime" Date,
+    Time "datetime.time" Object,
+    Duration "datetime.timedelta" Object,
+    Zone "datetime.tzinfo" Object,
+    FixedZone "datetime.timezone" Zone,
+    Decimal "decimal.Decimal" Object,
+    DecimalSettings "_decimal.Settings" Object,
+
     // Text.
     RePattern "re.Pattern" Object,
     ReMatch "re.Match" Object,

@@ -52,7 +52,7 @@ macro_rules! for_each_routine {
             ImportModule import_module(index: Word) -> Outcome, Any;
             ImportFrom import_from(module: Value, name: Value) -> Outcome, Any;
             ImportStar import_star(from: Value, into: Value) -> Outcome, Any;
-            MissingModule missing_module(name: Value) -> Outcome, Quiet;
+            MissingModule missing_module(name: Value) -> Outcome, Any;
             UnboundGlobal unbound_global(name: Value) -> Outcome, Quiet;
             UnboundLocal unbound_local(name: Value) -> Outcome, Quiet;
             UnboundFree unbound_free(name: Value) -> Outcome, Quiet;

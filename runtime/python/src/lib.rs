@@ -12,6 +12,8 @@ pub mod arguments;
 pub mod buffers;
 mod builtins;
 pub mod containers;
+mod datetime;
+mod decimal;
 pub mod exceptions;
 pub mod exports;
 pub mod heap;

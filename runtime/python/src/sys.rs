@@ -7,11 +7,13 @@ use crate::io::console::Standard;
 use crate::model::module;
 use crate::numbers::{HASH_MODULUS, Int};
 use crate::prelude::*;
+use crate::state::Global;
 use crate::text::{ByteArray, Bytes, str_argument};
 use crate::{io, stack, start};
 
 /// The version of the language.
 const VERSION: [u8; 3] = [3, 14, 0];
+const HEX_VERSION: u32 = u32::from_be_bytes([VERSION[0], VERSION[1], VERSION[2], 0xf0]);
 
 /// One of the module's variables, if the program has imported the module and can name it.
 #[inline]
@@ -19,7 +21,7 @@ pub fn variable(name: Str) -> Option<Value> {
     module::loaded().get_name(literal!("sys"))?.exact::<module::Module>()?.get(name)
 }
 
-fn record(name: &str, fields: &str, items: &[Value]) -> Outcome {
+pub fn record(name: &str, fields: &str, items: &[Value]) -> Outcome {
     record::new(literal!("sys"), Str::new(name), fields, items)
 }
 
@@ -64,14 +66,6 @@ fn size_of_value(value: Value) -> usize {
 }
 
 natives! { "sys":
-    fn argv(_) {
-        let list = List::new();
-        for argument in start::arguments() {
-            list.push(io::path::decode(argument.to_bytes())?);
-        }
-        Ok(list)
-    }
-
     fn byteorder(_) {
         Ok(if cfg!(target_endian = "little") { "little" } else { "big" })
     }
@@ -142,12 +136,12 @@ natives! { "sys":
     }
 
     fn hexversion(_) {
-        let [major, minor, micro] = VERSION;
-        Ok(u32::from_be_bytes([major, minor, micro, 0xf0]))
+        Ok(HEX_VERSION)
     }
 
     fn implementation(_) {
-        record("implementation", "name version", &["davit".into(), version_info()?])
+        let items = ["davit".into(), Value::NONE, version_info()?, HEX_VERSION.into()];
+        record("implementation", "name cache_tag version hexversion", &items)
     }
 
     fn intern(arguments) {
@@ -223,5 +217,92 @@ natives! { "sys":
 
     fn warnoptions(_) {
         Ok(List::new())
+    }
+}
+
+fn command_line() -> Outcome<List> {
+    let list = List::new();
+    for argument in start::arguments() {
+        list.push(io::path::decode(argument.to_bytes())?);
+    }
+    Ok(list)
+}
+
+/// A program is its own installation.
+fn prefix() -> Outcome {
+    let path = std::env::current_exe().unwrap_or_default();
+    io::path::decode(path.parent().unwrap_or(&path).as_os_str().as_encoded_bytes())
+}
+
+fn display(arguments: Arguments<'_>) -> Outcome<()> {
+    let Some(value) = arguments.one()?.unless_none() else { return Ok(()) };
+    let out = variable(literal!("stdout")).unwrap_or_else(|| Standard::Output.original());
+    let line = protocol::repr(value)?.concatenate(literal!("\n"))?;
+    protocol::call_method(out, literal!("write"), &[line.into()]).map(drop)
+}
+
+static AUDIT_HOOKS: Root<List> = Root::new();
+static SWITCH_INTERVAL: Global<f64> = Global::new(0.005);
+
+// What describes or steers an interpreter, as it is when the interpreter is given no options.
+natives! { "sys":
+    fn abiflags(_) { Ok("") }
+    fn argv(_) { command_line() }
+    fn orig_argv(_) { command_line() }
+    fn prefix(_) { prefix() }
+    fn exec_prefix(_) { prefix() }
+    fn base_prefix(_) { prefix() }
+    fn base_exec_prefix(_) { prefix() }
+    fn platlibdir(_) { Ok("lib") }
+    fn pycache_prefix(_) { Ok(()) }
+    fn dont_write_bytecode(_) { Ok(false) }
+    fn meta_path(_) { Ok(List::new()) }
+    fn path_hooks(_) { Ok(List::new()) }
+    fn path_importer_cache(_) { Ok(Dict::new()) }
+    fn displayhook(arguments) { display(arguments) }
+    fn __displayhook__(arguments) { display(arguments) }
+    fn gettrace(arguments) { arguments.none() }
+    fn getprofile(arguments) { arguments.none() }
+    fn getswitchinterval(arguments) { arguments.none().map(|()| SWITCH_INTERVAL.get()) }
+    fn is_finalizing(arguments) { arguments.none().map(|()| exceptions::IS_FINALISING.get()) }
+
+    fn setswitchinterval(arguments) {
+        match crate::numbers::to_f64(arguments.one()?)? {
+            interval if interval > 0.0 => Ok(SWITCH_INTERVAL.set(interval)),
+            _ => raise!(ValueError, "switch interval must be strictly positive"),
+        }
+    }
+
+    fn builtin_module_names(_) {
+        let names: Buffer = ["builtins", "itertools", "math", "sys"].into_iter().map(Value::from).collect();
+        Ok(Tuple::new(names.as_slice()))
+    }
+
+    fn flags(_) {
+        let fields = "debug inspect interactive optimize dont_write_bytecode no_user_site no_site \
+            ignore_environment verbose bytes_warning quiet hash_randomization isolated dev_mode \
+            utf8_mode warn_default_encoding safe_path int_max_str_digits";
+        let mut items = [Value::from(0); 18];
+        (items[13], items[14], items[16], items[17]) = (Value::FALSE, 1.into(), Value::FALSE, 4300.into());
+        record("flags", fields, &items)
+    }
+
+    fn int_info(_) {
+        let fields = "bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold";
+        record("int_info", fields, &[30, 4, 4300, 640].map(Value::from))
+    }
+
+    fn addaudithook(arguments) {
+        let ([hook], []) = arguments.bind(&["hook"])?;
+        Ok(AUDIT_HOOKS.get_or_init(List::new).push(hook))
+    }
+
+    fn audit(arguments) {
+        let [event, details @ ..] = arguments.variadic()? else {
+            return raise!(TypeError, "audit expected at least 1 argument, got 0");
+        };
+        str_argument(*event, "audit", "argument 1")?;
+        let call = |hook| protocol::call(hook, &[*event, Tuple::new(details).into()]).map(drop);
+        protocol::for_each(AUDIT_HOOKS.get_or_init(List::new).into(), call)
     }
 }

@@ -130,6 +130,13 @@ impl Value {
         self.header().is_some_and(|header| header.class >= FIRST_STATIC_CLASS)
     }
 
+    /// Whether its class is the program's or a [library class](BuiltinClass::LIBRARY). The runtime
+    /// knows what the core classes do, and must look up the special methods of these.
+    #[inline(always)]
+    pub fn has_foreign_class(self) -> bool {
+        self.header().is_some_and(|header| header.class >= BuiltinClass::LIBRARY[0] as u32)
+    }
+
     /// Whether its class is `class` or derives from it.
     #[inline(never)]
     pub fn is_instance(self, class: BuiltinClass) -> bool {

@@ -2,7 +2,7 @@ import threading
 
 import evaluates
 
-print(t"{1}")
+print("start")
 snapshot = locals
 worker = threading.Thread(target=print)
 worker.start()

@@ -266,7 +266,7 @@ class OrderedDict(dict[Any, Any]):
         return self
 
     def __reduce__(self) -> Any:
-        return type(self), (), self.__dict__ or None, None, iter(dict.items(self))
+        return type(self), (), self.__getstate__(), None, iter(dict.items(self))
 
     def update(self, other: Any = (), /, **kwds: Any) -> None:
         if type(self) is OrderedDict:

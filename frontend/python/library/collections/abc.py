@@ -577,3 +577,11 @@ MutableSequence.register(list)
 MutableSequence.register(bytearray)
 MutableSequence.register(deque)
 MutableSequence.register(array)
+
+
+class ByteString(Sequence):
+    __slots__ = ()
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        return cls is ByteString and issubclass(other, (bytes, bytearray)) or NotImplemented

@@ -1,5 +1,7 @@
 """Decimal floating point, as the General Decimal Arithmetic specification defines it."""
 
+from _decimal import Decimal
+
 from ._context import (
     IEEE_CONTEXT_MAX_BITS,
     BasicContext,
@@ -7,11 +9,12 @@ from ._context import (
     DefaultContext,
     ExtendedContext,
     IEEEContext,
+    _connect,
     getcontext,
     localcontext,
     setcontext,
 )
-from ._number import Decimal, DecimalTuple
+from ._number import DecimalTuple
 from ._signals import (
     MAX_EMAX,
     MAX_PREC,
@@ -40,6 +43,8 @@ from ._signals import (
     Subnormal,
     Underflow,
 )
+
+_connect()
 
 HAVE_THREADS = HAVE_CONTEXTVAR = True
 

@@ -1,10 +1,8 @@
 """Contexts: the precision, rounding, limits, flags and traps that operations work under."""
 
+from _decimal import Decimal, Settings, count_digits, fit, install, operand, set_current, settings
 from typing import Any
 
-from _exact import count_digits
-
-from . import _arithmetic as arithmetic
 from . import _powers as powers
 from ._core import (
     CLAMPED,
@@ -14,16 +12,11 @@ from ._core import (
     QUIET,
     SIGNALS,
     UNDERFLOW,
-    Settings,
-    check_rounding,
-    current,
-    fit,
     integer,
     invalid,
-    operand,
-    settings,
+    trap,
 )
-from ._number import Decimal, convert
+from ._number import comparable, convert
 from ._signals import (
     MAX_EMAX,
     MAX_PREC,
@@ -41,7 +34,6 @@ from ._signals import (
     Subnormal,
     Underflow,
 )
-from ._text import to_text
 
 IEEE_CONTEXT_MAX_BITS = 512
 
@@ -135,7 +127,7 @@ class _SignalDict:
 
 class Context(Settings):
     __module__ = "decimal"
-    __slots__ = ()
+    __slots__: Any = tuple()
 
     def __init__(
         self,
@@ -188,14 +180,6 @@ class Context(Settings):
     @prec.setter
     def prec(self, value: Any) -> None:
         self._prec = _within(value, 1, MAX_PREC, "valid range for prec is [1, MAX_PREC]")
-
-    @property
-    def rounding(self) -> Any:
-        return self._rounding
-
-    @rounding.setter
-    def rounding(self, value: Any) -> None:
-        self._rounding = check_rounding(value)
 
     @property
     def Emin(self) -> Any:
@@ -251,17 +235,24 @@ class Context(Settings):
             for bits in (self._flags, self._traps)
         ]
         return (
-            f"Context(prec={self._prec}, rounding={self._rounding}, Emin={self._emin}, "
+            f"Context(prec={self._prec}, rounding={self.rounding}, Emin={self._emin}, "
             f"Emax={self._emax}, capitals={self._capitals}, clamp={self._clamp}, "
             f"flags=[{flags}], traps=[{traps}])"
         )
 
     def copy(self) -> Any:
-        copy = object.__new__(Context)
+        copy = Settings.__new__(Context)
         copy._take(self)
         return copy
 
     __copy__ = copy
+
+    def __reduce__(self) -> Any:
+        flags, traps = [
+            [it for it in SIGNALS if bits & _bit(it)] for bits in (self._flags, self._traps)
+        ]
+        limits = self._emin, self._emax, self._capitals, self._clamp
+        return type(self), (self._prec, self.rounding, *limits, flags, traps)
 
     def clear_flags(self) -> None:
         self._flags = 0
@@ -292,44 +283,14 @@ class Context(Settings):
     def fma(self, x: Any, y: Any, z: Any, /) -> Any:
         return operand(x).fma(y, z, self)
 
-    def add(self, x: Any, y: Any, /) -> Any:
-        return arithmetic.add(self, operand(x), operand(y))
-
-    def subtract(self, x: Any, y: Any, /) -> Any:
-        return arithmetic.add(self, operand(x), operand(y), 1)
-
-    def multiply(self, x: Any, y: Any, /) -> Any:
-        return arithmetic.multiply(self, operand(x), operand(y))
-
-    def divide(self, x: Any, y: Any, /) -> Any:
-        return arithmetic.divide(self, operand(x), operand(y))
-
-    def divide_int(self, x: Any, y: Any, /) -> Any:
-        return arithmetic.divide_whole(self, operand(x), operand(y))
-
-    def remainder(self, x: Any, y: Any, /) -> Any:
-        return arithmetic.remainder(self, operand(x), operand(y))
-
-    def divmod(self, x: Any, y: Any, /) -> Any:
-        return arithmetic.divide_with_remainder(self, operand(x), operand(y))
-
     def quantize(self, x: Any, y: Any, /) -> Any:
         return operand(x).quantize(y, None, self)
 
-    def plus(self, x: Any, /) -> Any:
-        return arithmetic.plus(self, operand(x))
-
-    def minus(self, x: Any, /) -> Any:
-        return arithmetic.plus(self, operand(x), 1)
-
     def abs(self, x: Any, /) -> Any:
-        return arithmetic.plus(self, operand(x), operand(x)._sign)
+        return self.minus(x) if operand(x)._sign else self.plus(x)
 
     def copy_decimal(self, x: Any, /) -> Any:
         return operand(x)
-
-    def to_sci_string(self, x: Any, /) -> Any:
-        return to_text(operand(x), self._capitals)
 
     def to_integral(self, x: Any, /) -> Any:
         return operand(x).to_integral(None, self)
@@ -468,7 +429,7 @@ class Context(Settings):
 
 
 def _template(prec: int, rounding: str, traps: int) -> Context:
-    context = object.__new__(Context)
+    context = Settings.__new__(Context)
     context._change(prec, rounding, -999999, 999999, 1, 0, [], [])
     context._traps = traps
     return context
@@ -498,7 +459,7 @@ def setcontext(context: Any, /) -> None:
     if context in (DefaultContext, BasicContext, ExtendedContext):
         context = context.copy()
         context.clear_flags()
-    current.context = context
+    set_current(context)
 
 
 class localcontext:
@@ -507,8 +468,20 @@ class localcontext:
         self._inner._change(**kwargs)
 
     def __enter__(self) -> Any:
-        self._outer, current.context = settings(), self._inner
+        self._outer = settings()
+        set_current(self._inner)
         return self._inner
 
     def __exit__(self, *details: Any) -> None:
-        current.context = self._outer
+        set_current(self._outer)
+
+
+def _first_context() -> Context:
+    context = DefaultContext.copy()
+    context.clear_flags()
+    return context
+
+
+def _connect() -> None:
+    """Gives the runtime what it leaves to the library."""
+    install(_first_context, trap, convert, comparable, powers.power)

@@ -1,13 +1,14 @@
 """The operations that treat a coefficient as a row of digits."""
 
+from _decimal import Decimal, Settings, make, propagate
 from typing import Any
 
 from _exact import from_digits, power_of_ten, to_digits
 
-from ._core import QUIET, Number, Settings, infinity, invalid, make, propagate
+from ._core import QUIET, infinity, invalid
 
 
-def logical(context: Settings, operation: Any, *operands: Number) -> Any:
+def logical(context: Settings, operation: Any, *operands: Decimal) -> Any:
     rows = [to_digits(number._coefficient) for number in operands]
     if any(number._kind or number._sign or number._exponent for number in operands) or "".join(
         rows
@@ -17,7 +18,7 @@ def logical(context: Settings, operation: Any, *operands: Number) -> Any:
     return make(0, from_digits(f"{bits:b}"), 0)
 
 
-def shift(context: Settings, number: Number, places: Number, rotates: bool) -> Any:
+def shift(context: Settings, number: Decimal, places: Decimal, rotates: bool) -> Any:
     length = context._prec
     if (
         max(number._kind, places._kind) >= QUIET

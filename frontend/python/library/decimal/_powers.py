@@ -1,31 +1,22 @@
 """Exponentials, logarithms and powers, worked out in binary fixed point."""
 
-from math import isqrt
-from typing import Any
-
-from _exact import count_digits, power_of_ten
-
-from ._arithmetic import compare, divide
-from ._core import (
-    INEXACT,
-    QUIET,
-    ROUNDED,
-    Number,
+from _decimal import (
+    Decimal,
     Settings,
-    adjusted,
-    drop_digits,
-    finish,
+    compare,
+    count_digits,
     finish_by,
-    infinity,
-    integer,
-    invalid,
-    is_zero,
     make,
     propagate,
     rescale,
     strip_zeros,
-    with_sign,
 )
+from math import isqrt
+from typing import Any
+
+from _exact import divide_to_even, power_of_ten
+
+from ._core import INEXACT, QUIET, ROUNDED, adjusted, finish, infinity, integer, invalid, with_sign
 from ._signals import ROUND_DOWN, ROUND_HALF_EVEN
 
 # Carried beyond those asked for, to absorb the errors of truncation.
@@ -63,7 +54,7 @@ def _log_ten(bits: int) -> int:
     return known >> known_bits - bits
 
 
-def _log(number: Number, bits: int) -> int:
+def _log(number: Decimal, bits: int) -> int:
     first, extra = adjusted(number), 4 * _HUGE_DIGITS
     leading = _log_ratio(number._coefficient, power_of_ten(first - number._exponent), bits)
     return leading + (first * _log_ten(bits + extra) >> extra)
@@ -83,7 +74,7 @@ def _exp(value: int, bits: int, digits: int) -> tuple[int, int]:
     return total * power_of_ten(digits) >> scale, tens - digits
 
 
-def _times(number: Number, value: int) -> int:
+def _times(number: Decimal, value: int) -> int:
     product = (-value if number._sign else value) * number._coefficient
     if number._exponent >= 0:
         return product * power_of_ten(number._exponent)
@@ -117,7 +108,7 @@ def _out_of_range(context: Settings, rounding: str, sign: int, is_tiny: int) -> 
     return finish_by(context, rounding, sign, 1, exponent, 0)
 
 
-def exp(context: Settings, number: Number) -> Any:
+def exp(context: Settings, number: Decimal) -> Any:
     if number._kind:
         return propagate(context, number) or (integer(0) if number._sign else infinity(0))
     if not number._coefficient:
@@ -132,8 +123,8 @@ def exp(context: Settings, number: Number) -> Any:
     )
 
 
-def log(context: Settings, number: Number, is_common: bool) -> Any:
-    if is_zero(number):
+def log(context: Settings, number: Decimal, is_common: bool) -> Any:
+    if number.is_zero():
         return infinity(1)
     if number._kind or number._sign:
         return propagate(context, number) or (invalid(context) if number._sign else infinity(0))
@@ -150,17 +141,17 @@ def log(context: Settings, number: Number, is_common: bool) -> Any:
     return _rounded(context, approximate)
 
 
-def _is_whole(number: Number) -> bool:
+def _is_whole(number: Decimal) -> bool:
     return not number._kind and (number._exponent >= 0 or not rescale(number, 0, ROUND_DOWN)[1])
 
 
-def power(context: Settings, base: Number, exponent: Number) -> Any:
+def power(context: Settings, base: Decimal, exponent: Decimal) -> Any:
     if max(base._kind, exponent._kind) >= QUIET:
         return propagate(context, base, exponent)
-    if is_zero(exponent):
-        return invalid(context) if is_zero(base) else integer(1)
+    if exponent.is_zero():
+        return invalid(context) if base.is_zero() else integer(1)
     is_whole = _is_whole(exponent)
-    if base._sign and not is_whole and not is_zero(base):
+    if base._sign and not is_whole and not base.is_zero():
         return invalid(context)
     is_odd = is_whole and exponent._exponent <= 0 and rescale(exponent, 0, ROUND_DOWN)[0] % 2
     sign = base._sign if is_odd else 0
@@ -180,20 +171,20 @@ def power(context: Settings, base: Number, exponent: Number) -> Any:
     # The logarithm is at least about one unit in the base's last place.
     length, digits = count_digits(base._coefficient), context._prec + 20
     if adjusted(exponent) > length + _HUGE_DIGITS + 2:
-        return _out_of_range(context, context._rounding, sign, is_shrinking)
+        return _out_of_range(context, context.rounding, sign, is_shrinking)
     bits = _bits_for(digits + max(adjusted(exponent), 0))
     product = _times(exponent, _log(base, bits))
     if abs(product) >> bits >= power_of_ten(_HUGE_DIGITS):
-        return _out_of_range(context, context._rounding, sign, is_shrinking)
+        return _out_of_range(context, context.rounding, sign, is_shrinking)
     if abs(product) * power_of_ten(context._prec + 2) < 1 << bits:
-        return _beside_one(context, context._rounding, sign, is_shrinking)
+        return _beside_one(context, context.rounding, sign, is_shrinking)
     value, scale = _exp(product, bits, digits)
-    value = drop_digits(0, value, 5, ROUND_HALF_EVEN)[0]
-    return finish_by(context, context._rounding, sign, value, scale + 5, INEXACT)
+    value = divide_to_even(value, 10**5)
+    return finish_by(context, context.rounding, sign, value, scale + 5, INEXACT)
 
 
 def _power_of_one(
-    context: Settings, sign: int, places: int, exponent: Number, is_whole: bool
+    context: Settings, sign: int, places: int, exponent: Decimal, is_whole: bool
 ) -> Any:
     most = context._prec - 1
     if not is_whole:
@@ -207,21 +198,21 @@ def _power_of_one(
             else context._prec
         )
         places, status = min(places, most), ROUNDED if places > most else 0
-    return finish_by(context, context._rounding, sign, power_of_ten(places), -places, status)
+    return finish_by(context, context.rounding, sign, power_of_ten(places), -places, status)
 
 
-def _whole_power(context: Settings, sign: int, base: Number, count: int, inverts: int) -> Any:
+def _whole_power(context: Settings, sign: int, base: Decimal, count: int, inverts: int) -> Any:
     """`None` if the power has too many digits to be worth finding, in which case it is inexact."""
     stem, scale = strip_zeros(base._coefficient, base._exponent, adjusted(base))
     if (stem.bit_length() - 1) * count > 12 * context._prec + 600:
         return None
     if inverts:
-        return divide(context, make(sign, 1, 0), make(0, stem**count, scale * count))
+        return context.divide(make(sign, 1, 0), make(0, stem**count, scale * count))
     zeros = min((scale - base._exponent) * count, context._prec + 1)
     return finish(context, sign, stem**count * power_of_ten(zeros), scale * count - zeros)
 
 
-def modular_power(context: Settings, base: Number, exponent: Number, modulus: Number) -> Any:
+def modular_power(context: Settings, base: Decimal, exponent: Decimal, modulus: Decimal) -> Any:
     operands = (base, exponent, modulus)
     if not all(map(_is_whole, operands)):
         return propagate(context, *operands) or invalid(context)

@@ -3,7 +3,14 @@
 import sys
 from typing import Any
 
-from ._formats import BASIC_FORMAT, BufferingFormatter, Formatter
+from ._formats import (
+    BASIC_FORMAT,
+    BufferingFormatter,
+    Formatter,
+    PercentStyle,
+    StrFormatStyle,
+    StringTemplateStyle,
+)
 from ._handlers import (
     FileHandler,
     Filter,
@@ -52,7 +59,7 @@ class _StderrHandler(StreamHandler):
         super().emit(record)
 
 
-raiseExceptions = True
+raiseExceptions = logThreads = logProcesses = logMultiprocessing = logAsyncioTasks = True
 lastResort = _StderrHandler()
 lastResort.level = WARNING
 _shown_before: Any = None

@@ -1,12 +1,10 @@
 """Turning records into text."""
 
+import _string
 import time
 from typing import Any
 
 BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
-
-# For each style: its default format, then what starts a field.
-STYLES = {"%": ("%(message)s", "%("), "{": ("{message}", "{"), "$": ("${message}", "$")}
 
 
 class _Fields:
@@ -20,6 +18,74 @@ class _Fields:
             return getattr(self._record, name)
         except AttributeError:
             return self._defaults[name]
+
+
+class PercentStyle:
+    __module__ = "logging"
+    default_format = "%(message)s"
+    asctime_search = "%(asctime)"
+
+    def __init__(self, fmt: str | None, *, defaults: Any = None) -> None:
+        self._fmt, self._defaults = fmt or self.default_format, defaults
+
+    def usesTime(self) -> bool:
+        return self.asctime_search in self._fmt
+
+    def validate(self) -> None:
+        fields = [part.partition(")")[2] for part in self._fmt.split("%(")[1:]]
+        if not any(it.lstrip("#0+ -123456789.*")[:1] in [*"diouxXeEfFgGcrsa%"] for it in fields):
+            raise ValueError(f"Invalid format '{self._fmt}' for '%' style")
+
+    def _fill(self, fields: Any) -> str:
+        return self._fmt % fields
+
+    def format(self, record: Any) -> str:
+        try:
+            return self._fill(_Fields(record, self._defaults))
+        except KeyError as error:
+            raise ValueError(f"Formatting field not found in record: {error}") from error
+
+
+class StrFormatStyle(PercentStyle):
+    __module__ = "logging"
+    default_format = "{message}"
+    asctime_search = "{asctime"
+
+    def validate(self) -> None:
+        try:
+            names = [field[1] for field in _string.parse_format(self._fmt)]
+        except ValueError as error:
+            raise ValueError(f"invalid format: {error}") from None
+        if not any(names):
+            raise ValueError("invalid format: no fields")
+
+    def _fill(self, fields: Any) -> str:
+        return self._fmt.format_map(fields)
+
+
+class StringTemplateStyle(PercentStyle):
+    __module__ = "logging"
+    default_format = "${message}"
+
+    def usesTime(self) -> bool:
+        return "$asctime" in self._fmt or "${asctime}" in self._fmt
+
+    def _template(self) -> Any:
+        from string import Template
+
+        return Template(self._fmt)
+
+    def validate(self) -> None:
+        if not self._template().is_valid():
+            raise ValueError("invalid format: bare '$' not allowed")
+        if not self._template().get_identifiers():
+            raise ValueError("invalid format: no fields")
+
+    def _fill(self, fields: Any) -> str:
+        return self._template().substitute(fields)
+
+
+_STYLES = {"%": PercentStyle, "{": StrFormatStyle, "$": StringTemplateStyle}
 
 
 class Formatter:
@@ -37,20 +103,15 @@ class Formatter:
         *,
         defaults: Any = None,
     ) -> None:
-        if style not in STYLES:
+        if style not in _STYLES:
             raise ValueError("Style must be one of: %,{,$")
-        self._fmt, self.datefmt = fmt or STYLES[style][0], datefmt
-        self._style, self._defaults = style, defaults
-        if validate and STYLES[style][1] not in self._fmt:
-            is_percent = style == "%"
-            raise ValueError(
-                f"Invalid format '{fmt}' for '%' style"
-                if is_percent
-                else "invalid format: no fields"
-            )
+        self._style = _STYLES[style](fmt, defaults=defaults)
+        self._fmt, self.datefmt = self._style._fmt, datefmt
+        if validate:
+            self._style.validate()
 
     def usesTime(self) -> bool:
-        return "asctime" in self._fmt
+        return self._style.usesTime()
 
     def formatTime(self, record: Any, datefmt: str | None = None) -> str:
         text = time.strftime(datefmt or self.default_time_format, self.converter(record.created))
@@ -67,15 +128,7 @@ class Formatter:
         return stack_info
 
     def formatMessage(self, record: Any) -> str:
-        fields: Any = _Fields(record, self._defaults)
-        try:
-            if self._style == "$":
-                from string import Template
-
-                return Template(self._fmt).substitute(fields)
-            return self._fmt % fields if self._style == "%" else self._fmt.format_map(fields)
-        except KeyError as error:
-            raise ValueError(f"Formatting field not found in record: {error}") from error
+        return self._style.format(record)
 
     def format(self, record: Any) -> str:
         record.message = record.getMessage()

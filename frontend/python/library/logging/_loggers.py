@@ -214,6 +214,8 @@ class RootLogger(Logger):
 
 root = RootLogger(WARNING)
 _logger_class: Any = Logger
+# The names that some logger's name starts with.
+_ancestors: set[str] = set()
 
 
 def getLoggerClass() -> Any:
@@ -238,10 +240,11 @@ def getLogger(name: str | None = None) -> Any:
         while above and above not in known:
             above = above.rpartition(".")[0]
         logger.parent = known.get(above, root)
-        for other in known.values():
+        for other in known.values() if name in _ancestors else ():
             if other.parent is logger.parent and other.name.startswith(name + "."):
                 other.parent = logger
         known[name] = logger
+        _ancestors.update(name[:at] for at, mark in enumerate(name) if mark == ".")
     return known[name]
 
 
@@ -260,6 +263,10 @@ class LoggerAdapter(_Levels):
     @property
     def name(self) -> str:
         return self.logger.name
+
+    @property
+    def manager(self) -> Any:
+        return self.logger.manager
 
     def process(self, msg: Any, kwargs: Any) -> tuple[Any, Any]:
         own = kwargs.get("extra") if self.merge_extra else None

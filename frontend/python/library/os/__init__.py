@@ -7,10 +7,10 @@ from typing import Any
 
 import _os
 from _os import (
+    O_DIRECT,
     O_DIRECTORY,
     O_NOFOLLOW,
     cpu_count,
-    fork,
     fspath,
     getegid,
     geteuid,
@@ -18,12 +18,20 @@ from _os import (
     getpgid,
     getpid,
     getppid,
+    getpriority,
+    getsid,
     getuid,
     lseek,
     pipe,
+    posix_fadvise,
+    posix_fallocate,
+    pread,
+    pwrite,
     read,
     strerror,
+    sync,
     system,
+    tcgetpgrp,
     umask,
     waitpid,
     write,
@@ -32,8 +40,19 @@ from _os import exit as _exit
 from _os import getcwd as getcwdb
 
 from . import path
-from ._directories import DirEntry, listdir, makedirs, removedirs, renames, scandir, walk
-from ._environment import environ, get_exec_path, getenv, putenv, unsetenv
+from ._descriptors import *
+from ._directories import DirEntry, fwalk, listdir, makedirs, removedirs, renames, scandir, walk
+from ._environment import (
+    environ,
+    environb,
+    get_exec_path,
+    getenv,
+    getenvb,
+    putenv,
+    reload_environ,
+    unsetenv,
+)
+from ._identity import *
 from ._processes import *
 from ._results import stat_result, statvfs_result, terminal_size, times_result, uname_result
 from .path import altsep, curdir, defpath, devnull, extsep, pardir, pathsep, sep
@@ -41,10 +60,10 @@ from .path import altsep, curdir, defpath, devnull, extsep, pardir, pathsep, sep
 name = "posix"
 linesep = "\n"
 error = OSError
-process_cpu_count = cpu_count
+supports_bytes_environ = True
 
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
-SEEK_SET, SEEK_CUR, SEEK_END = 0, 1, 2
+SEEK_SET, SEEK_CUR, SEEK_END, SEEK_DATA, SEEK_HOLE = range(5)
 O_RDONLY, O_WRONLY, O_RDWR, O_ACCMODE = 0, 1, 2, 3
 O_CREAT = 0o100
 O_EXCL = 0o200
@@ -54,7 +73,10 @@ O_APPEND = 0o2000
 O_NONBLOCK = O_NDELAY = 0o4000
 O_DSYNC = 0o10000
 O_CLOEXEC = 0o2000000
-O_SYNC = 0o4010000
+O_SYNC = O_RSYNC = O_FSYNC = 0o4010000
+O_ASYNC = 0o20000
+O_LARGEFILE = 0
+O_NOATIME = 0o1000000
 O_PATH = 0o10000000
 O_TMPFILE = 0o20000000 | O_DIRECTORY
 
@@ -161,7 +183,8 @@ def fsync(fd: Any) -> None:
     _os.fsync(fd if isinstance(fd, int) else fd.fileno())
 
 
-fdatasync = fsync
+def fdatasync(fd: Any) -> None:
+    _os.fdatasync(fd if isinstance(fd, int) else fd.fileno())
 
 
 def ftruncate(fd: int, length: int, /) -> None:
@@ -197,6 +220,10 @@ def statvfs(path: Any) -> statvfs_result:
     return statvfs_result(_os.statvfs(_named(path)))
 
 
+fstatvfs = statvfs
+ST_RDONLY, ST_NOSUID, ST_NODEV, ST_NOEXEC = 1, 2, 4, 8
+
+
 def access(
     path: Any,
     mode: int,
@@ -224,6 +251,14 @@ def chown(
     path: Any, uid: int, gid: int, *, dir_fd: int | None = None, follow_symlinks: bool = True
 ) -> None:
     _os.fchownat(dir_fd, _named(path), uid % 2**32, gid % 2**32, _links(follow_symlinks))
+
+
+def fchown(fd: int, uid: int, gid: int) -> None:
+    chown(fd, uid, gid)
+
+
+def lchown(path: Any, uid: int, gid: int) -> None:
+    chown(path, uid, gid, follow_symlinks=False)
 
 
 def utime(
@@ -265,6 +300,45 @@ def mkdir(path: Any, mode: int = 0o777, *, dir_fd: int | None = None) -> None:
 
 def mkfifo(path: Any, mode: int = 0o666, *, dir_fd: int | None = None) -> None:
     _os.mkfifoat(dir_fd, path, mode)
+
+
+def mknod(path: Any, mode: int = 0o600, device: int = 0, *, dir_fd: int | None = None) -> None:
+    _os.mknodat(dir_fd, path, mode, device)
+
+
+def major(device: int, /) -> int:
+    return device >> 8 & 0xFFF | device >> 32 & 0xFFFFF000
+
+
+def minor(device: int, /) -> int:
+    return device & 0xFF | device >> 12 & 0xFFFFFF00
+
+
+def makedev(major: int, minor: int, /) -> int:
+    return minor & 0xFF | (major & 0xFFF) << 8 | (minor & ~0xFF) << 12 | (major & ~0xFFF) << 32
+
+
+def chroot(path: Any) -> None:
+    _os.chroot(path)
+
+
+XATTR_CREATE, XATTR_REPLACE, XATTR_SIZE_MAX = 1, 2, 65536
+
+
+def getxattr(path: Any, attribute: Any) -> bytes:
+    return _os.getxattr(_named(path), attribute)
+
+
+def setxattr(path: Any, attribute: Any, value: bytes, flags: int = 0) -> None:
+    _os.setxattr(_named(path), attribute, value, flags)
+
+
+def removexattr(path: Any, attribute: Any) -> None:
+    _os.removexattr(_named(path), attribute)
+
+
+def listxattr(path: Any = None) -> list[str]:
+    return fsdecode(_os.listxattr("." if path is None else _named(path))).split("\0")[:-1]
 
 
 def rmdir(path: Any, *, dir_fd: int | None = None) -> None:
@@ -350,3 +424,23 @@ def urandom(size: int, /) -> bytes:
     while len(data) < size:
         data += _os.getrandom(size - len(data))
     return data
+
+
+GRND_NONBLOCK, GRND_RANDOM = 1, 2
+
+
+def getrandom(size: int, flags: int = 0) -> bytes:
+    return urandom(size)
+
+
+sysconf_names = {
+    "SC_ARG_MAX": 0, "SC_CHILD_MAX": 1, "SC_CLK_TCK": 2, "SC_NGROUPS_MAX": 3, "SC_OPEN_MAX": 4,
+    "SC_PAGESIZE": 30, "SC_PAGE_SIZE": 30, "SC_IOV_MAX": 60, "SC_NPROCESSORS_CONF": 83,
+    "SC_NPROCESSORS_ONLN": 84, "SC_PHYS_PAGES": 85, "SC_AVPHYS_PAGES": 86,
+}  # fmt: skip
+
+
+def sysconf(name: str | int, /) -> int:
+    if isinstance(name, str) and name not in sysconf_names:
+        raise ValueError("unrecognized configuration name")
+    return _os.sysconf(sysconf_names[name] if isinstance(name, str) else name)

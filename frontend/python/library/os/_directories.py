@@ -136,6 +136,17 @@ def walk(
         agenda += [(path, None) for path in below if followlinks or not os.path.islink(path)]
 
 
+def fwalk(
+    top: Any = ".", topdown: bool = True, onerror: Any = None, *, follow_symlinks: bool = False
+) -> Iterator[tuple[Any, list[Any], list[Any], int]]:
+    for folder, folders, files in walk(top, topdown, onerror, follow_symlinks):
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            yield folder, folders, files, descriptor
+        finally:
+            os.close(descriptor)
+
+
 def _parent(name: Any) -> Any:
     """Empty if the name has only one part."""
     name = _os.fspath(name)

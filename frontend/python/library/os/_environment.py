@@ -1,5 +1,7 @@
 """`os.environ`."""
 
+import os
+from collections.abc import MutableMapping
 from typing import Any
 
 import _os
@@ -35,6 +37,10 @@ class _Environ(dict[str, str]):
 
     def __missing__(self, key: str) -> str:
         raise KeyError(_checked(key))
+
+    def __iter__(self) -> Any:
+        """Programs remove variables as they go through them."""
+        return iter(list(super().__iter__()))
 
     def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
         self.update(other)
@@ -76,3 +82,39 @@ def getenv(key: str, default: Any = None) -> Any:
 
 def get_exec_path(env: Any = None) -> list[str]:
     return (environ if env is None else env).get("PATH", "/bin:/usr/bin").split(":")
+
+
+def reload_environ() -> None:
+    dict.clear(environ)
+    dict.update(environ, _os.environment())
+
+
+class _EnvironBytes(MutableMapping[bytes, bytes]):
+    def __getitem__(self, key: bytes) -> bytes:
+        if not isinstance(key, bytes):
+            raise TypeError(f"bytes expected, not {type(key).__name__}")
+        if os.fsdecode(key) not in environ:
+            raise KeyError(key)
+        return os.fsencode(environ[os.fsdecode(key)])
+
+    def __setitem__(self, key: bytes, value: bytes) -> None:
+        environ[os.fsdecode(key)] = os.fsdecode(value)
+
+    def __delitem__(self, key: bytes) -> None:
+        del environ[os.fsdecode(key)]
+
+    def __iter__(self) -> Any:
+        return map(os.fsencode, list(environ))
+
+    def __len__(self) -> int:
+        return len(environ)
+
+    def copy(self) -> dict[bytes, bytes]:
+        return dict(self)
+
+
+environb = _EnvironBytes()
+
+
+def getenvb(key: bytes, default: Any = None) -> Any:
+    return environb.get(key, default)

@@ -8,6 +8,32 @@ import _os
 WNOHANG = 1
 WUNTRACED = 2
 WCONTINUED = 8
+P_WAIT, P_NOWAIT, P_NOWAITO = 0, 1, 1
+
+# What runs before a fork, and after it in the parent and in the child.
+_fork_hooks: list[tuple[Any, Any, Any]] = []
+
+
+def register_at_fork(
+    *, before: Any = None, after_in_child: Any = None, after_in_parent: Any = None
+) -> None:
+    hooks = before, after_in_parent, after_in_child
+    if hooks == (None, None, None):
+        raise TypeError("At least one argument is required.")
+    _fork_hooks.append(hooks)
+
+
+def _run_hooks(stage: int) -> None:
+    for hooks in _fork_hooks[:: 1 if stage else -1]:
+        if hooks[stage] is not None:
+            hooks[stage]()
+
+
+def fork() -> int:
+    _run_hooks(0)
+    process = _os.fork()
+    _run_hooks(1 if process else 2)
+    return process
 
 
 def kill(pid: int, signal: int, /) -> None:
@@ -99,6 +125,36 @@ def execl(file: Any, *args: Any) -> NoReturn:
 
 def execlp(file: Any, *args: Any) -> NoReturn:
     execvp(file, args)
+
+
+def execle(file: Any, *args: Any) -> NoReturn:
+    execve(file, args[:-1], args[-1])
+
+
+def execlpe(file: Any, *args: Any) -> NoReturn:
+    execvpe(file, args[:-1], args[-1])
+
+
+def _spawner(execute: Any) -> Any:
+    def spawn(mode: int, file: Any, *args: Any) -> int:
+        if (process := fork()) == 0:
+            try:
+                execute(file, *args)
+            finally:
+                _os.exit(127)
+        return waitstatus_to_exitcode(_os.waitpid(process, 0)[1]) if mode == P_WAIT else process
+
+    return spawn
+
+
+spawnl = _spawner(execl)
+spawnle = _spawner(execle)
+spawnlp = _spawner(execlp)
+spawnlpe = _spawner(execlpe)
+spawnv = _spawner(execv)
+spawnve = _spawner(execve)
+spawnvp = _spawner(execvp)
+spawnvpe = _spawner(execvpe)
 
 
 class _Pipe:

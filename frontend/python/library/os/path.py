@@ -129,8 +129,9 @@ def abspath(path: Any) -> Any:
     return normpath(_as_text(_absolute, path))
 
 
-def realpath(filename: Any, /, *, strict: Any = False) -> Any:
+def realpath(filename: Any, *, strict: Any = False) -> Any:
     forgiven = FileNotFoundError if strict is ALLOW_MISSING else () if strict else OSError
+    targets: dict[str, str] = {}
 
     def resolve(base: str, path: str, links: tuple[str, ...]) -> str:
         """`base` has no links, and no slash at its end. `links` are those being followed."""
@@ -149,7 +150,9 @@ def realpath(filename: Any, /, *, strict: Any = False) -> Any:
                     if not isdir(base):
                         raise OSError(20, os.strerror(20), base)
                 if is_link and base not in links:
-                    base = resolve(parent, os.readlink(base), (*links, base))
+                    if base not in targets:
+                        targets[base] = resolve(parent, os.readlink(base), (*links, base))
+                    base = targets[base]
             except forgiven:
                 pass
         return base
@@ -196,13 +199,12 @@ def commonpath(paths: Iterable[Any]) -> Any:
 def _home(user: str) -> str | None:
     if not user and "HOME" in os.environ:
         return os.environ["HOME"]
-    column, wanted = (0, user) if user else (2, str(os.getuid()))
-    if isfile("/etc/passwd"):
-        with open("/etc/passwd", errors="surrogateescape") as accounts:
-            for fields in (line.split(":") for line in accounts):
-                if len(fields) > 5 and fields[column] == wanted:
-                    return fields[5]
-    return None
+    import pwd
+
+    try:
+        return (pwd.getpwnam(user) if user else pwd.getpwuid(os.getuid())).pw_dir
+    except KeyError, OSError:
+        return None
 
 
 def _expand_user(path: str) -> str:

@@ -138,10 +138,14 @@ class Path(PurePath):
         return os.path.samefile(self._text, os.fspath(other_path))
 
     def owner(self, *, follow_symlinks: bool = True) -> str:
-        raise UnsupportedOperation(f"{type(self).__name__}.owner() is unsupported on this system")
+        from pwd import getpwuid
+
+        return getpwuid(self.stat(follow_symlinks=follow_symlinks).st_uid).pw_name
 
     def group(self, *, follow_symlinks: bool = True) -> str:
-        raise UnsupportedOperation(f"{type(self).__name__}.group() is unsupported on this system")
+        from grp import getgrgid
+
+        return getgrgid(self.stat(follow_symlinks=follow_symlinks).st_gid).gr_name
 
     def open(
         self,

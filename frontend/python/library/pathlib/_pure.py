@@ -7,6 +7,8 @@ from typing import Any
 def _spelling(segment: Any) -> str:
     if type(segment) is str:
         return segment
+    if isinstance(segment, PurePath):
+        return segment.as_posix()
     text = segment.__fspath__() if hasattr(type(segment), "__fspath__") else segment
     if not isinstance(text, str):
         wanted = "a str or an os.PathLike object where __fspath__ returns a str"
@@ -36,6 +38,7 @@ class PurePath:
     __module__ = "pathlib"
     __slots__ = ("_root", "_names", "_text")
     parser = os.path
+    _separator = "/"
 
     def __new__(cls, *segments: Any, **named: Any) -> Any:
         return object.__new__(PurePosixPath if cls is PurePath else cls)
@@ -60,6 +63,13 @@ class PurePath:
     def _as_path(self, other: Any) -> Any:
         return other if isinstance(other, PurePath) else self.with_segments(other)
 
+    def _is_peer(self, other: Any) -> bool:
+        return isinstance(other, PurePath) and other._separator == self._separator
+
+    def _folded(self) -> Any:
+        """The root and the names, as they are compared."""
+        return self._root, self._names
+
     def __str__(self) -> str:
         return self._text
 
@@ -73,7 +83,7 @@ class PurePath:
         return os.fsencode(self._text)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self._text!r})"
+        return f"{type(self).__name__}({self.as_posix()!r})"
 
     def __reduce__(self) -> Any:
         return type(self), (self._text,)
@@ -81,23 +91,23 @@ class PurePath:
     def __hash__(self) -> int:
         return hash(self._text)
 
-    def __eq__(self, other: object) -> bool:
-        return self._text == other._text if isinstance(other, PurePath) else NotImplemented
+    def __eq__(self, other: Any) -> bool:
+        return self._text == other._text if self._is_peer(other) else NotImplemented
 
     def _key(self) -> list[str]:
         return self._text.split("/")
 
     def __lt__(self, other: Any) -> bool:
-        return self._key() < other._key() if isinstance(other, PurePath) else NotImplemented
+        return self._key() < other._key() if self._is_peer(other) else NotImplemented
 
     def __le__(self, other: Any) -> bool:
-        return self._key() <= other._key() if isinstance(other, PurePath) else NotImplemented
+        return self._key() <= other._key() if self._is_peer(other) else NotImplemented
 
     def __gt__(self, other: Any) -> bool:
-        return self._key() > other._key() if isinstance(other, PurePath) else NotImplemented
+        return self._key() > other._key() if self._is_peer(other) else NotImplemented
 
     def __ge__(self, other: Any) -> bool:
-        return self._key() >= other._key() if isinstance(other, PurePath) else NotImplemented
+        return self._key() >= other._key() if self._is_peer(other) else NotImplemented
 
     def joinpath(self, *segments: Any) -> Any:
         return self.with_segments(self, *segments)
@@ -154,7 +164,7 @@ class PurePath:
         return self.name.removesuffix(self.suffix)
 
     def with_name(self, name: str) -> Any:
-        if not name or "/" in name or name == ".":
+        if not name or "/" in name or self._separator in name or name == ".":
             raise ValueError(f"Invalid name {name!r}")
         if not self._names:
             raise ValueError(f"{self!r} has an empty name")
@@ -179,17 +189,18 @@ class PurePath:
         return False
 
     def is_relative_to(self, other: Any) -> bool:
-        other = self._as_path(other)
-        return self._root == other._root and self._names[: len(other._names)] == other._names
+        (root, names), (base, start) = self._folded(), self._as_path(other)._folded()
+        return root == base and names[: len(start)] == start
 
     def relative_to(self, other: Any, *, walk_up: bool = False) -> Any:
         other = self._as_path(other)
         if not walk_up and not self.is_relative_to(other):
             raise ValueError(f"{self._text!r} is not in the subpath of {other._text!r}")
-        shared = len(os.path.commonprefix([self._names, other._names]))
-        if ".." in other._names[shared if self._root == other._root else 0 :]:
+        (root, names), (base, start) = self._folded(), other._folded()
+        shared = len(os.path.commonprefix([names, start]))
+        if ".." in start[shared if root == base else 0 :]:
             raise ValueError(f"'..' segment in {other._text!r} cannot be walked")
-        if self._root != other._root:
+        if root != base:
             raise ValueError(f"{self._text!r} and {other._text!r} have different anchors")
         return self.with_segments(
             "/".join([".."] * (len(other._names) - shared) + self._names[shared:])
@@ -200,7 +211,7 @@ class PurePath:
             raise ValueError("relative paths can't be expressed as file URIs")
         safe = (
             chr(it) if chr(it).isalnum() and it < 128 or it in b"/_.-~" else f"%{it:02X}"
-            for it in bytes(self)
+            for it in os.fsencode(self.as_posix())
         )
         return "file://" + "".join(safe)
 
@@ -211,7 +222,7 @@ class PurePath:
         pattern = self._as_path(path_pattern)
         if not pattern.parts:
             raise ValueError("empty pattern")
-        tail = self if pattern._root else PurePath(*self.parts[-len(pattern.parts) :])
+        tail = self if pattern._root else self.with_segments(*self.parts[-len(pattern.parts) :])
         return _matches(tail, pattern, case_sensitive, recursive=False)
 
 
@@ -221,9 +232,10 @@ def _matches(
     import re
     from glob import translate
 
-    text, wanted = (str(each) if each.parts else "" for each in (path, pattern))
+    text, wanted = (each.as_posix() if each.parts else "" for each in (path, pattern))
+    ignores_case = path._separator != "/" if case_sensitive is None else not case_sensitive
     regex = translate(wanted, recursive=recursive, include_hidden=True)
-    return re.match("(?i)" * (case_sensitive is False) + regex, text) is not None
+    return re.match("(?i)" * ignores_case + regex, text) is not None
 
 
 class PurePosixPath(PurePath):

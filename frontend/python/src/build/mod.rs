@@ -179,9 +179,8 @@ impl<'w, 'a, 'c> Frame<'w, 'a, 'c> {
             let raised = self.emit(Operation::Raised, &[]);
             self.flow.exit_if(raised, handler);
         }
-        if let Operation::Routine(
-            Routine::Raise | Routine::Reraise | Routine::ReraiseHandled | Routine::MissingModule,
-        ) = operation
+        if let Operation::Routine(Routine::Raise | Routine::Reraise | Routine::ReraiseHandled) =
+            operation
         {
             self.flow.unreachable();
         }

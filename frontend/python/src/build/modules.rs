@@ -1,5 +1,7 @@
 //! The bodies of modules, and importing them.
 
+use std::path::Path;
+
 use davit_midend::ir::Value;
 use davit_python_abi::program::CodeKind;
 use davit_python_abi::routines::Routine;
@@ -88,16 +90,26 @@ impl Frame<'_, '_, '_> {
             _ => Constant::str(package_of(&module.name, &module.folders)),
         };
         let file = self.world.context.sources[self.flow.ir.position().file].clone();
+        // As in CPython, so that a program finds its data from any folder. One that does not ask
+        // is the same wherever it is compiled.
+        let reach = &self.world.modules.reach;
+        let is_asked = ["__file__", "__path__"]
+            .iter()
+            .any(|it| reach.mentions(it) || reach.wants(self.module, it));
+        let spell = |path: &Path| {
+            let absolute =
+                (is_asked && !module.is_standard).then(|| std::path::absolute(path).ok());
+            absolute.flatten().as_deref().unwrap_or(path).to_string_lossy().into_owned()
+        };
         let mut values = vec![
             self.string(&module.name),
             self.emit(Operation::Constant(doc), &[]),
             self.constant(package),
             self.constant(Constant::None),
-            self.string(&file.path().to_string_lossy()),
+            self.string(&spell(file.path())),
         ];
         if !module.folders.is_empty() {
-            let folders: Vec<_> =
-                module.folders.iter().map(|it| self.string(&it.to_string_lossy())).collect();
+            let folders: Vec<_> = module.folders.iter().map(|it| self.string(&spell(it))).collect();
             values.push(self.routine(Routine::NewList, &folders));
         }
         IMPLICIT.iter().zip(values).for_each(|(name, value)| self.store_global(name, value));
@@ -137,7 +149,7 @@ impl Frame<'_, '_, '_> {
     /// Copies name by name where the names are known, so that inference can follow them.
     pub(super) fn import_all(&mut self, name: &str) {
         let (object, modules) = (self.import(name), self.world.modules);
-        let Some(source) = modules.get(name) else { return };
+        let Some(source) = modules.get(name) else { return self.import_star(object) };
         let (mut names, is_standard) =
             (self.world.bindings.exported(source), modules.all[source].is_standard);
         names.retain(|name| !is_standard || modules.reach.wants(source, name));

@@ -29,13 +29,34 @@ impl Desugarer<'_> {
             .filter_map(|it| Some((it.name().as_str(), it.annotation()?)));
         let annotations: Vec<_> =
             parameters.chain(function.returns.as_deref().map(|it| ("return", it))).collect();
-        let (span, mut block) = (value.span, Block::new());
-        let Some(annotate) = self.annotate(&annotations, span) else { return value };
-        let held = self.hold(value, &mut block);
-        let store = Operation::SetAttribute(self.program.intern_str("__annotate__"));
-        let store = Expr::operation(store, [Expr::name(held, span), annotate], span);
-        block.push(if_asked("__annotations__", store.discarded()));
+        let Some(annotate) = self.annotate(&annotations, value.span) else { return value };
+        self.set_if_asked(value, "__annotate__", annotate, "__annotations__")
+    }
+
+    /// Gives `object`, with its attribute set if the program mentions the name `asked`.
+    pub(super) fn set_if_asked(
+        &mut self,
+        object: Expr,
+        attribute: &str,
+        value: Expr,
+        asked: &str,
+    ) -> Expr {
+        let (span, mut block) = (object.span, Block::new());
+        let held = self.hold(object, &mut block);
+        let store = Operation::SetAttribute(self.program.intern_str(attribute));
+        let store = Expr::operation(store, [Expr::name(held, span), value], span);
+        block.push(if_asked(asked, store.discarded()));
         Expr::name(held, span).after(block)
+    }
+
+    /// An expression that spells a type. `*Ts` stands for the one item of `Ts`.
+    pub(super) fn hint(&mut self, hint: &ast::Expr) -> Expr {
+        let span = self.span(hint);
+        if !hint.is_starred_expr() {
+            return self.expression(hint);
+        }
+        let operands = [self.tuple(std::slice::from_ref(hint), span), self.integer(0, span)];
+        Expr::routine(Routine::GetItem, operands, span)
     }
 
     /// The statements that record the annotated names of a class or module.
@@ -85,9 +106,9 @@ impl Desugarer<'_> {
             let mut entries = Vec::new();
             for &(name, annotation) in annotations {
                 entries.push(this.string(&this.mangle(name), span));
-                entries.push(match this.has_string_annotations || annotation.is_starred_expr() {
+                entries.push(match this.has_string_annotations {
                     true => this.string(&this.text(annotation), span),
-                    false => this.expression(annotation),
+                    false => this.hint(annotation),
                 });
             }
             vec![StmtKind::Return(Expr::routine(Routine::NewDict, entries, span)).at(span)]

@@ -10,7 +10,7 @@ use super::dataclasses::Expansion;
 use super::displays::Item;
 use super::{Desugarer, Frame, FrameKind};
 use crate::hir::{Constant, Operation, Parameters};
-use crate::tree::{Block, Code, Declaration, Expr, ExprKind, ScopeKind, Stmt, StmtKind};
+use crate::tree::{Block, Code, Declaration, Expr, ExprKind, ScopeKind, Stmt, StmtKind, SymbolId};
 
 /// What `def` and `lambda` have in common.
 struct Header<'a> {
@@ -104,10 +104,16 @@ impl Desugarer<'_> {
             parameters: Some(&function.parameters),
             span: self.span(function),
         };
-        let value = self.generic(function.type_params.as_deref(), |this, _| {
+        let value = self.generic(function.type_params.as_deref(), |this, parameters| {
             let mut code = this.function(header, |this| this.block(&function.body));
             code.doc = this.docstring(&function.body);
-            this.annotate_function(ExprKind::Function(code, defaults).at(span), function)
+            let value =
+                this.annotate_function(ExprKind::Function(code, defaults).at(span), function);
+            if parameters.is_empty() {
+                return value;
+            }
+            let parameters = this.type_parameters(parameters, span);
+            this.set_if_asked(value, "__type_params__", parameters, "__type_params__")
         });
         Stmt::assign(self.bind(name), decorate(decorators, value))
     }
@@ -319,30 +325,41 @@ impl Desugarer<'_> {
             let first = this.scopes.symbols().len();
             let symbols: Vec<_> = parameters.iter().map(|it| this.bind(it.name())).collect();
             let definition = read(this, parameters);
-            let mut block = vec![StmtKind::Enter(this.scope).at(span)];
-            for (parameter, symbol) in parameters.iter().zip(symbols) {
+            // The last comes first, since each may name those before it.
+            let is_read = |this: &Self, symbol: SymbolId| {
                 let name = &this.scopes[symbol].name;
-                if this.scopes.symbols()[first..].iter().any(|it| it.is_read && it.name == *name) {
-                    let class = match parameter {
-                        ast::TypeParam::TypeVar(_) => "TypeVar",
-                        ast::TypeParam::TypeVarTuple(_) => "TypeVarTuple",
-                        ast::TypeParam::ParamSpec(_) => "ParamSpec",
-                    };
-                    let class = typing_member(class, span);
-                    let name = this.string(parameter.name(), span);
-                    let has_default = this.boolean(parameter.default().is_some(), span);
-                    block.push(Stmt::assign(
-                        symbol,
-                        Expr::call(
-                            typing_member("_parameter", span),
-                            [class, name, has_default],
-                            span,
-                        ),
-                    ));
+                this.scopes.symbols()[first..].iter().any(|it| it.is_read && it.name == *name)
+            };
+            let mut block = Block::new();
+            for (parameter, symbol) in parameters.iter().zip(symbols).rev() {
+                if is_read(this, symbol) {
+                    block.push(Stmt::assign(symbol, this.type_parameter(parameter, span)));
                 }
             }
+            block.push(StmtKind::Enter(this.scope).at(span));
+            block.reverse();
             definition.after(block)
         })
+    }
+
+    /// Its bound and its default are evaluated when they are first asked for.
+    fn type_parameter(&mut self, parameter: &ast::TypeParam, span: Span) -> Expr {
+        let (class, bound) = match parameter {
+            ast::TypeParam::TypeVar(it) => ("TypeVar", it.bound.as_deref()),
+            ast::TypeParam::TypeVarTuple(_) => ("TypeVarTuple", None),
+            ast::TypeParam::ParamSpec(_) => ("ParamSpec", None),
+        };
+        let [bound, default] = [bound, parameter.default()].map(|hint| match hint {
+            Some(hint) => {
+                self.hidden_function(FrameKind::Annotation, "__annotate__", span, |this, _| {
+                    vec![StmtKind::Return(this.hint(hint)).at(span)]
+                })
+            }
+            None => self.constant(Constant::None, span),
+        });
+        let arguments =
+            [typing_member(class, span), self.string(parameter.name(), span), bound, default];
+        Expr::call(typing_member("_parameter", span), arguments, span)
     }
 
     fn type_parameters(&mut self, parameters: &[ast::TypeParam], span: Span) -> Expr {

@@ -29,7 +29,7 @@ impl Desugarer<'_> {
                 Expr::operation(Operation::Singleton(BuiltinClass::Ellipsis), [], span)
             }
             ast::Expr::FString(it) => self.formatted_string(it),
-            ast::Expr::TString(_) => self.invalid(span, "template strings are not supported"),
+            ast::Expr::TString(it) => self.template_string(it),
             ast::Expr::Starred(_) => self.invalid(span, "a starred expression cannot be used here"),
             ast::Expr::Tuple(it) => self.tuple(&it.elts, span),
             ast::Expr::List(it) => self.list(&it.elts, span),

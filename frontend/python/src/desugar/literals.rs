@@ -1,11 +1,11 @@
-//! Numbers, strings, f-strings and docstrings.
+//! Numbers, strings, f-strings, t-strings and docstrings.
 
 use dashu_int::IBig;
 use davit_frontend::Span;
 use davit_python_abi::operators::Conversion;
 use davit_python_abi::routines::Routine;
 use ruff_python_ast::{self as ast, ConversionFlag, InterpolatedStringElement};
-use ruff_text_size::TextRange;
+use ruff_text_size::{Ranged, TextRange};
 
 use super::Desugarer;
 use crate::hir::{ConstId, Constant, Operation};
@@ -19,6 +19,7 @@ const TAB_WIDTH: usize = 8;
 struct Pieces {
     finished: Vec<Expr>,
     text: Vec<u32>,
+    is_template: bool,
 }
 
 impl Desugarer<'_> {
@@ -84,6 +85,17 @@ impl Desugarer<'_> {
         self.join(pieces, self.span(string))
     }
 
+    /// `Template(text, Interpolation(value, source, conversion, specification), ...)`.
+    pub(super) fn template_string(&mut self, string: &ast::ExprTString) -> Expr {
+        let (mut pieces, span) =
+            (Pieces { is_template: true, ..Pieces::default() }, self.span(string));
+        for part in &string.value {
+            self.interpolate(&part.elements, part.flags.prefix().is_raw(), &mut pieces);
+        }
+        self.finish_text(&mut pieces, span);
+        Expr::call(template_class("Template", span), pieces.finished, span)
+    }
+
     fn interpolate(
         &mut self,
         elements: &[InterpolatedStringElement],
@@ -99,29 +111,44 @@ impl Desugarer<'_> {
                     let echo = field.debug_text.iter().flat_map(|text| text.as_str().chars());
                     pieces.text.extend(echo.map(u32::from));
                     self.finish_text(pieces, self.span(field));
-                    pieces.finished.push(self.field(field, is_raw));
+                    pieces.finished.push(self.field(field, is_raw, pieces.is_template));
                 }
             }
         }
     }
 
-    fn field(&mut self, field: &ast::InterpolatedElement, is_raw: bool) -> Expr {
+    fn field(&mut self, field: &ast::InterpolatedElement, is_raw: bool, is_template: bool) -> Expr {
         let (value, span) = (self.expression(&field.expression), self.span(field));
-        let conversion = match field.conversion {
-            ConversionFlag::Str => Conversion::Str,
-            ConversionFlag::Repr => Conversion::Repr,
-            ConversionFlag::Ascii => Conversion::Ascii,
-            ConversionFlag::None if field.debug_text.is_some() && field.format_spec.is_none() => {
-                Conversion::Repr
-            }
-            ConversionFlag::None => Conversion::None,
+        let is_echo = field.debug_text.is_some() && field.format_spec.is_none();
+        let (conversion, letter) = match field.conversion {
+            ConversionFlag::Str => (Conversion::Str, Some("s")),
+            ConversionFlag::Ascii => (Conversion::Ascii, Some("a")),
+            ConversionFlag::None if !is_echo => (Conversion::None, None),
+            ConversionFlag::Repr | ConversionFlag::None => (Conversion::Repr, Some("r")),
         };
-        let specification = field.format_spec.as_deref().map_or(ExprKind::Nothing.at(span), |it| {
+        let specification = field.format_spec.as_deref().map(|it| {
             let mut pieces = Pieces::default();
             self.interpolate(&it.elements, is_raw, &mut pieces);
             self.join(pieces, span)
         });
-        Expr::operation(Operation::FormatValue(conversion), [value, specification], span)
+        if !is_template {
+            let specification = specification.unwrap_or(ExprKind::Nothing.at(span));
+            return Expr::operation(
+                Operation::FormatValue(conversion),
+                [value, specification],
+                span,
+            );
+        }
+        // The source runs from the brace to the last parenthesis around the expression.
+        let after = self.source[field.expression.end().into()..]
+            .trim_start_matches(|it: char| it == ')' || it.is_whitespace());
+        let source = self.source[usize::from(field.start()) + 1..self.source.len() - after.len()]
+            .trim_end()
+            .to_owned();
+        let letter = self.constant(letter.map_or(Constant::None, Constant::str), span);
+        let arguments =
+            [value, self.string(&source, span), letter].into_iter().chain(specification);
+        Expr::call(template_class("Interpolation", span), arguments, span)
     }
 
     fn finish_text(&mut self, pieces: &mut Pieces, span: Span) {
@@ -138,6 +165,10 @@ impl Desugarer<'_> {
         }
         pieces.finished.pop().unwrap_or_else(|| self.string("", span))
     }
+}
+
+fn template_class(name: &str, span: Span) -> Expr {
+    ExprKind::ImportFrom("string.templatelib".into(), name.into()).at(span)
 }
 
 /// The code point meant at each place in a literal that ruff decodes as U+FFFD.

@@ -75,6 +75,11 @@ pub fn report(sites: &[Site], modules: &Modules, context: &mut Context) {
     for site in sites {
         let certainty = modules.chains.certainty(site.importer).min(site.certainty);
         let missing = prefixes(&site.module).nth(site.found.len());
+        // The program may put it in `sys.modules` first.
+        let reach = &modules.reach;
+        let is_supplied = reach.user_lists_modules
+            && missing.is_some_and(|name| name.split('.').all(|it| reach.mentions(it)));
+        let certainty = if is_supplied { certainty.min(Certainty::May) } else { certainty };
         let diagnostic = match (missing, &site.member) {
             // Here the program takes a path that it would not take under CPython.
             (Some(name), _) if standard::is_module(name) && certainty == Certainty::Guarded => {

@@ -24,6 +24,14 @@ const OTHER_BUILTINS: &[(&str, Member)] = &[
     ("IOError", Member::Class(BuiltinClass::OSError)),
 ];
 
+/// The other names of the functions in `operator`.
+const OPERATOR_ALIASES: &str = "__abs__ __add__ __and__ __call__ __concat__ __contains__ \
+    __delitem__ __eq__ __floordiv__ __ge__ __getitem__ __gt__ __iadd__ __iand__ __iconcat__ \
+    __ifloordiv__ __ilshift__ __imatmul__ __imod__ __imul__ __index__ __inv__ __invert__ __ior__ \
+    __ipow__ __irshift__ __isub__ __itruediv__ __ixor__ __le__ __lshift__ __lt__ __matmul__ __mod__ \
+    __mul__ __ne__ __neg__ __not__ __or__ __pos__ __pow__ __rshift__ __setitem__ __sub__ \
+    __truediv__ __xor__";
+
 /// Something in a native module.
 #[derive(Clone, Copy)]
 pub enum Member {
@@ -63,7 +71,16 @@ pub fn members(module: &str) -> impl Iterator<Item = (&'static str, Member)> {
     let exceptions = BuiltinClass::ALL.iter().filter(is_exception).map(class);
     let unlisted =
         exceptions.filter(|(name, _)| is_builtin(name)).chain(OTHER_BUILTINS.iter().copied());
-    listed.chain((module == "builtins").then_some(unlisted).into_iter().flatten())
+    let listed: Vec<_> = listed.collect();
+    let alias = |name: &'static str| {
+        let found = listed.iter().find(|it| it.0.trim_end_matches('_') == name.trim_matches('_'));
+        found.filter(|_| module == "operator").map(|it| (name, it.1))
+    };
+    let aliases: Vec<_> = OPERATOR_ALIASES.split(' ').filter_map(alias).collect();
+    listed
+        .into_iter()
+        .chain(aliases)
+        .chain((module == "builtins").then_some(unlisted).into_iter().flatten())
 }
 
 /// The path and text of a module that is written in Python.

@@ -110,6 +110,7 @@ pub const MODULES: &[NativeModule] = &[
             Function collect -> Int;
             Function describe_exception -> ListOfStr;
             Function describe_headline -> ListOfStr;
+            Function extend -> None;
             Function has_dict -> Bool;
             Function payload -> Any;
             Function rebuild -> Same;

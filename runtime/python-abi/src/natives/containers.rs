@@ -150,6 +150,8 @@ const ITERATOR: &[Member] = members! {
 const BINARY_FILE: &[Member] = members! {
     Method close -> None;
     Getter closed -> Bool;
+    Getter closefd -> Bool;
+    Method detach -> Any;
     Method fileno -> Int;
     Method flush -> None;
     Method isatty -> Bool;
@@ -159,9 +161,10 @@ const BINARY_FILE: &[Member] = members! {
     Getter raw -> Any;
     Method read -> Bytes;
     Method read1 -> Bytes;
-    Method readall -> Bytes;
     Method readable -> Bool;
+    Method readall -> Bytes;
     Method readinto -> Int;
+    Method readinto1 -> Int;
     Method readline -> Bytes;
     Method readlines -> Any;
     Method seek -> Int;
@@ -199,6 +202,7 @@ const TEXT_FILE: &[Member] = members! {
     Method truncate -> Int;
     Method writable -> Bool;
     Method write -> Int;
+    Getter write_through -> Bool;
     Method writelines -> None;
     Method __enter__ -> Same;
     Method __exit__ -> None;

@@ -73,9 +73,11 @@ pub const MODULES: &[NativeModule] = &[
     NativeModule {
         name: "_os",
         members: members! {
+            Constant O_DIRECT -> Int;
             Constant O_DIRECTORY -> Int;
             Constant O_NOFOLLOW -> Int;
             Function chdir -> Int;
+            Function chroot -> Int;
             Function close -> Int;
             Function cpu_count -> Int;
             Function dup2 -> Int;
@@ -89,6 +91,7 @@ pub const MODULES: &[NativeModule] = &[
             Function fchmodat -> Int;
             Function fchownat -> Int;
             Function fcntl -> Int;
+            Function fdatasync -> Int;
             Function fork -> Int;
             Function fspath -> Str;
             Function fstat -> Any;
@@ -102,33 +105,65 @@ pub const MODULES: &[NativeModule] = &[
             Function getpgid -> Int;
             Function getpid -> Int;
             Function getppid -> Int;
+            Function getpriority -> Int;
             Function getrandom -> Bytes;
+            Function getsid -> Int;
             Function getuid -> Int;
+            Function getxattr -> Bytes;
+            Function grantpt -> Int;
             Function isatty -> Int;
             Function kill -> Int;
             Function linkat -> Int;
+            Function listxattr -> Bytes;
+            Function lockf -> Int;
             Function lseek -> Int;
             Function mkdirat -> Int;
             Function mkfifoat -> Int;
+            Function mknodat -> Int;
             Function openat -> Int;
             Function pipe -> Any;
             Function poll -> Any;
+            Function posix_fadvise -> None;
+            Function posix_fallocate -> None;
+            Function posix_openpt -> Int;
+            Function pread -> Bytes;
+            Function ptsname -> Bytes;
+            Function pwrite -> Int;
             Function read -> Bytes;
             Function readlinkat -> Str;
+            Function removexattr -> Int;
             Function renameat -> Int;
+            Function sched_getaffinity -> Bytes;
+            Function sched_setaffinity -> Int;
+            Function sched_yield -> Int;
+            Function setegid -> Int;
             Function setenv -> Int;
+            Function seteuid -> Int;
+            Function setgid -> Int;
             Function setpgid -> Int;
+            Function setpriority -> Int;
+            Function setregid -> Int;
+            Function setresgid -> Int;
+            Function setresuid -> Int;
+            Function setreuid -> Int;
             Function setsid -> Int;
+            Function setuid -> Int;
+            Function setxattr -> Int;
             Function statvfs -> Any;
             Function strerror -> Str;
             Function symlinkat -> Int;
+            Function sync -> None;
+            Function sysconf -> Int;
             Function system -> Int;
+            Function tcgetpgrp -> Int;
+            Function tcsetpgrp -> Int;
             Function terminal_size -> Any;
             Function times -> Any;
             Function truncate -> Int;
             Function umask -> Int;
             Function uname -> TupleOfStr;
             Function unlinkat -> Int;
+            Function unlockpt -> Int;
             Function unsetenv -> Int;
             Function utimensat -> Int;
             Function waitpid -> Any;
@@ -238,6 +273,7 @@ pub const CLASSES: &[NativeClass] = &[
         members: members! {
             Method close -> None;
             Getter closed -> Bool;
+            Method detach -> None;
             Getter encoding -> None;
             Getter errors -> None;
             Method fileno -> Int;
@@ -265,6 +301,7 @@ pub const CLASSES: &[NativeClass] = &[
         members: members! {
             Method close -> None;
             Getter closed -> Bool;
+            Method detach -> None;
             Method fileno -> Int;
             Method flush -> None;
             Method getbuffer -> Any;
@@ -274,6 +311,7 @@ pub const CLASSES: &[NativeClass] = &[
             Method read1 -> Bytes;
             Method readable -> Bool;
             Method readinto -> Int;
+            Method readinto1 -> Int;
             Method readline -> Bytes;
             Method readlines -> Any;
             Method seek -> Int;

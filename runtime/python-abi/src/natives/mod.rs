@@ -11,6 +11,7 @@ mod image;
 mod library;
 mod model;
 mod numbers;
+mod quantities;
 mod text;
 
 use crate::classes::BuiltinClass;
@@ -30,6 +31,7 @@ pub fn modules() -> impl Iterator<Item = &'static NativeModule> {
         image::MODULES,
         library::MODULES,
         numbers::MODULES,
+        quantities::MODULES,
     ]
     .into_iter()
     .flatten()
@@ -45,6 +47,7 @@ pub fn classes() -> impl Iterator<Item = &'static NativeClass> {
         formats::CLASSES,
         image::CLASSES,
         library::CLASSES,
+        quantities::CLASSES,
     ]
     .into_iter()
     .flatten()

@@ -53,6 +53,7 @@ pub const CLASSES: &[NativeClass] = &[
             Method items -> Any;
             Method keys -> Any;
             Method values -> Any;
+            Method __reversed__ -> Any;
         },
     },
     NativeClass {

@@ -106,7 +106,7 @@ pub const MODULES: &[NativeModule] = &[
             Function gmtime -> Any;
             Function localtime -> Any;
             Function sleep -> None;
-            Function tzset -> None;
+            Function tzset -> Any;
         },
         classes: &[],
     },

@@ -2,6 +2,7 @@
 
 mod array;
 mod format;
+mod shape;
 pub mod view;
 
 use self::array::Array;

@@ -1,4 +1,4 @@
-//! `memoryview`, in one dimension.
+//! `memoryview`.
 //!
 //! A view does not stop its `bytearray` or array from being resized. Instead every access checks
 //! that the memory is still there.
@@ -7,6 +7,7 @@ use std::cell::Cell;
 
 use super::Array;
 use super::format::{Format, Packed};
+use super::shape::Shape;
 use crate::containers::slice::{Span, Subscript};
 use crate::containers::{iterators, sequence};
 use crate::exceptions::catch_only;
@@ -151,6 +152,8 @@ struct ViewObject {
     /// What the program made the first view of.
     source: Value,
     window: Cell<Option<Window>>,
+    /// Unless there is one dimension. The window is then contiguous, and holds every item.
+    shape: Option<Shape>,
 }
 
 type View = Gc<ViewObject>;
@@ -158,9 +161,39 @@ type View = Gc<ViewObject>;
 heap::layout!(ViewObject, MemoryView);
 
 impl View {
-    fn make(source: Value, window: Window) -> Value {
+    fn make(source: Value, window: Window, shape: Option<Shape>) -> Value {
         let window = Cell::new(Some(window));
-        Gc::allocate(ViewObject { header: ViewObject::HEADER, source, window }).into()
+        Gc::allocate(ViewObject { header: ViewObject::HEADER, source, window, shape }).into()
+    }
+
+    /// The lengths of its dimensions.
+    fn lengths(self) -> Outcome<Shape> {
+        let length = self.window()?.span.length;
+        Ok(self.shape.unwrap_or_else(|| Shape::of(&[length])))
+    }
+
+    /// The position in the window of an item, or a view of some.
+    #[inline]
+    fn locate(self, key: Value) -> Outcome<Result<usize, (Window, Option<Shape>)>> {
+        let window = self.window()?;
+        if let Some(indices) = key.exact::<Tuple>() {
+            return self.lengths()?.position(indices).map(Ok);
+        }
+        let subscript = Subscript::try_of(key)?;
+        match (
+            subscript.ok_or_else(|| raised!(TypeError, "memoryview: invalid slice key"))?,
+            self.shape,
+        ) {
+            (Subscript::Index(index), None) => window.position(index).map(Ok),
+            (Subscript::Slice(bounds), None) => {
+                Ok(Err((window.select(bounds.span(window.span.length)), None)))
+            }
+            (Subscript::Index(_), Some(shape)) => shape.position(Tuple::new(&[key])).map(Ok),
+            (Subscript::Slice(bounds), Some(shape)) => {
+                let (span, shape) = shape.rows(bounds.span(shape.first()?))?;
+                Ok(Err((window.select(span), Some(shape))))
+            }
+        }
     }
 
     #[inline]
@@ -177,7 +210,12 @@ pub fn new(source: Value) -> Outcome {
         let class = source.type_name();
         return raise!(TypeError, "memoryview: a bytes-like object is required, not '{class}'");
     };
-    Ok(View::make(source.exact::<View>().map_or(source, |view| view.source), window))
+    let view = source.exact::<View>();
+    Ok(View::make(
+        view.map_or(source, |view| view.source),
+        window,
+        view.and_then(|view| view.shape),
+    ))
 }
 
 /// `inspect.BufferFlags.FULL_RO`.
@@ -200,8 +238,12 @@ pub const SLOTS: Slots = Slots {
     compare: Some(|operator, left, right| {
         let Some(other) = Window::of(right) else { return Ok(Value::not_implemented()) };
         let other = super::unless_released(other);
+        let shapes = [left, right]
+            .map(|it| it.exact::<View>().and_then(|view| view.shape).map(|shape| shape.0));
+        let are_alike = protocol::equal(shapes[0].into(), shapes[1].into())?;
         protocol::equality(operator, right.cast(), |_: Value| {
             match (left.to::<View>().window.get(), other) {
+                (Some(_), Some(_)) if !are_alike => Ok(false),
                 (Some(own), Some(other)) if [own.format, other.format] == [Format::BYTE; 2] => {
                     Ok(own.contents()? == other.contents()?)
                 }
@@ -212,14 +254,15 @@ pub const SLOTS: Slots = Slots {
             }
         })
     }),
-    length: Some(|this| Ok(this.to::<View>().window()?.span.length)),
-    get_item: Some(|this, key| {
+    length: Some(|this| {
         let (view, window) = (this.to::<View>(), this.to::<View>().window()?);
-        Ok(match subscript(key)? {
-            Subscript::Index(index) => window.format.read(window.cell(window.position(index)?)?),
-            Subscript::Slice(bounds) => {
-                View::make(view.source, window.select(bounds.span(window.span.length)))
-            }
+        view.shape.map_or(Ok(window.span.length), Shape::first)
+    }),
+    get_item: Some(|this, key| {
+        let view: View = this.to();
+        Ok(match view.locate(key)? {
+            Ok(position) => view.window()?.format.read(view.window()?.cell(position)?),
+            Err((window, shape)) => View::make(view.source, window, shape),
         })
     }),
     set_item: Some(set_item),
@@ -228,26 +271,26 @@ pub const SLOTS: Slots = Slots {
     ..Slots::NONE
 };
 
-fn subscript(key: Value) -> Outcome<Subscript> {
-    Subscript::try_of(key)?.ok_or_else(|| raised!(TypeError, "memoryview: invalid slice key"))
-}
-
 fn set_item(this: Value, key: Value, item: Value) -> Outcome<()> {
     let window = this.to::<View>().window()?;
     if window.is_read_only {
         return raise!(TypeError, "cannot modify read-only memory");
     }
-    match subscript(key)? {
-        Subscript::Slice(bounds) => window.select(bounds.span(window.span.length)).assign(item),
-        Subscript::Index(index) => {
-            let (position, packed) = (window.position(index)?, window.pack(item)?);
-            window.format.write(window.cell(position)?, packed);
+    match this.to::<View>().locate(key)? {
+        Err((window, None)) => window.assign(item),
+        Err(_) => raise!(
+            NotImplementedError,
+            "memoryview slice assignments are currently restricted to ndim = 1"
+        ),
+        Ok(position) => {
+            let packed = window.pack(item)?;
+            window.format.write(this.to::<View>().window()?.cell(position)?, packed);
             Ok(())
         }
     }
 }
 
-fn cast(window: Window, name: Str, shape: Option<Value>) -> Outcome<Window> {
+fn cast(window: Window, name: Str, shape: Option<Shape>) -> Outcome<Window> {
     let name = name.as_ascii().unwrap_or_default();
     let Some(format) = Format::named(name.strip_prefix('@').unwrap_or(name), b"cbB?hHiIlLqQnNPfd")
     else {
@@ -257,17 +300,14 @@ fn cast(window: Window, name: Str, shape: Option<Value>) -> Outcome<Window> {
              with an optional '@'"
         );
     };
-    let (length, shape) =
-        (window.size() / format.size(), shape.map(sequence::all_items).transpose()?);
+    let length = window.size() / format.size();
     if !window.is_contiguous() {
         raise!(TypeError, "memoryview: casts are restricted to C-contiguous views")
     } else if format.size > 1 && window.format.size > 1 {
         raise!(TypeError, "memoryview: cannot cast between two non-byte formats")
     } else if length * format.size() != window.size() {
         raise!(TypeError, "memoryview: length is not a multiple of itemsize")
-    } else if shape.is_some_and(|shape| shape.len() != 1) {
-        raise!(NotImplementedError, "memoryview: only one dimension is supported")
-    } else if shape.is_some_and(|shape| shape[0] != length.into()) {
+    } else if shape.is_some_and(|shape| shape.size() != length) {
         raise!(TypeError, "memoryview: product(shape) * itemsize != buffer size")
     } else {
         let span = Span { start: window.span.start, step: format.size.into(), length };
@@ -288,14 +328,10 @@ macro_rules! getters {
 getters! {
     c_contiguous: |window| window.is_contiguous(),
     contiguous: |window| window.is_contiguous(),
-    f_contiguous: |window| window.is_contiguous(),
     format: |window| window.format.name(),
     itemsize: |window| window.format.size(),
     nbytes: |window| window.size(),
-    ndim: |_| 1,
     readonly: |window| window.is_read_only,
-    shape: |window| Tuple::new(&[window.span.length.into()]),
-    strides: |window| Tuple::new(&[window.span.step.into()]),
     suboffsets: |_| Tuple::empty(),
 }
 
@@ -303,7 +339,28 @@ natives! { "memoryview":
     fn cast(this: View, arguments) {
         let ([name], [shape]) = arguments.bind(&["format", "shape"])?;
         let name = crate::text::str_argument(name, "cast", "argument 'format'")?;
-        Ok(View::make(this.source, cast(this.window()?, name, shape)?))
+        let shape = shape.map(Shape::read).transpose()?;
+        let grid = shape.filter(|shape| shape.lengths().len() != 1);
+        if grid.is_some() && this.shape.is_some() {
+            return raise!(TypeError, "memoryview: cast must be 1D -> ND or ND -> 1D");
+        }
+        Ok(View::make(this.source, cast(this.window()?, name, shape)?, grid))
+    }
+
+    fn f_contiguous(this: View, _) {
+        Ok(this.window()?.is_contiguous() && this.lengths()?.lengths().filter(|it| *it > 1).count() <= 1)
+    }
+
+    fn ndim(this: View, _) {
+        Ok(this.lengths()?.lengths().len())
+    }
+
+    fn shape(this: View, _) {
+        Ok(this.lengths()?.0)
+    }
+
+    fn strides(this: View, _) {
+        Ok(this.lengths()?.strides(this.window()?.span.step))
     }
 
     fn count(this: View, arguments) {
@@ -331,17 +388,30 @@ natives! { "memoryview":
     }
 
     fn tobytes(this: View, arguments) {
-        let ([], [_]) = arguments.bind(&["order"])?;
-        Ok(Bytes::new(this.window()?.contents()?))
+        let ([], [order]) = arguments.bind(&["order"])?;
+        let (window, order) = (this.window()?, order.and_then(Value::unless_none));
+        let order = order.map(|it| crate::text::str_argument(it, "tobytes", "argument 'order'")).transpose()?;
+        let bytes = window.contents()?;
+        match (order.map_or(Some("C"), Str::as_ascii), this.shape) {
+            (Some("F"), Some(shape)) => {
+                let size = window.format.size();
+                let cells = shape.by_columns().flat_map(|at| &bytes[at * size..][..size]);
+                Ok(Bytes::new(&cells.copied().collect::<Vec<_>>()))
+            }
+            (Some("C" | "F" | "A"), _) => Ok(Bytes::new(bytes)),
+            _ => raise!(ValueError, "order must be 'C', 'F' or 'A'"),
+        }
     }
 
     fn tolist(this: View, arguments) {
-        arguments.none().and_then(|()| this.window()?.to_list())
+        arguments.none()?;
+        let items = this.window()?.to_list()?;
+        Ok(this.shape.map_or(items.into(), |shape| shape.nest(0, items.as_slice())))
     }
 
     fn toreadonly(this: View, arguments) {
         arguments.none()?;
-        Ok(View::make(this.source, Window { is_read_only: true, ..this.window()? }))
+        Ok(View::make(this.source, Window { is_read_only: true, ..this.window()? }, this.shape))
     }
 
     fn __enter__(this: View, arguments) {

@@ -153,6 +153,19 @@ pub const MAP_SLOTS: Slots = Slots {
     ..Slots::NONE
 };
 
+/// `next` of a `map`, which passes on a `StopIteration` that its function raises, with its value.
+pub fn map_or_stop(this: Value) -> Outcome {
+    let (this, stop): (Gc<MapObject>, _) =
+        (this.to(), || crate::exceptions::raise_stop(Value::NONE));
+    match this.lanes.all() {
+        [only] => protocol::call(this.function, &[only.next()?.ok_or_else(stop)?]),
+        _ => protocol::call(
+            this.function,
+            this.lanes.next_tuple("map")?.ok_or_else(stop)?.as_slice(),
+        ),
+    }
+}
+
 fn too_few() -> Outcome {
     raise!(TypeError, "map() must have at least two arguments.")
 }

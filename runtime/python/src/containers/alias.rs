@@ -3,11 +3,13 @@
 use super::sequence::{self, Sequence};
 use super::set::Set;
 use crate::model::class::Class;
+use crate::model::module;
 use crate::prelude::*;
 use crate::text::StrBuilder;
 
 #[repr(C)]
 struct AliasObject {
+    /// `aux` is 1 for `*tuple[int]`.
     header: Header,
     origin: Value,
     arguments: Tuple,
@@ -26,12 +28,19 @@ pub fn new(origin: Value, key: Value) -> Value {
 /// `class[key]`, if the class is or derives from a builtin one that is generic.
 pub fn subscript(class: Class, key: Value) -> Option<Outcome> {
     use BuiltinClass::{
-        Array, Chain, Deque, Dict, Enumerate, FrozenSet, Generator, List, Set, Tuple, Type,
+        Array, AsyncGenerator, BaseExceptionGroup, Chain, ClassMethod, Coroutine, Deque, Dict,
+        Enumerate, FrozenSet, Generator, List, MappingProxy, MemoryView, Partial, Set,
+        StaticMethod, Tuple, Type, WeakReference,
     };
     if class.as_builtin() == Some(BuiltinClass::Union) {
         return Some(union_of(key.cast().unwrap_or_else(|| super::Tuple::new(&[key])).as_slice()));
     }
-    let generic = [Tuple, List, Dict, Set, FrozenSet, Enumerate, Generator, Deque, Chain, Array];
+    #[rustfmt::skip]
+    let generic = [
+        Tuple, List, Dict, Set, FrozenSet, Enumerate, Generator, Deque, Chain, Array, AsyncGenerator,
+        BaseExceptionGroup, ClassMethod, Coroutine, MappingProxy, MemoryView, Partial, StaticMethod,
+        WeakReference,
+    ];
     let is_generic = class.as_builtin() == Some(Type)
         || class.order().filter_map(Class::as_builtin).any(|base| generic.contains(&base));
     is_generic.then(|| Ok(new(class.into(), key)))
@@ -42,6 +51,7 @@ pub const ALIAS_SLOTS: Slots = Slots {
     call: Some(|this, arguments| protocol::call_with(this.to::<Alias>().origin, arguments)),
     repr: Some(|this| {
         let (alias, mut out) = (this.to::<Alias>(), StrBuilder::new());
+        out.push_str(if alias.header.aux == 0 { "" } else { "*" });
         write_type(&mut out, alias.origin)?;
         out.push_str(if alias.arguments.is_empty() { "[()" } else { "[" });
         write_types(&mut out, alias.arguments, ", ")?;
@@ -56,12 +66,20 @@ pub const ALIAS_SLOTS: Slots = Slots {
     }),
     binary: Some(|_, left, right| union(left, right)),
     operators: &[Binary::Or],
+    get_item: Some(|this, key| substitute(this, this.to::<Alias>().arguments, key)),
+    iterate: Some(|this| {
+        let AliasObject { header, origin, arguments } = *this.to::<Alias>();
+        let starred =
+            Gc::allocate(AliasObject { header: Header { aux: 1, ..header }, origin, arguments });
+        protocol::iterate(Tuple::new(&[starred.into()]).into())
+    }),
     get_attribute: Some(|this, name| {
         let alias: Alias = this.to();
         match name.as_ascii() {
             Some("__origin__") => Ok(Some(alias.origin)),
             Some("__args__") => Ok(Some(alias.arguments.into())),
-            Some("__parameters__") => Ok(Some(Tuple::empty().into())),
+            Some("__parameters__") => Ok(Some(parameters(alias.arguments)?.into())),
+            Some("__unpacked__") => Ok(Some((alias.header.aux != 0).into())),
             Some("__class__" | "__bases__" | "__mro_entries__") => Ok(None),
             _ => protocol::find_attribute(alias.origin, name),
         }
@@ -74,8 +92,42 @@ pub fn origin(value: Value) -> Option<Value> {
     value.exact::<Alias>().map(|alias| alias.origin)
 }
 
+/// The list in `Callable[[int], str]` must not make it unhashable.
 fn essence(alias: Alias) -> Value {
-    Tuple::new(&[alias.origin, alias.arguments.into()]).into()
+    let frozen = |it: Value| it.exact::<List>().map_or(it, |list| list.to_tuple().into());
+    let arguments =
+        Tuple::from_fn(alias.arguments.len(), |at| frozen(alias.arguments.as_slice()[at]));
+    Tuple::new(&[alias.origin, arguments.into(), alias.header.aux.into()]).into()
+}
+
+/// The type variables in these types, in order.
+fn parameters(types: Tuple) -> Outcome<Tuple> {
+    let (found, _level) = (List::new(), crate::stack::descend(" while finding type variables")?);
+    for item in types.iter().filter(|it| Class::of(*it).is_none()) {
+        let inner = match item.exact::<List>() {
+            Some(list) => Some(parameters(list.to_tuple())?),
+            None if item.class().lookup(literal!("__typing_apply__")).is_some() => {
+                Some(Tuple::new(&[item]))
+            }
+            None => {
+                protocol::find_attribute(item, literal!("__parameters__"))?.and_then(Value::cast)
+            }
+        };
+        for &variable in inner.map_or(&[][..], Tuple::as_slice) {
+            if !found.as_slice().contains(&variable) {
+                found.push(variable);
+            }
+        }
+    }
+    Ok(found.to_tuple())
+}
+
+/// `list[T][int]`. Type variables come from `typing`, which does the work.
+fn substitute(generic: Value, types: Tuple, key: Value) -> Outcome {
+    match parameters(types)?.as_slice().first() {
+        Some(&first) => protocol::call_method(first, literal!("__typing_apply__"), &[generic, key]),
+        None => raise!(TypeError, "{} is not a generic class", protocol::repr(generic)?),
+    }
 }
 
 fn write_types(out: &mut StrBuilder, types: impl Sequence, separator: &str) -> Outcome<()> {
@@ -137,7 +189,7 @@ pub fn union(left: Value, right: Value) -> Outcome {
 fn union_of(operands: &[Value]) -> Outcome {
     let members = List::new();
     for &operand in operands {
-        let alone = if operand.is_none() { operand.class().into() } else { operand };
+        let alone = if operand.is_none() { operand.class().into() } else { refer(operand)? };
         let parts = union_members(operand).unwrap_or_else(|| Tuple::new(&[alone]));
         for part in parts.iter() {
             if !sequence::contains(members, part)? {
@@ -153,6 +205,13 @@ fn union_of(operands: &[Value]) -> Outcome {
             Gc::allocate(UnionObject { header: UnionObject::HEADER, members }).into()
         }
     })
+}
+
+/// Makes a string a forward reference, if the program has `typing`.
+fn refer(operand: Value) -> Outcome {
+    let typing = operand.cast::<Str>().and_then(|_| module::loaded().get_name(literal!("typing")));
+    let class = typing.and_then(|it| it.cast::<module::Module>()?.get(literal!("ForwardRef")));
+    class.map_or(Ok(operand), |class| protocol::call(class, &[operand]))
 }
 
 pub fn union_members(value: Value) -> Option<Tuple> {
@@ -177,8 +236,10 @@ pub const UNION_SLOTS: Slots = Slots {
     }),
     binary: Some(|_, left, right| union(left, right)),
     operators: &[Binary::Or],
+    get_item: Some(|this, key| substitute(this, this.to::<Union>().members, key)),
     get_attribute: Some(|this, name| {
         Ok(match name.as_ascii() {
+            Some("__parameters__") => Some(parameters(this.to::<Union>().members)?.into()),
             Some("__args__") => Some(this.to::<Union>().members.into()),
             Some("__origin__") => Some(this.class().into()),
             _ => None,

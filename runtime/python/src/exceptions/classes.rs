@@ -144,14 +144,26 @@ pub const fn slots(class: BuiltinClass) -> Option<&'static Slots> {
         BuiltinClass::SystemExit => &Slots { accessors: SYSTEM_EXIT, ..SLOTS },
         BuiltinClass::StopIteration => with_details!("value" = 0),
         BuiltinClass::OSError => with_details!("errno", "strerror", "filename", "filename2"),
-        BuiltinClass::ImportError => with_details!("msg" = 0, "name", "path"),
+        BuiltinClass::ImportError => with_details!("msg" = 0, "name", "path", "name_from"),
         BuiltinClass::AttributeError => with_details!("name", "obj"),
         BuiltinClass::NameError => with_details!("name"),
         BuiltinClass::SyntaxError => {
-            with_details!("msg" = 0, "filename", "lineno", "offset", "text")
+            with_details!(
+                "msg" = 0,
+                "filename",
+                "lineno",
+                "offset",
+                "text",
+                "end_lineno",
+                "end_offset",
+                "print_file_and_line"
+            )
         }
         BuiltinClass::UnicodeDecodeError | BuiltinClass::UnicodeEncodeError => {
             with_details!("encoding" = 0, "object" = 1, "start" = 2, "end" = 3, "reason" = 4)
+        }
+        BuiltinClass::UnicodeTranslateError => {
+            with_details!("encoding", "object" = 0, "start" = 1, "end" = 2, "reason" = 3)
         }
         BuiltinClass::Traceback => &traceback::SLOTS,
         _ if class.is_subclass_of(BuiltinClass::BaseException) => &SLOTS,
@@ -228,7 +240,7 @@ fn init(this: Value, arguments: Arguments<'_>) -> Outcome<()> {
     exception.set_arguments(arguments.positional());
     for (name, value) in arguments.keywords() {
         let allowed: &[&str] = match () {
-            () if this.is_instance(BuiltinClass::ImportError) => &["name", "path"],
+            () if this.is_instance(BuiltinClass::ImportError) => &["name", "path", "name_from"],
             () if this.is_instance(BuiltinClass::AttributeError) => &["name", "obj"],
             () if this.is_instance(BuiltinClass::NameError) => &["name"],
             () => return raise!(TypeError, "{}() takes no keyword arguments", this.type_name()),
@@ -243,8 +255,14 @@ fn init(this: Value, arguments: Arguments<'_>) -> Outcome<()> {
         [] | [_] => {}
         all if this.is_instance(BuiltinClass::OSError) => system::init(exception, all),
         [_, place] if this.is_instance(BuiltinClass::SyntaxError) => {
-            let names =
-                [literal!("filename"), literal!("lineno"), literal!("offset"), literal!("text")];
+            let names = [
+                literal!("filename"),
+                literal!("lineno"),
+                literal!("offset"),
+                literal!("text"),
+                literal!("end_lineno"),
+                literal!("end_offset"),
+            ];
             let parts = names.into_iter().zip(Tuple::collect(*place)?.as_slice());
             parts.for_each(|(name, value)| exception.set_detail(name, *value));
         }
@@ -259,13 +277,10 @@ fn str(this: Value) -> Outcome<Str> {
         _ if this.is_instance(BuiltinClass::OSError) => system::describe(exception)?,
         _ if groups::is_group_class(this.class()) => Some(groups::describe(exception)?),
         [key] if this.is_instance(BuiltinClass::KeyError) => return protocol::repr(*key),
-        [_, _, _, _, _] if this.is_instance(BuiltinClass::UnicodeError) => describe_coding(this)?,
-        [message, _] if this.is_instance(BuiltinClass::SyntaxError) => {
-            let part = |name| protocol::str(exception.detail(name).into()).map(|it| it.to_string());
-            let (file, line) = (part(literal!("filename"))?, part(literal!("lineno"))?);
-            let file = file.rsplit('/').next().unwrap_or_default();
-            Some(format!("{} ({file}, line {line})", protocol::str(*message)?))
+        [_, _, _, _] | [_, _, _, _, _] if this.is_instance(BuiltinClass::UnicodeError) => {
+            describe_coding(this)?
         }
+        [_, ..] if this.is_instance(BuiltinClass::SyntaxError) => Some(describe_syntax(exception)?),
         _ => None,
     };
     match (special, exception.arguments()) {
@@ -276,7 +291,20 @@ fn str(this: Value) -> Outcome<Str> {
     }
 }
 
-/// The message of a `UnicodeDecodeError` or a `UnicodeEncodeError`.
+fn describe_syntax(exception: Exception) -> Outcome<String> {
+    let message = protocol::str(exception.detail_or_argument(literal!("msg"), 0))?;
+    let file = exception.detail(literal!("filename")).and_then(Value::cast::<Str>);
+    let file = file.and_then(|it| it.to_string().rsplit('/').next().map(str::to_owned));
+    let line = exception.detail(literal!("lineno")).and_then(Value::as_small_int);
+    let place: Vec<_> = file.into_iter().chain(line.map(|line| format!("line {line}"))).collect();
+    Ok(if place.is_empty() {
+        message.to_string()
+    } else {
+        format!("{message} ({})", place.join(", "))
+    })
+}
+
+/// The message of a subclass of `UnicodeError`.
 fn describe_coding(this: Value) -> Outcome<Option<String>> {
     let part = |name| protocol::find_attribute(this, name).map(Value::from);
     let (start, end) = (part(literal!("start"))?, part(literal!("end"))?);
@@ -298,6 +326,9 @@ fn describe_coding(this: Value) -> Outcome<Option<String>> {
     };
     let encoding = protocol::str(part(literal!("encoding"))?)?;
     let reason = protocol::str(part(literal!("reason"))?)?;
+    if this.is_instance(BuiltinClass::UnicodeTranslateError) {
+        return Ok(Some(format!("can't translate {subject}: {reason}")));
+    }
     Ok(Some(format!("'{encoding}' codec can't {verb} {subject}: {reason}")))
 }
 

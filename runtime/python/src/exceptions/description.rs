@@ -121,9 +121,12 @@ impl Writer {
 pub fn headline(exception: Value) -> Vec<String> {
     let class = exception.class().full_name();
     let class = class.strip_prefix("__main__.").unwrap_or(&class);
-    let message = text_of(exception).unwrap_or_else(|| "<exception str() failed>".to_owned());
-    let mut lines =
-        vec![format!("{class}{}{message}\n", if message.is_empty() { "" } else { ": " })];
+    let place = exception
+        .is_instance(BuiltinClass::SyntaxError)
+        .then(|| syntax_place(Exception::known(exception)));
+    let (mut lines, subject) = place.flatten().unwrap_or((Vec::new(), exception));
+    let message = text_of(subject).unwrap_or_else(|| "<exception str() failed>".to_owned());
+    lines.push(format!("{class}{}{message}\n", if message.is_empty() { "" } else { ": " }));
     let notes =
         protocol::find_attribute(exception, literal!("__notes__")).map_err(|Raised| catch());
     if let Some(notes) = notes.ok().flatten().and_then(Value::cast::<List>) {
@@ -133,6 +136,33 @@ pub fn headline(exception: Value) -> Vec<String> {
         }
     }
     lines
+}
+
+/// The lines that point at a `SyntaxError`, and its message, if it has a line number.
+fn syntax_place(error: Exception) -> Option<(Vec<String>, Value)> {
+    let number = |name| error.detail(name)?.as_small_int();
+    let text = |name| Some(error.detail(name)?.cast::<Str>()?.to_string());
+    let file = text(literal!("filename")).unwrap_or_else(|| "<string>".to_owned());
+    let mut lines = vec![format!("  File \"{file}\", line {}\n", number(literal!("lineno"))?)];
+    if let Some(source) = text(literal!("text")) {
+        let (source, shown) = (source.trim_end_matches('\n'), source.trim_matches(['\n', ' ']));
+        let (length, indent) =
+            (source.chars().count() as i64, source.len() - source.trim_start().len());
+        lines.push(format!("    {shown}\n"));
+        let start = number(literal!("offset"))
+            .map(|it| it.min(length + 1))
+            .filter(|it| *it > indent as i64);
+        lines.extend(start.map(|start| {
+            let width =
+                (number(literal!("end_offset")).unwrap_or(0).min(length + 1) - start).max(1);
+            format!(
+                "    {}{}\n",
+                " ".repeat(start as usize - 1 - indent),
+                "^".repeat(width as usize)
+            )
+        }));
+    }
+    Some((lines, error.detail(literal!("msg")).or(error.arguments().first().copied())?))
 }
 
 pub fn text_of(value: Value) -> Option<String> {

@@ -13,7 +13,7 @@ use std::fmt;
 
 pub use self::classes::{Exception, ExceptionObject, slots};
 pub use self::description::{describe, headline};
-pub use self::report::{AT_EXIT, finish, out_of_memory, report_ignored};
+pub use self::report::{AT_EXIT, IS_FINALISING, finish, out_of_memory, report_ignored};
 pub use self::statements::{catch, to_throw, undefined_name};
 pub use self::system::raise_os_error;
 use crate::model::class::Class;

@@ -15,6 +15,9 @@ const FLUSH_FAILED: i32 = 120;
 /// What the `atexit` module has called when the main module has ended.
 pub static AT_EXIT: Root<Value> = Root::new();
 
+/// Whether the last finalisers have begun to run.
+pub static IS_FINALISING: crate::state::Global<bool> = crate::state::Global::new(false);
+
 /// Takes the outcome of the main module, and gives the exit status.
 pub fn finish(outcome: Outcome) -> i32 {
     let exception = outcome.err().map(|Raised| catch());
@@ -22,6 +25,7 @@ pub fn finish(outcome: Outcome) -> i32 {
     if AT_EXIT.get().is_some_and(|hook| protocol::call(hook, &[]).is_err()) {
         report_ignored("exiting", catch());
     }
+    IS_FINALISING.set(true);
     finalisers::run_all();
     let flushed = io::finish();
     if exception.is_some_and(|it| it.is_instance(BuiltinClass::KeyboardInterrupt)) {
@@ -60,7 +64,29 @@ fn report(value: Value) -> i32 {
 
 /// For an exception that has nowhere to go.
 pub fn report_ignored(doing: &str, exception: Value) {
-    print(&format!("Exception ignored while {doing}:\n"), exception);
+    let message = format!("Exception ignored while {doing}");
+    let hook = sys::variable(literal!("unraisablehook"));
+    let Some(hook) = hook.filter(|it| it.builtin_class() != Some(BuiltinClass::Native)) else {
+        return print(&format!("{message}:\n"), exception);
+    };
+    let traceback = Exception::known(exception).traceback.get().into();
+    let items =
+        [exception.class().into(), exception, traceback, message.as_str().into(), Value::NONE];
+    let details = sys::record(
+        "UnraisableHookArgs",
+        "exc_type exc_value exc_traceback err_msg object",
+        &items,
+    );
+    if details.and_then(|details| protocol::call(hook, &[details])).is_err() {
+        print("Exception ignored in sys.unraisablehook:\n", catch());
+    }
+}
+
+fn default_unraisable_hook(arguments: Arguments<'_>) -> Outcome<()> {
+    let part = |name| protocol::get_attribute(arguments.one()?, name);
+    let (message, exception) =
+        (protocol::str(part(literal!("err_msg"))?)?, part(literal!("exc_value"))?);
+    Ok(Exception::of(exception).map_or((), |_| print(&format!("{message}:\n"), exception)))
 }
 
 fn print(heading: &str, exception: Value) {
@@ -99,6 +125,14 @@ fn default_hook(arguments: Arguments<'_>) -> Outcome<()> {
 natives! { "sys":
     fn excepthook(arguments) {
         default_hook(arguments)
+    }
+
+    fn unraisablehook(arguments) {
+        default_unraisable_hook(arguments)
+    }
+
+    fn __unraisablehook__(arguments) {
+        default_unraisable_hook(arguments)
     }
 
     fn __excepthook__(arguments) {

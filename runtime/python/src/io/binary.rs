@@ -143,7 +143,20 @@ macro_rules! binary_members {
             }
 
             fn readinto(this: File, arguments) {
-                read_into(this, arguments.one()?)
+                read_into(this, arguments.one()?, |file, size| file.read(Some(size)))
+            }
+
+            fn readinto1(this: File, arguments) {
+                read_into(this, arguments.one()?, File::read_once)
+            }
+
+            fn closefd(this: File, _) {
+                Ok(this.owns_descriptor)
+            }
+
+            fn detach(this: File, arguments) {
+                arguments.none().and_then(|()| this.flush())?;
+                Ok(this.foreign.map_or(this.into(), |raw| raw.0))
             }
 
             fn readline(this: File, arguments) {
@@ -174,10 +187,14 @@ fn seek(file: File, offset: i64, whence: i64) -> Outcome<usize> {
     file.seek(offset, whence as _)
 }
 
-fn read_into(file: File, target: Value) -> Outcome<usize> {
+fn read_into(
+    file: File,
+    target: Value,
+    read: fn(File, usize) -> Outcome<&'static [u8]>,
+) -> Outcome<usize> {
     let size = file::room(target)?.len();
     file.check_readable("readinto")?;
-    let bytes = file.read(Some(size))?;
+    let bytes = read(file, size)?;
     // Reading may have run Python code, so the room is found again.
     let room = file::room(target)?;
     let count = bytes.len().min(room.len());

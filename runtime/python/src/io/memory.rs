@@ -18,6 +18,8 @@ pub struct MemoryObject {
     newline: Cell<Newline>,
     /// It may be beyond the end.
     position: Cell<usize>,
+    /// Those that the program has set, such as `name`.
+    attributes: Field<Option<Dict>>,
 }
 
 pub type Memory = Gc<MemoryObject>;
@@ -33,6 +35,7 @@ impl Memory {
             is_closed: Cell::new(false),
             newline: Cell::new(Newline::PLAIN),
             position: Cell::new(0),
+            attributes: Field::new(None),
         });
         Ok(memory.into())
     }
@@ -193,6 +196,14 @@ const SLOTS: Slots = Slots {
         let line = this.to::<Memory>().line(None)?;
         Ok((!line.is_empty()).then(|| this.to::<Memory>().value_of(line)))
     }),
+    get_attribute: Some(|this, name| {
+        Ok(this.to::<Memory>().attributes.get().and_then(|it| it.get_name(name)))
+    }),
+    set_attribute: Some(|this, name, value| {
+        let attributes = this.to::<Memory>().attributes.get().unwrap_or_else(Dict::new);
+        this.to::<Memory>().attributes.set(Some(attributes));
+        crate::model::descriptors::store_in(attributes, this, name, value)
+    }),
     ..Slots::NONE
 };
 
@@ -239,6 +250,10 @@ macro_rules! members {
 
             fn closed(this: Memory, _) {
                 Ok(this.is_closed.get())
+            }
+
+            fn detach(_this: Memory, _) {
+                Outcome::<()>::Err(super::unsupported("detach"))
             }
 
             fn fileno(_this: Memory, _) {
@@ -332,10 +347,18 @@ natives! { "_io.BytesIO":
     }
 
     fn readinto(this: Memory, arguments) {
-        let room = file::room(arguments.one()?)?;
-        let bytes = this.take(Some(room.len()), |rest| rest.len())?.as_bytes();
-        // SAFETY: it fits. The two may overlap, through `getbuffer`.
-        unsafe { room.as_mut_ptr().copy_from(bytes.as_ptr(), bytes.len()) };
-        Ok(bytes.len())
+        read_into(this, arguments.one()?)
     }
+
+    fn readinto1(this: Memory, arguments) {
+        read_into(this, arguments.one()?)
+    }
+}
+
+fn read_into(memory: Memory, target: Value) -> Outcome<usize> {
+    let room = file::room(target)?;
+    let bytes = memory.take(Some(room.len()), |rest| rest.len())?.as_bytes();
+    // SAFETY: it fits. The two may overlap, through `getbuffer`.
+    unsafe { room.as_mut_ptr().copy_from(bytes.as_ptr(), bytes.len()) };
+    Ok(bytes.len())
 }

@@ -366,6 +366,10 @@ natives! { "_io.TextIOWrapper":
         Ok(this.format.get().errors)
     }
 
+    fn write_through(this: TextFile, _) {
+        Ok(this.file.writes_through.get())
+    }
+
     fn line_buffering(this: TextFile, _) {
         Ok(this.is_line_buffered.get())
     }

@@ -31,7 +31,7 @@ fn is_number(value: Value) -> bool {
     use BuiltinClass::{Bool, Complex, Float, Int};
     let conversions = [literal!("__index__"), literal!("__int__"), literal!("__float__")];
     match value.payload().builtin_class() {
-        Some(class) => matches!(class, Int | Bool | Float | Complex),
+        Some(class) => matches!(class, Int | Bool | Float | Complex | BuiltinClass::Decimal),
         None => conversions.into_iter().any(|name| value.class().lookup(name).is_some()),
     }
 }

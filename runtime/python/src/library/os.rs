@@ -71,7 +71,7 @@ macro_rules! integer_arguments {
     )*};
 }
 
-integer_arguments!(i32 u32 i64 usize);
+integer_arguments!(i32 u32 i64 u64 usize);
 
 struct Path(Value, CString);
 
@@ -145,6 +145,7 @@ macro_rules! plain_calls {
 
 plain_calls! {
     chdir(path: Path);
+    chroot(path: Path);
     close(descriptor: i32);
     dup2(old: i32, new: i32);
     faccessat(start: Start, path: Path, mode: i32, flags: i32);
@@ -153,6 +154,7 @@ plain_calls! {
     fchmodat(start: Start, path: Path, mode: u32, flags: i32);
     fchownat(start: Start, path: Path, user: u32, group: u32, flags: i32);
     fcntl(descriptor: i32, command: i32, argument: i32);
+    fdatasync(descriptor: i32);
     fsync(descriptor: i32);
     ftruncate(descriptor: i32, length: i64);
     getegid();
@@ -161,23 +163,42 @@ plain_calls! {
     getpgid(process: i32);
     getpid();
     getppid();
+    getsid(process: i32);
     getuid();
+    grantpt(descriptor: i32);
     isatty(descriptor: i32);
     kill(process: i32, signal: i32);
     linkat(old_start: Start, old: Path, new_start: Start, new: Path, flags: i32);
+    lockf(descriptor: i32, command: i32, length: i64);
     lseek(descriptor: i32, offset: i64, whence: i32);
     mkdirat(start: Start, path: Path, mode: u32);
     mkfifoat(start: Start, path: Path, mode: u32);
+    mknodat(start: Start, path: Path, mode: u32, device: u64);
     openat(start: Start, path: Path, flags: i32, mode: u32);
+    posix_openpt(flags: i32);
+    removexattr(path: Path, name: Path);
     renameat(old_start: Start, old: Path, new_start: Start, new: Path);
+    sched_yield();
+    setegid(group: u32);
     setenv(name: Path, value: Path, overwrite: i32);
+    seteuid(user: u32);
+    setgid(group: u32);
     setpgid(process: i32, group: i32);
+    setpriority(which: u32, who: u32, priority: i32);
+    setregid(real: u32, effective: u32);
+    setresgid(real: u32, effective: u32, saved: u32);
+    setresuid(real: u32, effective: u32, saved: u32);
+    setreuid(real: u32, effective: u32);
     setsid();
+    setuid(user: u32);
     symlinkat(target: Path, start: Start, path: Path);
     system(command: Path);
+    tcgetpgrp(descriptor: i32);
+    tcsetpgrp(descriptor: i32, group: i32);
     truncate(path: Path, length: i64);
     umask(mask: u32);
     unlinkat(start: Start, path: Path, flags: i32);
+    unlockpt(descriptor: i32);
     unsetenv(name: Path);
 }
 
@@ -203,6 +224,25 @@ fn describe_status(status: &libc::stat) -> Tuple {
         status.st_blocks,
         status.st_rdev,
     ]
+}
+
+/// The most that an extended attribute, or the list of them, takes.
+const ATTRIBUTE_SIZE: usize = 1 << 16;
+
+/// For a call that gives the number of its error.
+fn numbered(error: c_int) -> io::Result<()> {
+    if error == 0 { Ok(()) } else { Err(io::Error::from_raw_os_error(error)) }
+}
+
+/// # Safety
+/// `fill` gives how many bytes it has written, of at most `most`, or else a negative number.
+unsafe fn filled(most: usize, fill: impl FnOnce(*mut libc::c_void) -> isize) -> io::Result<Bytes> {
+    let mut bytes = Vec::<u8>::new();
+    bytes.try_reserve_exact(most)?;
+    let count = checked(fill(bytes.as_mut_ptr().cast()))?;
+    // SAFETY: the caller's promise.
+    unsafe { bytes.set_len(count) };
+    Ok(Bytes::new(&bytes))
 }
 
 system_calls! {
@@ -235,11 +275,7 @@ system_calls! {
     }
 
     fn read(descriptor: i32, most: usize) {
-        let mut bytes = Vec::<u8>::new();
-        bytes.try_reserve_exact(most)?;
-        let count = checked(libc::read(descriptor, bytes.as_mut_ptr().cast(), most))?;
-        bytes.set_len(count);
-        Ok(Bytes::new(&bytes))
+        filled(most, |room| libc::read(descriptor, room, most))
     }
 
     fn write(descriptor: i32, data: Data) {
@@ -286,6 +322,67 @@ system_calls! {
         let ticks = [it.tms_utime, it.tms_stime, it.tms_cutime, it.tms_cstime, elapsed];
         let rate = libc::sysconf(libc::_SC_CLK_TCK) as f64;
         Ok(Tuple::new(&ticks.map(|ticks| (ticks as f64 / rate).into())))
+    }
+
+    fn pread(descriptor: i32, most: usize, offset: i64) {
+        filled(most, |room| libc::pread(descriptor, room, most, offset))
+    }
+
+    fn pwrite(descriptor: i32, data: Data, offset: i64) {
+        checked(libc::pwrite(descriptor, data.0.as_ptr().cast(), data.0.len(), offset))
+    }
+
+    fn getxattr(path: Path, name: Path) {
+        filled(ATTRIBUTE_SIZE, |room| libc::getxattr(path.raw(), name.raw(), room, ATTRIBUTE_SIZE))
+    }
+
+    fn listxattr(path: Path) {
+        filled(ATTRIBUTE_SIZE, |room| libc::listxattr(path.raw(), room.cast(), ATTRIBUTE_SIZE))
+    }
+
+    fn setxattr(path: Path, name: Path, value: Data, flags: i32) {
+        checked(libc::setxattr(path.raw(), name.raw(), value.0.as_ptr().cast(), value.0.len(), flags))
+    }
+
+    // The set of processors is the bits of some bytes.
+    fn sched_getaffinity(process: i32) {
+        const SIZE: usize = size_of::<libc::cpu_set_t>();
+        let mut set: libc::cpu_set_t = zeroed();
+        checked(libc::sched_getaffinity(process, SIZE, &mut set))?;
+        Ok(Bytes::new(&std::mem::transmute::<libc::cpu_set_t, [u8; SIZE]>(set)))
+    }
+
+    fn sched_setaffinity(process: i32, set: Data) {
+        checked(libc::syscall(libc::SYS_sched_setaffinity, process, set.0.len(), set.0.as_ptr()))
+    }
+
+    // The kernel's own call counts down from 20, so that no answer looks like a failure.
+    fn getpriority(which: u32, who: u32) {
+        checked(libc::syscall(libc::SYS_getpriority, which, who)).map(|it| 20 - it as i64)
+    }
+
+    fn posix_fallocate(descriptor: i32, offset: i64, length: i64) {
+        numbered(libc::posix_fallocate(descriptor, offset, length))
+    }
+
+    fn posix_fadvise(descriptor: i32, offset: i64, length: i64, advice: i32) {
+        numbered(libc::posix_fadvise(descriptor, offset, length, advice))
+    }
+
+    fn ptsname(descriptor: i32) {
+        let mut name = [0; 128];
+        numbered(libc::ptsname_r(descriptor, name.as_mut_ptr(), name.len()))?;
+        Ok(Bytes::new(CStr::from_ptr(name.as_ptr()).to_bytes()))
+    }
+
+    fn sync() {
+        Ok(libc::sync())
+    }
+
+    fn sysconf(name: i32) {
+        *libc::__errno_location() = 0;
+        let value = libc::sysconf(name);
+        numbered(if value == -1 { *libc::__errno_location() } else { 0 }).map(|()| value)
     }
 
     fn cpu_count() {
@@ -444,6 +541,10 @@ natives! { "_os":
 
     fn O_DIRECTORY(_) {
         Ok(libc::O_DIRECTORY)
+    }
+
+    fn O_DIRECT(_) {
+        Ok(libc::O_DIRECT)
     }
 
     fn O_NOFOLLOW(_) {

@@ -315,6 +315,20 @@ fn classes_in(tuple: Tuple) -> impl Iterator<Item = Class> {
     tuple.as_slice().iter().map(|class| unsafe { Gc::from_value(*class) })
 }
 
+natives! { "_runtime":
+    // Gives a builtin class the methods and attributes of one that is written in Python.
+    fn extend(arguments) {
+        let ([class, addition], []) = arguments.unpack()?;
+        let own = ["__dict__", "__doc__", "__module__", "__weakref__"];
+        for (name, member) in Class::known(addition).members().entries() {
+            if !own.iter().any(|own| name.to::<Str>().is(own)) {
+                Class::known(class).members().set_name(name.to(), member);
+            }
+        }
+        Ok(everything_changed())
+    }
+}
+
 routines! {
     fn builtin_class(class: usize) -> Class {
         Class::with_id(class as u32)

@@ -187,9 +187,11 @@ where
             (None, "__func__" | "__wrapped__") => Ok(Some(self.function())),
             (None, "__dict__") => Ok(Some(self.attributes.into())),
             (None, "__isabstractmethod__") => Ok(Some(is_abstract(self.function())?.into())),
-            (None, "__name__" | "__qualname__" | "__module__" | "__doc__") => {
-                protocol::find_attribute(self.function(), name)
-            }
+            (
+                None,
+                "__name__" | "__qualname__" | "__module__" | "__doc__" | "__annotations__"
+                | "__annotate__",
+            ) => protocol::find_attribute(self.function(), name),
             (own, _) => Ok(own),
         }
     }

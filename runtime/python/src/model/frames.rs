@@ -67,13 +67,7 @@ pub const SLOTS: Slots = Slots {
             "f_locals" if frame.code.entry.is_some() => {
                 return raise!(NotImplementedError, "a compiled function's locals cannot be read");
             }
-            "f_globals" | "f_locals" => {
-                let module = module::loaded().get_name(frame.code.module_name.to());
-                module
-                    .and_then(Value::cast)
-                    .map_or_else(Dict::new, module::Module::variables)
-                    .into()
-            }
+            "f_globals" | "f_locals" => module::globals_of(frame.code).into(),
             _ => return Ok(None),
         }))
     }),

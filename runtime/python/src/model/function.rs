@@ -4,7 +4,7 @@ use davit_python_abi::objects;
 use davit_python_abi::program::{Code, CodeKind};
 
 use super::descriptors::{Accessor, store_in};
-use super::{annotations, binding, method};
+use super::{annotations, binding, method, module, proxy};
 use crate::prelude::*;
 
 /// [`objects::Function`], with the fields that change.
@@ -149,6 +149,16 @@ pub const SLOTS: Slots = Slots {
         .or_set(|this, it| {
             Ok(this.to::<Function>().keyword_defaults.set(optional("__kwdefaults__", it)?))
         }),
+        Accessor::new("__type_params__", |this| {
+            Ok(this
+                .to::<Function>()
+                .replaced(literal!("__type_params__"))
+                .unwrap_or(Tuple::empty().into()))
+        })
+        .or_set(|this, it| replace(this.to(), literal!("__type_params__"), it.into(), false)),
+        Accessor::new("__globals__", |this| {
+            Ok(proxy::new(module::globals_of(this.to::<Function>().code)))
+        }),
         Accessor::new("__code__", |this| Ok(code_object(this.to::<Function>().code))),
         Accessor::new("__closure__", |this| {
             let function = this.to::<Function>();
@@ -174,6 +184,14 @@ heap::layout!(VariableObject, Cell);
 pub type Variable = Gc<VariableObject>;
 
 pub const CELL_SLOTS: Slots = Slots {
+    new: Some(|arguments| {
+        let ([], [value]) = arguments.unpack()?;
+        Ok(Gc::allocate(VariableObject {
+            header: VariableObject::HEADER,
+            value: Field::new(value),
+        })
+        .into())
+    }),
     accessors: &[Accessor::new("cell_contents", |this| {
         this.to::<Variable>().value.get().ok_or_else(|| raised!(ValueError, "Cell is empty"))
     })

@@ -30,6 +30,12 @@ pub fn loaded() -> Dict {
     LOADED.get_or_init(Dict::new)
 }
 
+/// A copy of the variables of the module that some code is in.
+pub fn globals_of(code: &program::Code<Value>) -> Dict {
+    let module = loaded().get_name(code.module_name.to());
+    module.and_then(Value::cast).map_or_else(Dict::new, Module::variables)
+}
+
 impl Module {
     fn new(compiled: Option<&'static program::Module<Value>>) -> Module {
         let (header, positions, is_running) =
@@ -174,40 +180,49 @@ routines! {
         Ok(module.into())
     }
 
-    fn import_from(module: Module, name: Str) -> Outcome {
-        let owner = module.name();
+    fn import_from(source: Value, name: Str) -> Outcome {
+        if let Some(found) = protocol::find_attribute(source, name)? {
+            return Ok(found);
+        }
+        let module = source.cast::<Module>();
+        let (owner, file) = (module.map_or(literal!("<unknown module name>"), Module::name), module.and_then(Module::file));
         // A submodule is not bound in its parent until it has finished.
-        let submodule = || loaded().get_name(Str::new(&format!("{owner}.{name}")));
-        protocol::find_attribute(module.into(), name)?.or_else(submodule).ok_or_else(|| {
-            let source = match module.is_running.get() {
+        loaded().get_name(Str::new(&format!("{owner}.{name}"))).ok_or_else(|| {
+            let source = match module.is_some_and(|module| module.is_running.get()) {
                 true => format!(
                     "partially initialized module '{owner}' (most likely due to a circular import)"
                 ),
                 false => format!("'{owner}'"),
             };
-            let place = module.file().unwrap_or(literal!("unknown location"));
-            let details = [(literal!("name"), owner.into()), (literal!("path"), module.file().into())];
+            let place = file.unwrap_or(literal!("unknown location"));
+            let details = [(literal!("name"), owner.into()), (literal!("path"), file.into()), (literal!("name_from"), name.into())];
             let message = format_args!("cannot import name '{name}' from {source} ({place})");
             raise_about(BuiltinClass::ImportError, message, &details)
         })
     }
 
-    fn import_star(from: Module, into: Module) -> Outcome<()> {
-        let listed = from.get(literal!("__all__"));
-        protocol::for_each(listed.unwrap_or_else(|| from.variables().copy().into()), |item| {
+    fn import_star(from: Value, into: Module) -> Outcome<()> {
+        let listed = protocol::find_attribute(from, literal!("__all__"))?;
+        let Some(names) = listed.map_or_else(|| protocol::find_attribute(from, literal!("__dict__")), |it| Ok(Some(it)))? else {
+            return raise!(ImportError, "from-import-* object has no __dict__ and no __all__");
+        };
+        protocol::for_each(Tuple::collect(names)?.into(), |item| {
             let Some(name) = item.cast::<Str>() else {
-                let (from, given) = (from.name(), item.type_name());
+                let (from, given) = (from.cast().map_or(literal!("?"), Module::name), item.type_name());
                 return raise!(TypeError, "Item in {from}.__all__ must be str, not {given}");
             };
             if listed.is_some() || !name.to_string().starts_with('_') {
-                into.set(name, Some(protocol::get_attribute(from.into(), name)?))?;
+                into.set(name, Some(protocol::get_attribute(from, name)?))?;
             }
             Ok(())
         })
     }
 
+    // The compiler found no such module, but the program may have put one in `sys.modules`.
     fn missing_module(name: Str) -> Outcome {
-        let message = format_args!("No module named '{name}'");
-        Err(raise_about(BuiltinClass::ModuleNotFoundError, message, &[(literal!("name"), name.into())]))
+        loaded().get_name(name).and_then(Value::unless_none).ok_or_else(|| {
+            let message = format_args!("No module named '{name}'");
+            raise_about(BuiltinClass::ModuleNotFoundError, message, &[(literal!("name"), name.into())])
+        })
     }
 }

@@ -59,4 +59,4 @@ macro_rules! forward {
     };
 }
 
-forward!(get keys values items copy);
+forward!(get keys values items copy __reversed__);

@@ -19,7 +19,7 @@ pub fn abs(value: Value) -> Outcome {
 
 fn div_mod(left: Value, right: Value) -> Outcome {
     let mut result = Value::not_implemented();
-    if left.has_program_class() || right.has_program_class() {
+    if left.has_foreign_class() || right.has_foreign_class() {
         let (name, reflected) = (literal!("__divmod__"), literal!("__rdivmod__"));
         result = protocol::binary_special(name, reflected, left, right)?;
     }
@@ -48,7 +48,7 @@ fn power_modulo(base: Value, exponent: Value, modulus: Value) -> Outcome {
                 Some(BuiltinClass::SlotWrapper | BuiltinClass::Native)
             )
         };
-        if receiver.has_program_class()
+        if receiver.has_foreign_class()
             && receiver.class().lookup(name).is_some_and(is_own)
             && let Some(result) = protocol::call_special(receiver, name, &[other, modulus])?
             && !result.is_not_implemented()

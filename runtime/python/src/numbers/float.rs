@@ -94,7 +94,7 @@ fn from_number(value: Value) -> Outcome<Option<f64>> {
         let wrong = || raised!(TypeError, "{owner}.__float__ returned non-float (type {name})");
         return result.cast().ok_or_else(wrong).map(Some);
     }
-    if value.has_program_class()
+    if value.has_foreign_class()
         && let Some(int) = protocol::try_index(value)?
     {
         return operand(int);

@@ -83,11 +83,11 @@ pub fn division_by_zero() -> Raised {
     raised!(ZeroDivisionError, "division by zero")
 }
 
-/// Calls a special method if the program defined the value's class and gave it one. Those of the
-/// builtin classes are linked only when the program names them, so callers know those themselves.
+/// Calls a special method if the program or the library gave the value's class one. Those of the
+/// core classes are linked only when the program names them, so callers know those themselves.
 #[inline]
 pub fn call_override(value: Value, name: Str, arguments: &[Value]) -> Outcome<Option<Value>> {
-    if value.has_program_class() {
+    if value.has_foreign_class() {
         protocol::call_special(value, name, arguments)
     } else {
         Ok(None)

@@ -120,6 +120,8 @@ fn not_an_iterator(value: Value) -> Outcome<Option<Value>> {
 pub fn next_or_stop(iterator: Value) -> Outcome {
     if ends_without_value(iterator) || !is_iterator(iterator) {
         return next(iterator)?.ok_or_else(|| raise_stop(Value::NONE));
+    } else if iterator.builtin_class() == Some(BuiltinClass::Map) {
+        return crate::builtins::adaptors::map_or_stop(iterator);
     } else if let Some(generator) = Generator::of(iterator) {
         return generator.step(Some(Value::NONE))?.or_stop();
     }
@@ -131,10 +133,10 @@ pub fn next_or_stop(iterator: Value) -> Outcome {
 /// Whether the `StopIteration` of this iterator never carries a result.
 #[inline]
 pub fn ends_without_value(iterator: Value) -> bool {
-    use BuiltinClass::{AsyncDefault, AsyncStep, Coroutine, CoroutineWrapper, Generator};
+    use BuiltinClass::{AsyncDefault, AsyncStep, Coroutine, CoroutineWrapper, Generator, Map};
     !matches!(
         iterator.builtin_class(),
-        None | Some(Generator | Coroutine | CoroutineWrapper | AsyncStep | AsyncDefault)
+        None | Some(Generator | Coroutine | CoroutineWrapper | AsyncStep | AsyncDefault | Map)
     )
 }
 

@@ -13,7 +13,7 @@ mod percent;
 mod search;
 mod sequence;
 pub mod short;
-mod specification;
+pub mod specification;
 mod split;
 pub mod str;
 mod str_class;

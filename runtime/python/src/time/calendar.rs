@@ -35,7 +35,7 @@ unsafe extern "C" {
 
 type Conversion = unsafe extern "C" fn(*const time_t, *mut tm) -> *mut tm;
 
-fn blank() -> tm {
+pub fn blank() -> tm {
     // SAFETY: zeros are a valid `tm`.
     unsafe { std::mem::zeroed() }
 }
@@ -44,7 +44,7 @@ fn now() -> Outcome<time_t> {
     Ok(ask(libc::clock_gettime, libc::CLOCK_REALTIME)? / NANOSECONDS)
 }
 
-fn date_at(seconds: time_t, convert: Conversion) -> Outcome<tm> {
+pub fn date_at(seconds: time_t, convert: Conversion) -> Outcome<tm> {
     let mut date = blank();
     // SAFETY: it only reads the seconds and writes the date.
     if unsafe { convert(&seconds, &mut date) }.is_null() {
@@ -60,7 +60,7 @@ fn date_from_seconds(arguments: Arguments<'_>, convert: Conversion) -> Outcome<t
     date_at(seconds.map_or_else(now, |seconds| time_argument(seconds, 1, f64::floor))?, convert)
 }
 
-fn zone_name(date: &tm) -> Value {
+pub fn zone_name(date: &tm) -> Value {
     // SAFETY: the C library gives the name as a static string.
     Value::from(&*unsafe { CStr::from_ptr(date.tm_zone) }.to_string_lossy())
 }
@@ -135,7 +135,7 @@ fn date_to_show(value: Option<Value>, callee: &str) -> Outcome<tm> {
 }
 
 /// The C library sees only runs of ASCII other than NUL, which is all that directives use.
-fn format(template: Str, date: &tm) -> Str {
+pub fn format(template: Str, date: &tm) -> Str {
     let (units, mut out, mut start) = (template.units(), StrBuilder::new(), 0);
     while start < units.len() {
         let end = units.skip_until(start, |code| !matches!(code, 1..0x80));
@@ -171,13 +171,21 @@ fn seasons() -> Outcome<[tm; 2]> {
     Ok(dates)
 }
 
+fn zone_facts() -> Outcome<[Value; 4]> {
+    let dates = seasons()?;
+    let [standard, summer] = dates.each_ref().map(|date| -date.tm_gmtoff);
+    let names = Tuple::new(&dates.each_ref().map(zone_name));
+    Ok([standard.into(), summer.into(), i32::from(standard != summer).into(), names.into()])
+}
+
 natives! { "_time":
-    fn tzset(arguments) { arguments.none().map(|()| tzset()) }
+    // Gives the new `timezone`, `altzone`, `daylight` and `tzname`.
+    fn tzset(arguments) { arguments.none().map(|()| tzset()).and_then(|()| zone_facts()).map(|it| Tuple::new(&it)) }
     fn struct_time(_) { struct_time() }
-    fn timezone(_) { seasons().map(|[standard, _]| -standard.tm_gmtoff) }
-    fn altzone(_) { seasons().map(|[_, summer]| -summer.tm_gmtoff) }
-    fn daylight(_) { seasons().map(|[standard, summer]| i32::from(standard.tm_gmtoff != summer.tm_gmtoff)) }
-    fn tzname(_) { seasons().map(|dates| Tuple::new(&dates.each_ref().map(zone_name))) }
+    fn timezone(_) { Ok(zone_facts()?[0]) }
+    fn altzone(_) { Ok(zone_facts()?[1]) }
+    fn daylight(_) { Ok(zone_facts()?[2]) }
+    fn tzname(_) { Ok(zone_facts()?[3]) }
     fn gmtime(arguments) { to_struct_time(date_from_seconds(arguments, libc::gmtime_r)?) }
     fn localtime(arguments) { to_struct_time(date_from_seconds(arguments, libc::localtime_r)?) }
     fn ctime(arguments) { date_from_seconds(arguments, libc::localtime_r).map(show) }

@@ -1,6 +1,6 @@
 //! The `time` module: its clocks, and sleeping.
 
-mod calendar;
+pub mod calendar;
 
 use std::io;
 
@@ -13,10 +13,10 @@ use crate::exceptions::raise_os_error;
 use crate::numbers::Int;
 use crate::prelude::*;
 
-const NANOSECONDS: i64 = 1_000_000_000;
+pub const NANOSECONDS: i64 = 1_000_000_000;
 
 /// Gives nanoseconds.
-fn ask(
+pub fn ask(
     query: unsafe extern "C" fn(clockid_t, *mut timespec) -> i32,
     clock: clockid_t,
 ) -> Outcome<i64> {
@@ -43,7 +43,7 @@ fn clock_argument(arguments: Arguments<'_>) -> Outcome<clockid_t> {
 }
 
 /// Reads a number of seconds, in units of which there are `per_second`.
-fn time_argument(value: Value, per_second: i64, round: fn(f64) -> f64) -> Outcome<i64> {
+pub fn time_argument(value: Value, per_second: i64, round: fn(f64) -> f64) -> Outcome<i64> {
     let units = match (value.cast::<f64>(), protocol::try_index(value)?) {
         (Some(float), _) if float.is_nan() => {
             return raise!(ValueError, "Invalid value NaN (not a number)");
