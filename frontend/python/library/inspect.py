@@ -389,7 +389,9 @@ class Signature:
 
     def _bind(self, positional: list[Any], keywords: dict[str, Any], is_whole: bool) -> Any:
         bound: dict[str, Any] = {}
-        for name, it in self.parameters.items():
+        count = len(positional)
+        for place, (name, it) in enumerate(self.parameters.items()):
+            is_next = place == count
             if positional and it.kind > _VAR_POSITIONAL:
                 break
             if it.kind == _VAR_POSITIONAL:
@@ -409,7 +411,7 @@ class Signature:
                     it.kind for it in self.parameters.values()
                 ]:
                     raise TypeError(f"missing a required positional-only argument: {name!r}")
-                kind = " keyword-only" if it.kind == _KEYWORD_ONLY else ""
+                kind = " keyword-only" if it.kind == _KEYWORD_ONLY and is_next else ""
                 raise TypeError(f"missing a required{kind} argument: {name!r}")
         if positional:
             raise TypeError("too many positional arguments")

@@ -220,7 +220,7 @@ class Popen:
         reader, writer = os.pipe()
         with open(reader, "rb", 0) as report:
             try:
-                self.pid = os.fork()
+                self.pid = _os.fork()
                 if self.pid == 0:
                     _as_child(become_program, writer)
             finally:

@@ -195,9 +195,9 @@ def print_exc(limit: int | None = None, file: Any = None, chain: bool = True) ->
 
 
 def print_last(limit: int | None = None, file: Any = None, chain: bool = True) -> None:
-    if not hasattr(sys, "last_exc"):
+    if (last := getattr(sys, "last_exc", None)) is None:
         raise ValueError("no last exception")
-    print_exception(sys.last_exc, limit=limit, file=file, chain=chain)
+    print_exception(last, limit=limit, file=file, chain=chain)
 
 
 class TracebackException:

@@ -139,12 +139,11 @@ impl Desugarer<'_> {
                 span,
             );
         }
-        // The source runs from the brace to the last parenthesis around the expression.
+        // The source runs from the brace past any parentheses and spaces after the expression.
         let after = self.source[field.expression.end().into()..]
             .trim_start_matches(|it: char| it == ')' || it.is_whitespace());
-        let source = self.source[usize::from(field.start()) + 1..self.source.len() - after.len()]
-            .trim_end()
-            .to_owned();
+        let source =
+            self.source[usize::from(field.start()) + 1..self.source.len() - after.len()].to_owned();
         let letter = self.constant(letter.map_or(Constant::None, Constant::str), span);
         let arguments =
             [value, self.string(&source, span), letter].into_iter().chain(specification);
