@@ -1,5 +1,5 @@
-//! Builds the host's runtime library for davit to embed. The runtime's sources are embedded too,
-//! so that `davit --build-runtime` can build it for the other target without this checkout.
+//! Builds the host's runtime libraries for davit to embed. The runtime's sources are embedded too,
+//! so that `davit --build-runtime` can build them for the other target without this checkout.
 
 #[path = "src/runtime/archive.rs"]
 mod archive;
@@ -31,8 +31,14 @@ fn main() -> Result<()> {
     };
     // Clippy and a plain build get different folders, but can share the runtime beside them.
     let folder = PathBuf::from(env::var("OUT_DIR")?);
-    let library = build.run(&folder.join("../../davit-runtime"))?;
-    fs::write(folder.join("runtime.a"), library)?;
+    let mut includes = String::new();
+    for (part, library) in
+        archive::PARTS.iter().zip(build.run(&folder.join("../../davit-runtime"))?)
+    {
+        fs::write(folder.join(format!("{part}.a")), library)?;
+        includes += &format!("include_bytes!(\"{part}.a\"),");
+    }
+    fs::write(folder.join("runtime_libraries.rs"), format!("[{includes}]"))?;
     fs::write(folder.join("runtime_sources.rs"), format!("&{sources:?}"))?;
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((&sources, &profile));
     println!("cargo::rustc-env=DAVIT_RUNTIME_HASH={hash:016x}");

@@ -29,7 +29,7 @@ const ONE_DASH: [&str; 11] = [
 
 const MAX_RESPONSE_FILES: usize = 1000;
 
-/// Compiles Python, Lustre and Heptagon to small, fast native code.
+/// Compiles Python, Lustre, Heptagon and Diderot to small, fast native code.
 #[derive(Debug, Parser)]
 #[command(
     name = "davit",
@@ -75,10 +75,10 @@ pub struct Flags {
     /// Show the commands that are run
     #[arg(short)]
     pub verbose: bool,
-
-    /// Also write the C header of the nodes to FILE, and its companion beside it
-    #[arg(long, value_name = "FILE", help_heading = "Dataflow", conflicts_with = "node")]
+    /// Also write the C header of dataflow nodes, or of a Diderot program, to FILE
+    #[arg(long, value_name = "FILE", conflicts_with = "node")]
     pub header: Option<PathBuf>,
+
     /// Make a program that simulates the node NAME; its own --help says how
     #[arg(long, value_name = "NAME", help_heading = "Dataflow", conflicts_with = "shared")]
     pub node: Option<String>,
@@ -90,6 +90,16 @@ pub struct Flags {
     #[arg(long, value_name = "BYTES", default_value_t = 1024, help_heading = "Dataflow")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1 << 29))]
     pub external_state: u32,
+
+    /// Make `real` 64 bits wide
+    #[arg(long, help_heading = "Diderot")]
+    pub double: bool,
+    /// Make `int` 64 bits wide
+    #[arg(long, help_heading = "Diderot")]
+    pub long_int: bool,
+    /// Give the `const` NAME this value
+    #[arg(short = 'C', value_name = "NAME=VALUE", help_heading = "Diderot", value_parser = constant)]
+    pub constants: Vec<(String, String)>,
 
     /// 0 compiles quickly; any other level optimises fully [default: 2]
     #[arg(short = 'O', value_name = "LEVEL", help_heading = "Code")]
@@ -147,6 +157,10 @@ pub struct Flags {
     #[arg(short = 'g', hide = true)]
     pub debug_info: bool,
 
+    // diderotc needs these for what davit always does.
+    #[arg(long, alias = "snapshot", hide = true)]
+    exec: bool,
+
     /// The program's arguments, under `davit run`.
     #[arg(skip)]
     pub run: Option<Vec<OsString>>,
@@ -166,6 +180,11 @@ impl Flags {
 fn instance(text: &str) -> Result<(String, Vec<i32>)> {
     let (node, values) = text.split_once('=').context("write NODE=N, as in dot=8")?;
     Ok((node.to_owned(), values.split(',').map(|it| it.trim().parse()).collect::<Result<_, _>>()?))
+}
+
+fn constant(text: &str) -> Result<(String, String)> {
+    let (name, value) = text.split_once('=').context("write NAME=VALUE, as in -Csize=8")?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 pub enum Request {
@@ -214,6 +233,8 @@ impl Words {
             self.words.push([OsStr::new("-"), &word].into_iter().collect());
         } else if let Some(path) = word.as_bytes().strip_prefix(b"-MF") {
             self.words.extend(["--MF".into(), OsStr::from_bytes(path).into()]);
+        } else if word.as_bytes().starts_with(b"--C") {
+            self.words.push(OsStr::from_bytes(&word.as_bytes()[1..]).into());
         } else if word == "-O" {
             self.words.push("-O1".into());
         } else if name.is_some_and(is_cluster) {

@@ -10,6 +10,7 @@ static LANGUAGES: &[&dyn Frontend] = &[
     &davit_frontend_python::Python,
     &davit_frontend_dataflow::HEPTAGON,
     &davit_frontend_dataflow::LUSTRE,
+    &davit_frontend_diderot::Diderot,
     &Ir,
 ];
 

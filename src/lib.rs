@@ -80,9 +80,10 @@ fn drive(arguments: Vec<OsString>) -> Result<()> {
 }
 
 fn print_libraries(options: &Options) -> Result<()> {
-    let library = runtime::lasting_library(options.target())?;
-    let flags = format!(" {}\n", runtime::LINK_FLAGS.join(" "));
-    outputs::print(&[library.as_os_str().as_bytes(), flags.as_bytes()].concat())
+    let libraries = runtime::lasting_libraries(options.target())?;
+    let paths = libraries.iter().map(|path| path.as_os_str().as_bytes());
+    let words = Vec::from_iter(paths.chain(runtime::LINK_FLAGS.map(str::as_bytes)));
+    outputs::print(&[&words.join(&b' ')[..], b"\n"].concat())
 }
 
 /// Goes on after an error, so that every file's diagnostics are shown.

@@ -68,28 +68,26 @@ fn add_inputs(
     scratch: &Path,
 ) -> Result<()> {
     let mut units = units.iter().enumerate();
-    // An object from an earlier `davit -c` may need the runtime. One that does not takes none of it.
-    let mut needs_runtime = options.frontend.node.is_some();
+    let mut runtimes = Vec::from_iter(options.frontend.node.is_some().then_some("simulator"));
     for input in &options.inputs {
         match input {
             Input::Source(source) => {
                 let (number, unit) = units.next().expect("each source was compiled");
                 let object = scratch.join(format!("{number}.o"));
                 fs::write(&object, &unit.code).context("cannot write a temporary file")?;
-                needs_runtime |= source.language.needs_runtime();
+                runtimes.extend(source.language.needs_runtime().then_some(source.language.name()));
                 command.arg(object)
             }
             Input::LinkerFile(path) => {
                 fs::metadata(path).with_context(|| format!("cannot read `{}`", path.display()))?;
-                needs_runtime = true;
+                // An object from an earlier `davit -c` may need any, and takes nothing of the rest.
+                runtimes.extend(runtime::PARTS);
                 command.arg(Path::new(".").join(path))
             }
             Input::LinkerFlag(flag) => command.arg(flag),
         };
     }
-    if needs_runtime {
-        command.arg(runtime::library(options.target(), scratch)?);
-    }
+    command.args(runtime::libraries(options.target(), &runtimes, scratch)?);
     command.args(runtime::LINK_FLAGS);
     Ok(())
 }

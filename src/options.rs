@@ -117,7 +117,9 @@ impl Options {
                 instances: flags.instances,
                 external_state: flags.external_state,
                 reports_accuracy: false,
-                ..Default::default()
+                double: flags.double,
+                long_int: flags.long_int,
+                constants: flags.constants,
             },
             header: flags.header,
             codegen: davit_codegen::Options { cpu, optimise },
@@ -166,16 +168,23 @@ impl Options {
 
     fn check_nodes(&self) -> Result<()> {
         let libraries = self.sources().filter(|source| source.language.has_nodes()).count();
+        let declared = self.sources().filter(|source| source.language.has_header()).count();
         let (has_header, has_node) = (self.header.is_some(), self.frontend.node.is_some());
-        for (option, is_given) in [
-            ("--header", has_header),
-            ("--node", has_node),
-            ("--instance", !self.frontend.instances.is_empty()),
-        ] {
+        ensure!(
+            !has_header || declared == 1,
+            "`--header` takes one Lustre, Heptagon or Diderot file"
+        );
+        for (option, is_given) in
+            [("--node", has_node), ("--instance", !self.frontend.instances.is_empty())]
+        {
             ensure!(!is_given || libraries == 1, "`{option}` takes one Lustre or Heptagon file");
         }
         let files = self.inputs.iter().filter_map(Input::path).count();
         let is_program = matches!(self.action, Action::Link | Action::Run(_)) && !self.shared;
+        ensure!(
+            !is_program || !has_header || libraries > 0 || files > 1,
+            "with `--header` there is no `main`: use `-c` for an object"
+        );
         ensure!(
             !is_program || has_node || libraries < files,
             "nodes alone are not a program: use `--node NAME` for a simulator, or `-c` for an object"

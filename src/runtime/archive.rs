@@ -1,4 +1,4 @@
-//! Builds the runtime's static library with cargo. Both davit and its build script use this.
+//! Builds the runtime's static libraries with cargo. Both davit and its build script use this.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -6,7 +6,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-/// Every Rust static library defines these, and users may link one of their own beside ours.
+/// The features of `davit-runtime`, each of which makes a library. A language's has its name.
+pub const PARTS: [&str; 3] = ["diderot", "python", "simulator"];
+
+/// Every Rust static library defines these, and a program may link several, ours or the user's.
 const SHARED_WITH_OTHER_RUST: [&str; 3] =
     ["rust_eh_personality", "*EMPTY_PANIC*", "*ARGV_INIT_ARRAY*"];
 
@@ -24,14 +27,17 @@ pub struct Build<'a> {
 }
 
 impl Build<'_> {
-    /// Returns the library's bytes. What is left in `folder` makes the next build quicker.
-    pub fn run(&self, folder: &Path) -> Result<Vec<u8>> {
+    /// Returns the bytes of each part. What is left in `folder` makes the next build quicker.
+    pub fn run(&self, folder: &Path) -> Result<Vec<Vec<u8>>> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create `{}`", folder.display()))?;
         let lock = File::create(folder.join("lock"))?;
         lock.lock()?;
         self.unpack(folder)?;
+        PARTS.iter().map(|part| self.library(part, folder)).collect()
+    }
 
+    fn library(&self, part: &str, folder: &Path) -> Result<Vec<u8>> {
         let target = folder.join("target");
         let mut cargo = Command::new(self.cargo);
         // Neither the flags nor the lints of a surrounding cargo are meant for the runtime.
@@ -40,7 +46,7 @@ impl Build<'_> {
         // A nested cargo waits for ever on a folder that the outer one has locked.
         cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
         cargo.args(["rustc", "--package=davit-runtime", "--crate-type=staticlib"]);
-        cargo.args(["--profile", self.profile, "--target", self.triple]);
+        cargo.args(["--features", part, "--profile", self.profile, "--target", self.triple]);
         run(cargo.arg("--manifest-path").arg(folder.join("Cargo.toml")))?;
 
         // Debug data and bitcode are most of the library, and would slow every link.

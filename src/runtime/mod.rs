@@ -1,5 +1,5 @@
-//! Where the runtime library comes from. The host's is part of davit. The other target's is built
-//! from embedded sources on request, and kept in the user's cache.
+//! Where the runtime libraries come from. The host's are part of davit. The other target's are
+//! built from embedded sources on request, and kept in the user's cache.
 
 mod archive;
 
@@ -9,40 +9,54 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use davit_codegen::Target;
 
+pub use archive::PARTS;
+
 use crate::link;
 use crate::outputs::{self, Output};
 
-const LIBRARY_NAME: &str = "libdavit_runtime.a";
-static HOST_LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.a"));
+static HOST_LIBRARIES: [&[u8]; PARTS.len()] =
+    include!(concat!(env!("OUT_DIR"), "/runtime_libraries.rs"));
 static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/runtime_sources.rs"));
 
-/// What follows the library on the linker's command line. Nothing in the runtime unwinds, so
+/// What follows the libraries on the linker's command line. Nothing in the runtime unwinds, so
 /// programs need not load `libgcc_s`.
 pub const LINK_FLAGS: [&str; 3] = ["-Wl,--gc-sections", "-static-libgcc", "-lm"];
 
-/// A path to the library that stays valid after davit exits.
-pub fn lasting_library(target: Target) -> Result<PathBuf> {
-    let path = cached_library(target)?;
-    if target == Target::HOST && !path.is_file() {
-        store(&path, HOST_LIBRARY.to_vec())?;
+/// Paths to all the libraries, which stay valid after davit exits.
+pub fn lasting_libraries(target: Target) -> Result<Vec<PathBuf>> {
+    let is_stored = |paths: &[PathBuf]| paths.iter().all(|path| path.is_file());
+    let paths = paths(&cached_folder(target)?);
+    if target == Target::HOST && !is_stored(&paths) {
+        store(target, HOST_LIBRARIES.map(<[u8]>::to_vec).into())?;
     }
-    ensure!(path.is_file(), "the runtime for {target} is not installed\n{}", setup_advice(target));
-    Ok(path)
+    ensure!(
+        is_stored(&paths),
+        "the runtime for {target} is not installed\n{}",
+        setup_advice(target)
+    );
+    Ok(paths)
 }
 
-/// A path to the library for one link. The host's goes in `scratch`, so it needs no home folder.
-pub fn library(target: Target, scratch: &Path) -> Result<PathBuf> {
-    if target != Target::HOST {
-        return lasting_library(target);
+/// Paths to the libraries for one link. The host's go in `scratch`, so they need no home folder.
+pub fn libraries(target: Target, wanted: &[&str], scratch: &Path) -> Result<Vec<PathBuf>> {
+    let is_stored = target != Target::HOST && !wanted.is_empty();
+    let all = if is_stored { lasting_libraries(target)? } else { paths(scratch) };
+    let mut chosen = Vec::new();
+    for ((path, library), _) in
+        all.into_iter().zip(HOST_LIBRARIES).zip(PARTS).filter(|(_, part)| wanted.contains(part))
+    {
+        if !is_stored {
+            fs::write(&path, library)
+                .with_context(|| format!("cannot write `{}`", path.display()))?;
+        }
+        chosen.push(path);
     }
-    let path = scratch.join(LIBRARY_NAME);
-    fs::write(&path, HOST_LIBRARY).with_context(|| format!("cannot write `{}`", path.display()))?;
-    Ok(path)
+    Ok(chosen)
 }
 
-/// Makes sure that the library for `target` is in the cache.
+/// Makes sure that the libraries for `target` are in the cache.
 pub fn install(target: Target) -> Result<()> {
-    if lasting_library(target).is_ok() {
+    if lasting_libraries(target).is_ok() {
         return Ok(());
     }
     let build = archive::Build {
@@ -52,10 +66,10 @@ pub fn install(target: Target) -> Result<()> {
         cargo: "cargo",
         objcopy: &link::tool(target, "objcopy"),
     };
-    let library = build.run(&cache()?.join("build")).map_err(|error| {
+    let libraries = build.run(&cache()?.join("build")).map_err(|error| {
         anyhow::anyhow!("cannot build the runtime: {error:#}\n{}", setup_advice(target))
     })?;
-    store(&cached_library(target)?, library)
+    store(target, libraries)
 }
 
 /// All that linking for the other target needs.
@@ -75,12 +89,20 @@ fn cache() -> Result<PathBuf> {
 }
 
 /// The hash keeps each version of davit to the runtime that it was built with.
-fn cached_library(target: Target) -> Result<PathBuf> {
-    Ok(cache()?.join(format!("{target}-{}", env!("DAVIT_RUNTIME_HASH"))).join(LIBRARY_NAME))
+fn cached_folder(target: Target) -> Result<PathBuf> {
+    Ok(cache()?.join(format!("{target}-{}", env!("DAVIT_RUNTIME_HASH"))))
 }
 
-fn store(path: &Path, library: Vec<u8>) -> Result<()> {
-    let folder = path.parent().expect("the library is in a folder");
-    fs::create_dir_all(folder).with_context(|| format!("cannot create `{}`", folder.display()))?;
-    outputs::write(&[Output::file(path, library)])
+fn paths(folder: &Path) -> Vec<PathBuf> {
+    PARTS.iter().map(|part| folder.join(format!("libdavit_{part}.a"))).collect()
+}
+
+fn store(target: Target, libraries: Vec<Vec<u8>>) -> Result<()> {
+    let folder = cached_folder(target)?;
+    fs::create_dir_all(&folder).with_context(|| format!("cannot create `{}`", folder.display()))?;
+    let files = paths(&folder)
+        .into_iter()
+        .zip(libraries)
+        .map(|(path, library)| Output::file(&path, library));
+    outputs::write(&Vec::from_iter(files))
 }

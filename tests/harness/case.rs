@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-const SUFFIXES: [&str; 4] = ["py", "ir", "ept", "lus"];
+const SUFFIXES: [&str; 5] = ["py", "ir", "ept", "lus", "diderot"];
 
 pub struct Case {
     /// The path below `tests/`.
@@ -49,6 +49,10 @@ impl Case {
         self.name.ends_with(".ept") || self.name.ends_with(".lus")
     }
 
+    pub fn needs_runtime(&self) -> bool {
+        !self.name.ends_with(".ir")
+    }
+
     pub fn expects(&self, suffix: &str) -> bool {
         self.path.with_extension(suffix).is_file()
     }
@@ -62,7 +66,7 @@ impl Case {
     pub fn setting(&self, name: &str) -> Vec<String> {
         let key = format!(" test-{name}:");
         let value = self.text.lines().find_map(|line| {
-            line.trim_start_matches(['#', ';', '-'])
+            line.trim_start_matches(['#', ';', '-', '/'])
                 .strip_prefix(&key)
                 .filter(|_| !line.starts_with(' '))
         });

@@ -63,14 +63,14 @@ fn compiler(case: &Case) -> Command {
 }
 
 fn check_run(case: &Case, way: &Way) -> Result<()> {
-    if case.has_collector() || case.is_dataflow() {
+    if case.needs_runtime() {
         toolchain::provide_runtime(way.target)?;
     }
     let (built, empty) = (tempfile::tempdir()?, tempfile::tempdir()?);
     let program = built.path().join("program");
     let mut compiler = compiler(case);
     compiler.args([way.level, "-w", &format!("--target={}", way.target), "-o"]).arg(&program);
-    compiler.args(case.is_dataflow().then_some("--node=top"));
+    compiler.args(case.setting("options")).args(case.is_dataflow().then_some("--node=top"));
     toolchain::succeed(&mut compiler)?;
 
     let mut command = toolchain::launcher(&program, way.target);

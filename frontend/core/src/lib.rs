@@ -21,12 +21,17 @@ pub trait Frontend: Sync {
     /// The file suffixes that select the language, without their dots.
     fn suffixes(&self) -> &'static [&'static str];
 
-    /// Whether the language's objects must be linked with davit's runtime library.
+    /// Whether the language's objects must be linked with the runtime library of its name.
     fn needs_runtime(&self) -> bool;
 
-    /// Whether a source is a library of nodes, which `--header` declares and `--node` simulates.
+    /// Whether a source is a library of nodes, which `--node` simulates.
     fn has_nodes(&self) -> bool {
         false
+    }
+
+    /// Whether `--header` can declare a source to C. It then has no `main`.
+    fn has_header(&self) -> bool {
+        self.has_nodes()
     }
 
     /// The front end's own stages, in order. They join the midend's passes on the command line.

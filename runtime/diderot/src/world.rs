@@ -1,0 +1,385 @@
+//! One run of a program: its globals, its strands, and the super-steps that they take.
+
+use std::ffi::CString;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use std::{mem, ptr};
+
+use davit_diderot_abi::{Entry, Sequence, Status, StrandSet, traits};
+
+use crate::console::Console;
+use crate::images::Images;
+use crate::neighbours::{self, Neighbours};
+use crate::outputs::{Piece, Table};
+use crate::team::Team;
+use crate::worker::Worker;
+use crate::{Program, Result, Strand, items, sequences, values};
+
+/// Programs count strands in an `int`.
+const MAX_STRANDS: usize = i32::MAX as usize;
+/// Work that took less than this is not worth waking a thread for.
+const BRIEF: Duration = Duration::from_micros(60);
+
+pub struct World {
+    pub program: &'static Program,
+    globals: Vec<u128>,
+    pub console: Console,
+    pub team: Team,
+    pub images: Images,
+    /// The values of string inputs.
+    pub strings: Vec<CString>,
+    /// Of the creation clause's iterators, slowest first. Empty if the program makes its strands.
+    pub extents: Vec<usize>,
+    pub steps: u64,
+    /// The states of the strands of the creation clause. Each later one has its own allocation.
+    first_states: Vec<u128>,
+    /// In order of birth. The dead stay until they are in the way.
+    all: Vec<Strand>,
+    active: Vec<Strand>,
+    stable: usize,
+    /// How many at the end of `active` have not run yet.
+    fresh: usize,
+    neighbours: Option<Box<dyn Neighbours>>,
+    last_round: Duration,
+}
+
+/// What became of one job's strands.
+struct Round {
+    /// They have been moved to the front of the job.
+    still_active: usize,
+    stable: usize,
+    steps: u64,
+    births: Vec<Strand>,
+}
+
+/// What each thread needs to make its worker.
+#[derive(Clone, Copy)]
+struct Shared<'a>(&'a World);
+
+// SAFETY: while strands run, nothing in the world changes but behind the console's lock.
+unsafe impl Sync for Shared<'_> {}
+
+impl Shared<'_> {
+    fn worker(&self) -> Worker {
+        let mut worker = Worker::new(self.0.program, self.0.globals(), &self.0.console);
+        worker.neighbours = self.0.neighbours.as_deref().map(ptr::from_ref);
+        worker
+    }
+
+    fn progress(&self, describe: impl FnOnce() -> (f64, String)) {
+        self.0.console.progress(describe);
+    }
+}
+
+impl Strand {
+    pub fn status(self) -> Status {
+        // SAFETY: the world lists only strands that it has not freed.
+        unsafe { self.0.cast::<Status>().read() }
+    }
+
+    fn is_active(self) -> bool {
+        matches!(self.status(), Status::Fresh | Status::Active)
+    }
+}
+
+impl World {
+    /// The inputs have their default values, but for those that are files.
+    pub fn new(program: &'static Program, console: Console) -> Result<World> {
+        let mut world = World {
+            program,
+            globals: values::zeroed(program.globals_size),
+            console,
+            team: Team::new(0),
+            images: Images::default(),
+            strings: Vec::new(),
+            extents: Vec::new(),
+            steps: 0,
+            first_states: Vec::new(),
+            all: Vec::new(),
+            active: Vec::new(),
+            stable: 0,
+            fresh: 0,
+            neighbours: neighbours::for_program(program),
+            last_round: Duration::MAX,
+        };
+        world.run_global(program.defaults)?;
+        Ok(world)
+    }
+
+    pub fn globals(&self) -> *mut u8 {
+        self.globals.as_ptr().cast_mut().cast()
+    }
+
+    pub fn has(&self, traits: u64) -> bool {
+        self.program.traits & traits != 0
+    }
+
+    pub fn count(&self, set: StrandSet) -> usize {
+        match set {
+            StrandSet::All => self.active.len() + self.stable,
+            StrandSet::Active => self.active.len(),
+            StrandSet::Stable => self.stable,
+        }
+    }
+
+    /// Sets up the globals from the inputs, and gives the size of the creation clause.
+    pub fn initialize(&mut self) -> Result<usize> {
+        self.run_global(self.program.initialize)?;
+        self.images.drop_files();
+        let start = usize::from(!self.extents.is_empty());
+        let count = self.extents.iter().fold(start, |count, &extent| count.saturating_mul(extent));
+        match count {
+            0..=MAX_STRANDS => Ok(count),
+            _ => Err(format!("the creation clause calls for more than {MAX_STRANDS} strands")),
+        }
+    }
+
+    pub fn create(&mut self, count: usize) -> Result<()> {
+        let strands = new_states(self.program, &mut self.first_states, count);
+        let (size, shared) = (self.team.job_size(count), Shared(self));
+        let create = |worker: &mut Worker, (job, strands)| {
+            worker.call(worker.program.create, strands, (job * size) as u64)
+        };
+        self.team.run(
+            &self.console,
+            strands.chunks(size).enumerate(),
+            || shared.worker(),
+            create,
+        )?;
+        self.welcome(strands);
+        self.run_global(self.program.start)
+    }
+
+    /// Whether [`World::stream`] gives what [`World::create`] and [`World::run`] would.
+    pub fn can_stream(&self) -> bool {
+        self.has(traits::INDEPENDENT) && !self.has(traits::PRINTS_AT_CREATION)
+    }
+
+    /// Creates, runs and drops a few strands at a time, and keeps only their outputs.
+    pub fn stream(&mut self, count: usize, limit: u64) -> Result<Table> {
+        let (size, shared, done) = (self.team.job_size(count), Shared(self), AtomicUsize::new(0));
+        let is_grid = self.has(traits::GRID);
+        let run = |worker: &mut Worker, first: usize| {
+            let (program, mut states) = (worker.program, Vec::new());
+            let strands = new_states(program, &mut states, size.min(count - first));
+            worker.call(program.create, &strands, first as u64)?;
+            let steps = worker.call(program.advance, &strands, limit)?;
+            let is_stable = |strand: &&Strand| strand.status() == Status::Stable;
+            let shown = strands.iter().filter(|strand| is_grid || is_stable(strand));
+            let (piece, stable) =
+                (Piece::new(program, shown), strands.iter().filter(is_stable).count());
+            for strand in &strands {
+                // SAFETY: the strand was laid out for this program.
+                unsafe { sequences::discard(strand.0, items(&program.state_sequences)) };
+            }
+            let done = done.fetch_add(strands.len(), Relaxed) + strands.len();
+            shared.progress(|| (done as f64 / count as f64, format!("{done} of {count} strands")));
+            Ok((piece, stable, steps))
+        };
+        let jobs =
+            self.team.run(&self.console, (0..count).step_by(size), || shared.worker(), run)?;
+        self.stable = jobs.iter().map(|job| job.1).sum();
+        self.steps = jobs.iter().map(|job| job.2).max().unwrap_or(0);
+        Ok(self.table(jobs.into_iter().map(|job| job.0).collect()))
+    }
+
+    /// Takes steps until no strand is active, or `until` have been taken in all.
+    pub fn run(&mut self, until: u64) -> Result<()> {
+        while !self.active.is_empty() && self.steps < until {
+            if self.has(traits::INDEPENDENT) {
+                self.steps += self.advance(0, until - self.steps)?.0;
+                continue;
+            }
+            self.step()?;
+            let (active, all) = (self.active.len(), self.count(StrandSet::All).max(1));
+            self.console.progress(|| {
+                let done = (self.steps as f64 / until as f64).max(1.0 - active as f64 / all as f64);
+                (done, format!("step {}, {active} of {all} strands active", self.steps))
+            });
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<()> {
+        if let Some(mut neighbours) = self.neighbours.take() {
+            neighbours.rebuild(self.living());
+            self.neighbours = Some(neighbours);
+        }
+        let mut births = Vec::new();
+        let fresh = mem::take(&mut self.fresh);
+        if self.has(traits::HAS_START_METHOD) && fresh > 0 {
+            births = self.advance(self.active.len() - fresh, 0)?.1;
+        }
+        births.append(&mut self.advance(0, 1)?.1);
+        self.welcome(births);
+        if self.all.len() > 2 * self.count(StrandSet::All) {
+            self.living();
+        }
+        self.steps += 1;
+        self.run_global(self.program.update)
+    }
+
+    /// Runs the active strands from `first` on. Gives the most steps taken, and the newborn.
+    fn advance(&mut self, first: usize, limit: u64) -> Result<(u64, Vec<Strand>)> {
+        let mut active = mem::take(&mut self.active);
+        let (count, start) = (active.len() - first, Instant::now());
+        let is_alone = self.last_round < BRIEF && limit <= 1;
+        let size = if is_alone { count.max(1) } else { self.team.job_size(count) };
+        let (shared, done) = (Shared(self), AtomicUsize::new(0));
+        let run = |worker: &mut Worker, strands: &mut [Strand]| {
+            let steps = worker.call(worker.program.advance, strands, limit)?;
+            let (mut still_active, mut stable) = (0, 0);
+            for index in 0..strands.len() {
+                let strand = strands[index];
+                strands[still_active] = strand;
+                still_active += usize::from(strand.is_active());
+                stable += usize::from(strand.status() == Status::Stable);
+            }
+            if limit > 1 {
+                let done = done.fetch_add(strands.len(), Relaxed) + strands.len();
+                shared.progress(|| {
+                    (done as f64 / count as f64, format!("{done} of {count} strands"))
+                });
+            }
+            Ok(Round { still_active, stable, steps, births: mem::take(&mut worker.births) })
+        };
+        let rounds = self.team.run(
+            &self.console,
+            active[first..].chunks_mut(size),
+            || shared.worker(),
+            run,
+        )?;
+
+        let (mut end, mut steps, mut births) = (first, 0, Vec::new());
+        for (from, mut round) in (first..).step_by(size).zip(rounds) {
+            active.copy_within(from..from + round.still_active, end);
+            (end, steps) = (end + round.still_active, steps.max(round.steps));
+            self.stable += round.stable;
+            births.append(&mut round.births);
+        }
+        active.truncate(end);
+        (self.active, self.last_round) = (active, start.elapsed());
+        Ok((steps, births))
+    }
+
+    fn welcome(&mut self, strands: Vec<Strand>) {
+        self.fresh += strands.len();
+        self.all.extend(&strands);
+        self.active.extend(strands);
+    }
+
+    fn run_global(&mut self, entry: Entry<Worker>) -> Result<()> {
+        let (program, globals) = (self.program, self.globals());
+        let mut worker = Worker::new(program, globals, &self.console);
+        worker.world = self;
+        let outcome = worker.call(entry, &[], 0);
+        // SAFETY: the globals were laid out for this program.
+        unsafe { sequences::keep(globals, items(&program.global_sequences), &mut worker.buffers) };
+        self.welcome(mem::take(&mut worker.births));
+        self.console.offer(0, &mut worker.text);
+        outcome.and(self.console.flush())
+    }
+
+    /// Frees the dead, and gives the rest.
+    fn living(&mut self) -> &[Strand] {
+        if self.all.len() > self.count(StrandSet::All) {
+            let mut all = mem::take(&mut self.all);
+            all.extract_if(.., |strand| strand.status() == Status::Dead)
+                .for_each(|dead| self.free(dead));
+            self.all = all;
+        }
+        &self.all
+    }
+
+    fn free(&self, strand: Strand) {
+        let (state, words) = (strand.0.cast::<u128>(), self.program.state_size / size_of::<u128>());
+        // SAFETY: no list keeps the strand, and `davit_diderot_birth` made those outside the block.
+        unsafe {
+            sequences::discard(strand.0, items(&self.program.state_sequences));
+            if !self.first_states.as_ptr_range().contains(&state.cast_const()) {
+                drop(Vec::from_raw_parts(state, words, words));
+            }
+        }
+    }
+
+    /// The present outputs: of every strand, or of a grid's and of a collection's stable ones.
+    pub fn outputs(&mut self, of_all: bool) -> Table {
+        let (program, of_all) = (self.program, of_all || self.has(traits::GRID));
+        let shown = self.living().iter().filter(|strand| of_all || !strand.is_active());
+        let piece = Piece::new(program, shown);
+        self.table(vec![piece])
+    }
+
+    fn table(&self, pieces: Vec<Piece>) -> Table {
+        Table { pieces, grid: self.has(traits::GRID).then(|| self.extents.clone()) }
+    }
+
+    /// Runs every active strand's `stabilize` method, or kills it.
+    fn end_all(&mut self, status: Status) -> Result<()> {
+        // SAFETY: no strand is running.
+        self.active.iter().for_each(|strand| unsafe { strand.0.cast::<Status>().write(status) });
+        self.fresh = 0;
+        if status == Status::Stopping {
+            let births = self.advance(0, 0)?.1;
+            self.welcome(births);
+        } else {
+            self.active.clear();
+        }
+        Ok(())
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        self.all.iter().for_each(|&strand| self.free(strand));
+        // SAFETY: the globals were laid out for this program.
+        unsafe { sequences::discard(self.globals(), items(&self.program.global_sequences)) };
+    }
+}
+
+fn new_states(program: &Program, states: &mut Vec<u128>, count: usize) -> Vec<Strand> {
+    *states = values::zeroed(count * program.state_size);
+    let start = states.as_mut_ptr().cast::<u8>();
+    (0..count).map(|index| Strand(start.wrapping_add(index * program.state_size))).collect()
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn davit_diderot_add_extent(worker: *mut Worker, extent: i64) {
+    unsafe { (*(*worker).world).extents.push(extent.max(0) as usize) }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn davit_diderot_count(worker: *mut Worker, set: StrandSet) -> usize {
+    unsafe { (*(*worker).world).count(set) }
+}
+
+/// The list is a copy, since the block may stop strands while it goes through them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn davit_diderot_strands(worker: *mut Worker, set: StrandSet) -> Sequence {
+    let (worker, world) = unsafe { (&mut *worker, &mut *(*worker).world) };
+    let list = worker.sets[set as usize].get_or_insert_with(|| match set {
+        StrandSet::Active => world.active.clone(),
+        _ => {
+            let wanted = |strand: &&Strand| match strand.status() {
+                Status::Dead => false,
+                status => set == StrandSet::All || status == Status::Stable,
+            };
+            let has_only_wanted = world.all.len() == world.count(set);
+            if has_only_wanted {
+                world.all.clone()
+            } else {
+                world.all.iter().filter(wanted).copied().collect()
+            }
+        }
+    });
+    Sequence { elements: list.as_mut_ptr().cast(), length: list.len() }
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn davit_diderot_end_all(worker: *mut Worker, status: Status) -> bool {
+    let (worker, world) = unsafe { (&mut *worker, &mut *(*worker).world) };
+    worker.lists.extend(mem::take(&mut worker.sets).into_iter().flatten());
+    world.console.offer(0, &mut worker.text);
+    worker.failure = world.end_all(status).err();
+    worker.failure.is_none()
+}
