@@ -94,7 +94,7 @@ pub struct Method<V> {
     pub receiver: V,
 }
 
-/// How every `dict`, `set` and `frozenset` starts.
+/// How every `dict`, `set`, `frozenset` and `deque` starts.
 #[repr(C)]
 pub struct Table {
     pub header: Header,

@@ -140,6 +140,8 @@ macro_rules! for_each_routine {
             DeleteItem delete_item(container: Value, key: Value) -> Outcome, Any;
             GetSlice get_slice(container: Value, start: Value, stop: Value, step: Value)
                 -> Outcome, Any;
+            SetSlice set_slice(container: Value, start: Value, stop: Value, step: Value, items: Value)
+                -> Outcome, Any;
             NewSlice new_slice(start: Value, stop: Value, step: Value) -> Value, Quiet;
 
             Iterate iterate(iterable: Value) -> Outcome, Any;

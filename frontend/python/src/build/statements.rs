@@ -119,6 +119,16 @@ impl<'a> Frame<'_, 'a, '_> {
                 let value = self.whole(item);
                 self.store(*symbol, value);
             }
+            (Target::Store(Operation::Routine(Routine::SetItem), operands, span), item)
+                if let Some(bounds) =
+                    operands[1].operands_of(Operation::Routine(Routine::NewSlice)) =>
+            {
+                let value = self.whole(item);
+                let mut operands = vec![self.expression(&operands[0])];
+                operands.extend(self.expressions(bounds).into_iter().chain([value]));
+                self.at(*span);
+                self.routine(Routine::SetSlice, &operands);
+            }
             (Target::Store(operation, operands, span), item) => {
                 let value = self.whole(item);
                 let mut operands = self.expressions(operands);

@@ -57,23 +57,24 @@ impl Solver<'_> {
                 self.plan.open = true;
                 Atom::FLOAT.into()
             }
-            _ => {
-                let class = object.builtin_class();
-                self.plan.open = true;
-                match class
-                    .zip(class.and_then(|class| Native::of_class(class, &self.program.text(name))))
-                {
-                    Some((class, native)) if native.member.kind == Kind::Method => {
-                        let site = self.new_site();
-                        self.write(Place::Item(site, 0), &object.into());
-                        Atom::BoundNative(site, class, name).into()
-                    }
-                    Some((_, native)) if native.member.kind == Kind::Getter => {
-                        self.hinted(native.member.result, &object.into())
-                    }
-                    _ => self.give_up(),
-                }
+            _ => self.builtin_attribute(object, object.builtin_class(), name),
+        }
+    }
+
+    /// `class` is that of the object, or of its payload.
+    fn builtin_attribute(&mut self, object: Atom, class: Option<BuiltinClass>, name: Name) -> Type {
+        self.plan.open = true;
+        let native = class.and_then(|class| Native::of_class(class, &self.program.text(name)));
+        match class.zip(native) {
+            Some((class, native)) if native.member.kind == Kind::Method => {
+                let site = self.new_site();
+                self.write(Place::Item(site, 0), &object.into());
+                Atom::BoundNative(site, class, name).into()
             }
+            Some((_, native)) if native.member.kind == Kind::Getter => {
+                self.hinted(native.member.result, &object.into())
+            }
+            _ => self.give_up(),
         }
     }
 
@@ -112,7 +113,9 @@ impl Solver<'_> {
             }
             Found::Nothing if self.defines(class, "__getattr__") => self.give_up(),
             Found::Nothing if self.program.text(name).ends_with("__") => self.give_up(),
-            Found::Nothing if field.is_empty() && self.payload(class).is_some() => self.give_up(),
+            Found::Nothing if field.is_empty() && self.payload(class).is_some() => {
+                self.builtin_attribute(Atom::Instance(class), Some(self.classes[class].base), name)
+            }
             // It may be set in a way that is not followed.
             Found::Nothing => {
                 self.plan.open |= field.is_empty();

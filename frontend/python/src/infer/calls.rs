@@ -122,7 +122,8 @@ impl Solver<'_> {
                     Native::of_class(class, &self.program.text(name)).expect("it was found before");
                 self.plan.add(Test::Native(native), Action::Native(native));
                 receiver = self.read(Place::Item(site, 0));
-                outcome = self.native_method(native, &receiver, &call);
+                let payloads = self.contents(&receiver);
+                outcome = self.native_method(native, &payloads, &call);
             } else if let Atom::BoundMethod(code, _) = atom {
                 receiver = (callee.atoms())
                     .filter_map(|other| match other {

@@ -307,6 +307,13 @@ impl Solver<'_> {
         })
     }
 
+    /// Replaces each instance that has a payload by that.
+    pub fn contents(&self, subject: &Type) -> Type {
+        let payload =
+            |atom| if let Atom::Instance(class) = atom { self.payload(class) } else { None };
+        subject.atoms().map(|atom| payload(atom).unwrap_or(atom).into()).collect()
+    }
+
     /// Replaces each instance that leaves these special methods to its builtin base by its payload.
     pub fn payloads(&mut self, subject: &Type, methods: &[&str]) -> Type {
         (subject.atoms())

@@ -43,6 +43,10 @@ impl Solver<'_> {
                 self.set_item(operands[0], operands[1], operands[2]);
                 Atom::NONE.into()
             }
+            Routine::SetSlice => {
+                self.set_item(operands[0], &Atom::Builtin(BuiltinClass::Slice).into(), operands[4]);
+                Atom::NONE.into()
+            }
             Routine::GetSlice => self.slice(operands[0]),
             Routine::Contains => {
                 let container = self.payloads(operands[0], &["__contains__"]);

@@ -51,10 +51,7 @@ impl Solver<'_> {
                 self.container(Atom::Sequence, &copy)
             }
             ("_collections", "count_elements") => {
-                let (counts, keys) = (
-                    self.indirectly(|solver| solver.payloads(&first, &[])),
-                    self.elements(&second),
-                );
+                let (counts, keys) = (self.contents(&first), self.elements(&second));
                 self.store_item(&counts, &keys, &Type::int(Width::Small));
                 Atom::NONE.into()
             }
@@ -78,6 +75,15 @@ impl Solver<'_> {
         let found = Type::from(Atom::Builtin(BuiltinClass::ReMatch));
         Some(match native.path() {
             ("_random.Random", "choice") => self.elements(&call.positional(0)),
+            ("_random.Random", "randrange" | "randint") => {
+                Type::int(call.types().map(|bound| bound.width).max().unwrap_or_default())
+            }
+            ("_random.Random", "getrandbits") => {
+                let greatest =
+                    |bits| 1_i128.checked_shl(u32::try_from(bits).ok().filter(|&it| it < 127)?);
+                let greatest = call.positional(0).constant.and_then(greatest);
+                Type::int(greatest.map_or(Width::Big, |limit| Width::of(limit - 1)))
+            }
             ("re.Pattern", "match" | "fullmatch" | "search") => found.or(&Atom::NONE.into()),
             ("re.Pattern", "finditer") => self.container(Atom::Iterable, &found),
             ("re.Pattern", "sub" | "subn") => {

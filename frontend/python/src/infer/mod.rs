@@ -11,6 +11,7 @@ mod attributes;
 mod calls;
 mod classes;
 mod containers;
+mod growth;
 mod instances;
 mod iteration;
 mod layouts;

@@ -4,6 +4,7 @@
 use davit_midend::analysis::{Cfg, Liveness};
 use davit_midend::ir::{BlockId, Body, Inst, Value};
 use davit_python_abi::program::CodeKind;
+use davit_python_abi::routines::Routine;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
@@ -20,6 +21,8 @@ pub struct Frame {
     pub stops: Vec<Value>,
     /// The values that a generator keeps while it is stopped.
     pub resident: IndexVec<Value, bool>,
+    /// The pieces of f-strings.
+    pub is_joined: IndexVec<Value, bool>,
     live_on_entry: IndexVec<BlockId, Vec<Value>>,
     /// For each instruction, by its result: what is not needed after it.
     dying: IndexVec<Value, SmallVec<[Value; 2]>>,
@@ -35,11 +38,15 @@ impl Frame {
             size: 0,
             stops: Vec::new(),
             resident: index_vec![false; count],
+            is_joined: index_vec![false; count],
             live_on_entry: index_vec![Vec::new(); body.blocks.len()],
             dying: index_vec![SmallVec::new(); count],
         };
         for inst in body.insts() {
             frame.fixed[inst.results[0]] = Operand::fixed(program, program.operation(inst));
+            if program.operation(inst) == Some(Operation::Routine(Routine::JoinStrings)) {
+                inst.args.iter().for_each(|&piece| frame.is_joined[piece] = true);
+            }
         }
         frame.find_lifetimes(body);
         frame.assign_slots(program, body);

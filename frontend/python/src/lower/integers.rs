@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use davit_midend::ir::IntCondition::{self, *};
 use davit_midend::ir::{BinaryOp, BlockId, OverflowOp, UnaryOp, Value};
+use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::operators::{Binary, Comparison, Unary};
 use davit_python_abi::routines::Routine;
 
@@ -12,7 +13,7 @@ use super::operations::Site;
 use super::walker::Walker;
 use super::wrapping::{is_mask, power_of_two_mask};
 use crate::hir::Operation;
-use crate::infer::{Atom, Rep, Type, Width, numbers};
+use crate::infer::{Atom, Rep, Test, Type, Width, numbers};
 
 impl Operand {
     pub fn constant(&self) -> Option<i128> {
@@ -89,6 +90,14 @@ impl Walker<'_, '_> {
             }
         }
 
+        let is_any_int = |ty: &&Type| ty.only() == Some(Atom::INT);
+        let is_large = site.types.iter().chain([&site.result]).any(|ty| ty.width == Width::Big);
+        if let Some((op, routine)) = exact_forms(operator)
+            && is_large
+            && site.types.iter().all(is_any_int)
+        {
+            return self.unbounded_arithmetic(site, op, routine);
+        }
         let is_big = |ty: &&Type| ty.width == Width::Big || ty.is_sometimes_bool();
         self.attempt.rejoins |= is_big(&site.result) || site.types.iter().any(is_big);
         let miss = self.miss();
@@ -114,6 +123,22 @@ impl Walker<'_, '_> {
             }
         };
         self.give(result);
+    }
+
+    /// Integers that outgrow a word are expected here, so they stay in the version.
+    fn unbounded_arithmetic(&mut self, site: &Site, op: OverflowOp, routine: Routine) {
+        let (large, other) = (self.block(), self.miss());
+        let [left, right] =
+            [0, 1].map(|index| self.signed(&site.operands[index], site.types[index], large));
+        let result = self.exactly(op, left, right, large);
+        self.give(Operand::Signed(result));
+        self.switch_to(large);
+        site.operands
+            .iter()
+            .for_each(|it| self.require_any(it, &[Test::Builtin(BuiltinClass::Int)], other));
+        let words = self.all_boxed(&site.operands);
+        let result = self.routine(routine, &words);
+        self.give(Operand::Word(result));
     }
 
     fn signed_operation(
@@ -378,6 +403,15 @@ impl Walker<'_, '_> {
             Unary::Invert => self.unary(UnaryOp::Not, number),
         };
         self.give(Operand::Signed(result));
+    }
+}
+
+fn exact_forms(operator: Binary) -> Option<(OverflowOp, Routine)> {
+    match operator {
+        Binary::Add => Some((OverflowOp::Add, Routine::IntAdd)),
+        Binary::Subtract => Some((OverflowOp::Sub, Routine::IntSubtract)),
+        Binary::Multiply => Some((OverflowOp::Mul, Routine::IntMultiply)),
+        _ => None,
     }
 }
 

@@ -42,7 +42,18 @@ impl Walker<'_, '_> {
         match (native.owner, test) {
             (Owner::Class(class), Test::Native(_)) => {
                 let miss = self.miss();
-                self.require_any(&site.operands[1], &[Test::Builtin(class)], miss);
+                let derived = |atom| match atom {
+                    Atom::Instance(it) if self.out.layout(it)?.base == class => {
+                        Some(Test::Instance(it))
+                    }
+                    _ => None,
+                };
+                let mut tests: Vec<_> = site.types[1].atoms().filter_map(derived).collect();
+                tests.push(Test::Builtin(class));
+                self.require_any(&site.operands[1], &tests, miss);
+                if tests.len() > 1 {
+                    return self.call_directly(site, native);
+                }
             }
             (_, Test::Instance(_)) => {
                 let instance = self.boxed(&site.operands[1]);
@@ -152,6 +163,12 @@ impl Walker<'_, '_> {
             (("dict", "keys"), [dict], _) => Operand::Word(self.new_view(dict, Part::Key)),
             (("dict", "values"), [dict], _) => Operand::Word(self.new_view(dict, Part::Value)),
             (("dict", "items"), [dict], _) => Operand::Word(self.new_view(dict, Part::Item)),
+            (("set", "add"), [_, _], _) => {
+                let words = self.all_boxed(arguments);
+                let outcome = self.routine(Routine::SetAdd, &words);
+                self.check(outcome);
+                Operand::NONE
+            }
             (("list", "pop"), [list], _) => self.pop(list),
             (("int", name @ ("bit_length" | "bit_count")), [number], Some(rep))
                 if rep != Rep::Word =>
@@ -180,6 +197,11 @@ impl Walker<'_, '_> {
             (BuiltinClass::Type, _) => {
                 self.give_known_classes(argument, ty);
                 return self.instantiate(site, class);
+            }
+            (BuiltinClass::Int, Rep::Word) => {
+                let word = self.boxed(argument);
+                let outcome = self.routine(Routine::ToInt, &[word]);
+                return self.give_outcome(outcome);
             }
             (BuiltinClass::Float, _) if is_number(ty) => {
                 let miss = self.miss();

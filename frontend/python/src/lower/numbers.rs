@@ -23,6 +23,10 @@ impl<'p> Walker<'_, 'p> {
         if operator == MatrixMultiply {
             return self.cases(site);
         }
+        if operator == Add && site.types.iter().all(|ty| ty.only() == Some(Atom::STR)) {
+            self.concatenate(site);
+            return true;
+        }
         let has_floats =
             matches!(operator, Add | Subtract | Multiply | Divide | FloorDivide | Modulo | Power);
         self.numeric_paths(

@@ -3,6 +3,7 @@
 
 use davit_midend::ir::{BlockId, Inst, IntCondition, Type as MachineType, Value};
 use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::operators::Conversion;
 use davit_python_abi::routines::Routine;
 use davit_python_abi::value;
 
@@ -133,6 +134,7 @@ impl<'p> Walker<'_, 'p> {
             Binary(operator) | InPlace(operator) => return self.arithmetic(site, operator),
             Compare(operator) => return self.comparison(site, operator),
             Unary(operator) => return self.unary_operator(site, operator),
+            FormatValue(Conversion::None) => return self.plain_field(site),
             LoopNext => return self.loop_next(site) || self.cases(site),
             LoadMethod(_) | LoadSuperMethod(_) => return self.load_method(site),
             CallMethod(_) => return self.call_method(site),

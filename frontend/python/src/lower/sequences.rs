@@ -98,7 +98,10 @@ impl Walker<'_, '_> {
                 self.give(Operand::Word(row));
             }
             (Routine::SetItem, List)
-                if has_index() && self.has_rows && is_flat(&site.plan.items) =>
+                if has_index()
+                    && self.has_rows
+                    && is_flat(&site.plan.items)
+                    && is_flat(site.types[2]) =>
             {
                 self.overwrite_number(site)
             }
@@ -319,7 +322,7 @@ impl Emitter<'_, '_> {
             Str => layout::STR_LENGTH,
             Bytes => layout::BYTES_LENGTH,
             ByteArray => layout::BYTE_ARRAY_LENGTH,
-            Dict | Set | FrozenSet => layout::TABLE_LENGTH,
+            Dict | Set | FrozenSet | Deque => layout::TABLE_LENGTH,
             _ => return None,
         };
         let object = self.boxed(operand);

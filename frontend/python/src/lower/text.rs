@@ -49,6 +49,36 @@ impl<'p> Walker<'_, 'p> {
         true
     }
 
+    pub fn concatenate(&mut self, site: &Site) {
+        let other = self.generic_path();
+        site.operands.iter().for_each(|text| self.require_any(text, &[Test::Builtin(Str)], other));
+        let words = self.all_boxed(&site.operands);
+        let outcome = self.routine(Routine::Concatenate, &words);
+        self.give_outcome(outcome);
+    }
+
+    /// A field of an f-string that has no conversion and no specification. What joins the pieces
+    /// takes a small integer as it is.
+    pub fn plain_field(&mut self, site: &Site) -> bool {
+        let (value, ty) = (&site.operands[0], site.types[0]);
+        let takes_integer = ty.has(Atom::INT) && self.frame.is_joined[self.attempt.result];
+        if !matches!(site.operands[1], Operand::Immediate(0))
+            || !takes_integer && !ty.has(Atom::STR)
+        {
+            return false;
+        }
+        let (word, other, plain) = (self.boxed(value), self.generic_path(), self.block());
+        if takes_integer {
+            let is_small = self.is_small_int(word);
+            self.exit_if(is_small, plain);
+        }
+        self.require_any(value, &[Test::Builtin(Str)], other);
+        self.jump(plain, &[]);
+        self.switch_to(plain);
+        self.give(Operand::Word(word));
+        true
+    }
+
     /// A method such as `isdigit`, for one ASCII character. Goes to `other` for any other string.
     pub fn classify(&mut self, text: &Operand, method: &str, other: BlockId) -> Option<Value> {
         let passes = match method {

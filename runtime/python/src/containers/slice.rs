@@ -288,6 +288,13 @@ routines! {
         Slice::new(start, stop, step).into()
     }
 
+    fn set_slice(container: Value, start: Value, stop: Value, step: Value, items: Value) -> Outcome<()> {
+        match (container.exact::<List>(), Bounds::plain(start, stop, step)) {
+            (Some(list), Some(bounds)) => list.assign_slice(bounds, items),
+            _ => protocol::set_item(container, new_slice(start, stop, step), items),
+        }
+    }
+
     fn get_slice(container: Value, start: Value, stop: Value, step: Value) -> Outcome {
         match (container.exact::<List>(), Bounds::plain(start, stop, step)) {
             (Some(list), Some(bounds)) => list.slice(bounds.span(list.len())).map(Value::from),

@@ -8,6 +8,7 @@ use crate::containers::slice::Index;
 use crate::containers::{header, items, repr};
 use crate::prelude::*;
 
+/// Starts as a [`Table`](davit_python_abi::objects::Table).
 #[repr(C)]
 pub struct DequeObject {
     header: Header,
