@@ -3,8 +3,10 @@
 
 mod dataflow;
 mod dataflow_sources;
+mod diderot;
 mod image;
 mod machine_code;
+mod nrrd;
 mod options;
 mod outputs;
 mod python;
