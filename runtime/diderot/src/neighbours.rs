@@ -1,140 +1,264 @@
 //! Sphere queries, answered from a copy of the strands as they were at the start of the step.
 //!
 //! Space is cut into cells, whose size follows how closely the strands lie. Each row of cells along
-//! the first axis is hashed to a place in one table, where its cells follow one another. So neither
-//! empty space nor a stray strand costs anything, and a query reads one run for each row it meets.
+//! the first axis has a place in one table, where its cells follow one another, so a query reads one
+//! run for each row that it meets. The table wraps around and rows may share places, so neither
+//! empty space nor a stray strand costs anything.
 
 use std::ops::Range;
+use std::{array, mem};
 
 use davit_diderot_abi::{Held, Scalar, Sequence};
+use wide::{f32x8, f64x8, i32x8};
 
 use crate::sequences::Buffer;
+use crate::team::Team;
 use crate::values::{self, Real};
 use crate::worker::Worker;
 use crate::{Program, Strand, items};
 
-/// A cell is about as wide as the distance to this nearest neighbour, times `ROW_WIDTH`.
+/// A row is as wide as the distance to this nearest neighbour, times `ROW_WIDTH`.
 const NEIGHBOUR: usize = 8;
 const ROW_WIDTH: f64 = 1.5;
 /// Short cells along a row make its runs tighter, and no more numerous.
-const CELLS_PER_WIDTH: f64 = 2.0;
+const CELLS_PER_WIDTH: f64 = 3.0;
 /// The spacing is measured around this many strands, once in so many steps.
-const SURVEYED: usize = 7;
-const SURVEY_PERIOD: usize = 16;
+const SURVEYED: usize = 5;
+const SURVEY_PERIOD: usize = 32;
 /// A row is known by the low bits of its two coordinates.
 const ROW_BITS: u32 = 16;
+/// With more cells than this for each bucket, rows are scattered over the table.
+const MAX_LAYERS: f64 = 4.0;
+/// Fewer strands are not worth a thread.
+const LEAST_SHARE: usize = 2048;
+/// How many points are tested at once, and how many such blocks' results fill a word.
+const BLOCK: usize = 8;
+const BATCH: usize = 64 / BLOCK;
 
 pub trait Neighbours {
-    fn rebuild(&mut self, strands: &[Strand]);
+    /// Says whether the cells have changed, and with them the order of the strands.
+    fn rebuild(&mut self, strands: &[Strand], team: &Team) -> bool;
+
+    /// The strands, with near ones together.
+    fn order(&self) -> Vec<Strand>;
 
     /// Gives the copies of the strands, other than `asker`, that lie within the sphere.
     ///
     /// # Safety
     /// `centre` has the format of a position.
-    unsafe fn search(
-        &self,
-        asker: *const u8,
-        centre: *const u8,
-        radius: f64,
-        found: &mut Vec<Strand>,
-    );
+    unsafe fn search(&self, asker: Strand, centre: *const u8, radius: f64, found: &mut Vec<Strand>);
 }
 
 pub fn for_program(program: &'static Program) -> Option<Box<dyn Neighbours>> {
+    let format = &program.position.format;
     (program.shared_size > 0).then(|| -> Box<dyn Neighbours> {
-        match program.position.format.scalar {
-            Scalar::Float => Box::new(Grid::<f32>::new(program)),
-            _ => Box::new(Grid::<f64>::new(program)),
+        match (format.scalar, format.components()) {
+            (Scalar::Float, 3) => Box::new(Grid::<f32, 3>::new(program)),
+            (Scalar::Float, _) => Box::new(Grid::<f32, 2>::new(program)),
+            (_, 3) => Box::new(Grid::<f64, 3>::new(program)),
+            _ => Box::new(Grid::<f64, 2>::new(program)),
         }
     })
 }
 
-#[derive(Clone, Copy, Default)]
-struct Point<R> {
-    /// Zero on axes that the space lacks.
-    position: [R; 3],
-    row: u32,
-}
-
-struct Grid<R> {
+/// A line is a plane whose second coordinate is zero.
+struct Grid<R, const AXES: usize> {
     program: &'static Program,
-    dimension: usize,
-    /// Cells to a unit of length, on each axis.
-    scales: [f64; 3],
+    /// Cells to a unit of length, and buckets to a cell, on each axis.
+    scales: [f64; AXES],
+    strides: [usize; AXES],
     /// The population at the last survey, and the steps since.
     surveyed: (usize, usize),
-    /// Where each bucket starts in `points`, and where the last ends. They number a power of two.
+    /// Where each bucket's points start, and where the last one's end. They number a power of two.
     starts: Vec<u32>,
-    points: Vec<Point<R>>,
+    /// Of each point, and then of a spare block.
+    coordinates: [Vec<R>; AXES],
+    rows: Vec<u32>,
     /// The shared part of each point's state. Its first word is the address of the original.
     copies: Vec<u128>,
     /// The sequences in the copies.
     buffers: Vec<Buffer>,
-    /// Each strand's point and bucket, kept only for its memory.
-    unsorted: Vec<(Point<R>, u32)>,
+    /// The bucket of each strand, and the strand of each point.
+    homes: Vec<u32>,
+    sorted: Vec<u32>,
 }
 
-impl<R: Real> Grid<R> {
+// SAFETY: the program is static data, which nothing changes.
+unsafe impl<R: Sync, const AXES: usize> Sync for Grid<R, AXES> {}
+
+/// Some points to test: those from `start` to `end`, but a block at most, that are of `row`.
+#[derive(Clone, Copy, Default)]
+struct Block {
+    start: u32,
+    end: u32,
+    row: Option<u32>,
+}
+
+impl<R: Coordinate, const AXES: usize> Grid<R, AXES> {
     fn new(program: &'static Program) -> Self {
         Grid {
             program,
-            dimension: program.position.format.components(),
-            scales: [0.0; 3],
+            scales: [0.0; AXES],
+            strides: [1; AXES],
             surveyed: (0, 0),
             starts: Vec::new(),
-            points: Vec::new(),
+            coordinates: [const { Vec::new() }; AXES],
+            rows: Vec::new(),
             copies: Vec::new(),
             buffers: Vec::new(),
-            unsorted: Vec::new(),
+            homes: Vec::new(),
+            sorted: Vec::new(),
         }
     }
 
-    unsafe fn read(&self, position: *const u8) -> [R; 3] {
-        let read = |axis| unsafe { position.cast::<R>().add(axis).read() };
-        [0, 1, 2].map(|axis| if axis < self.dimension { read(axis) } else { R::default() })
+    unsafe fn read(&self, position: *const u8) -> [R; AXES] {
+        let has = |axis| axis == 0 || self.program.position.format.rank > 0;
+        array::from_fn(|axis| {
+            if has(axis) { unsafe { position.cast::<R>().add(axis).read() } } else { R::default() }
+        })
     }
 
-    fn position(&self, strand: Strand) -> [R; 3] {
+    fn position(&self, strand: Strand) -> [R; AXES] {
         // SAFETY: the strand was laid out for this program.
         unsafe { self.read(strand.0.add(self.program.position.offset)) }
     }
 
-    /// It never falls as the coordinate rises, which is all that searches rely on.
-    fn cell(&self, axis: usize, coordinate: f64) -> i64 {
-        const HALF: f64 = (1u64 << 40) as f64;
-        (coordinate * self.scales[axis] + HALF).clamp(0.0, 2.0 * HALF) as i64
+    /// The cell of a point moved by `shift` on every axis. It never falls as a coordinate rises,
+    /// which is all that searches rely on.
+    fn cell(&self, point: [R; AXES], shift: f64) -> [usize; AXES] {
+        const HALF: f64 = (1u64 << 30) as f64;
+        // Adding this leaves the nearest whole number in the low bits.
+        const ROUNDER: f64 = (1u64 << 52) as f64;
+        array::from_fn(|axis| {
+            let scaled = (point[axis].into() + shift) * self.scales[axis];
+            let raised = if scaled > -HALF { scaled } else { -HALF };
+            ((if raised < HALF { raised } else { HALF }) + (HALF + ROUNDER)).to_bits() as u32
+                as usize
+        })
     }
 
     fn buckets(&self) -> usize {
         self.starts.len() - 1
     }
 
-    fn bucket(&self, row: u32, cell: i64) -> usize {
-        let start =
-            u64::from(row).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - self.buckets().ilog2());
-        (start as usize + cell as usize) & (self.buckets() - 1)
+    /// The bucket and the row of a cell.
+    fn place(&self, cell: [usize; AXES]) -> (usize, u32) {
+        let bucket = (1..AXES).fold(cell[0], |sum, axis| {
+            sum.wrapping_add(cell[axis].wrapping_mul(self.strides[axis]))
+        });
+        let row = (1..AXES).fold(0, |row, axis| row << ROW_BITS | u32::from(cell[axis] as u16));
+        (bucket & (self.buckets() - 1), row)
     }
 
-    /// Sizes the cells by the median spacing around a few strands.
+    fn copy(&self, point: usize) -> *mut u8 {
+        self.copies.as_ptr().cast::<u8>().cast_mut().wrapping_add(point * self.program.shared_size)
+    }
+
+    fn original(&self, point: usize) -> Strand {
+        // SAFETY: only points that exist are asked for.
+        unsafe { self.copy(point).cast::<Strand>().read() }
+    }
+
+    /// Sizes the cells by the median spacing around a few strands, and lays the rows out.
     fn survey(&mut self, strands: &[Strand]) {
-        let spacing = |sample: usize| {
-            let centre = self.position(strands[(2 * sample + 1) * strands.len() / (2 * SURVEYED)]);
-            let mut nearest = [f64::INFINITY; NEIGHBOUR];
-            for &strand in strands {
-                let square: f64 = square_distance(self.position(strand), centre).into();
+        let centres: [_; SURVEYED] = array::from_fn(|it| {
+            self.position(strands[(2 * it + 1) * strands.len() / (2 * SURVEYED)])
+        });
+        let (mut nearest, mut bounds) =
+            ([[f64::INFINITY; NEIGHBOUR]; SURVEYED], [(f64::MAX, f64::MIN); AXES]);
+        for position in strands.iter().map(|&strand| self.position(strand)) {
+            for (nearest, centre) in nearest.iter_mut().zip(centres) {
+                let square: f64 = square_distance(position, centre).into();
                 if square < nearest[NEIGHBOUR - 1] && square > 0.0 {
                     nearest[NEIGHBOUR - 1] = square;
                     nearest.sort_unstable_by(f64::total_cmp);
                 }
             }
-            nearest[NEIGHBOUR - 1].sqrt()
-        };
-        let mut spacings: [f64; SURVEYED] = std::array::from_fn(spacing);
+            bounds = array::from_fn(|axis| {
+                (
+                    bounds[axis].0.min(position[axis].into()),
+                    bounds[axis].1.max(position[axis].into()),
+                )
+            });
+        }
+        let mut spacings = nearest.map(|nearest| nearest[NEIGHBOUR - 1].sqrt());
         spacings.sort_unstable_by(f64::total_cmp);
-        let scale = 1.0 / (ROW_WIDTH * spacings[SURVEYED / 2]);
-        self.scales = [scale * CELLS_PER_WIDTH, scale, scale];
-        self.scales[self.dimension..].fill(0.0);
+        self.scales = [1.0 / (ROW_WIDTH * spacings[SURVEYED / 2]); AXES];
+        self.scales[0] *= CELLS_PER_WIDTH;
+        self.starts = vec![0; (3 * strands.len() / 2).next_power_of_two() + 1];
         self.surveyed = (strands.len(), 0);
+
+        let extents: [f64; AXES] =
+            array::from_fn(|axis| (bounds[axis].1 - bounds[axis].0) * self.scales[axis] + 2.0);
+        let is_compact = extents.iter().product::<f64>() <= MAX_LAYERS * self.buckets() as f64;
+        for axis in 1..AXES {
+            // These fractions of the table, the powers of the plastic number, keep rows evenly apart.
+            let scattered = ([0.754_877_666_246_7, 0.569_840_290_998_1][axis - 1]
+                * self.buckets() as f64) as usize
+                | 1;
+            self.strides[axis] = if is_compact {
+                self.strides[axis - 1] * extents[axis - 1] as usize
+            } else {
+                scattered
+            };
+        }
+    }
+
+    /// A counting sort of the strands by bucket. Only its counting is left to one thread.
+    fn sort(&mut self, strands: &[Strand], team: &Team) {
+        let (mut homes, share) = (mem::take(&mut self.homes), share(strands, team));
+        homes.resize(strands.len(), 0);
+        team.each(homes.chunks_mut(share).zip(strands.chunks(share)), |(homes, strands)| {
+            for (home, &strand) in homes.iter_mut().zip(strands) {
+                *home = self.place(self.cell(self.position(strand), 0.0)).0 as u32;
+            }
+        });
+        self.starts.fill(0);
+        homes.iter().for_each(|&home| self.starts[home as usize] += 1);
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        self.sorted.resize(strands.len(), 0);
+        for (index, &home) in homes.iter().enumerate().rev() {
+            let start = &mut self.starts[home as usize];
+            *start -= 1;
+            self.sorted[*start as usize] = index as u32;
+        }
+        self.homes = homes;
+    }
+
+    /// Fills in each point from its strand.
+    fn gather(&mut self, strands: &[Strand], team: &Team) {
+        let (count, share, size) = (strands.len(), share(strands, team), self.program.shared_size);
+        let words = size / size_of::<u128>();
+        let mut coordinates = self.coordinates.each_mut().map(mem::take);
+        let (mut rows, mut copies) = (mem::take(&mut self.rows), mem::take(&mut self.copies));
+        coordinates.iter_mut().for_each(|it| it.resize(count + BLOCK, R::default()));
+        rows.resize(count + BLOCK, 0);
+        copies.resize(count * words, 0);
+        let mut axes = coordinates.each_mut().map(|it| it.chunks_mut(share));
+        let jobs = self
+            .sorted
+            .chunks(share)
+            .zip(rows.chunks_mut(share))
+            .zip(copies.chunks_mut(share * words));
+        let jobs = jobs.map(|job| (job, axes.each_mut().map(|it| it.next().unwrap_or_default())));
+        team.each(jobs, |(((sorted, rows), copies), mut coordinates)| {
+            for (point, (&index, copy)) in sorted.iter().zip(copies.chunks_mut(words)).enumerate() {
+                let (strand, position) =
+                    (strands[index as usize], self.position(strands[index as usize]));
+                coordinates.iter_mut().zip(position).for_each(|(axis, it)| axis[point] = it);
+                rows[point] = self.place(self.cell(position, 0.0)).1;
+                // SAFETY: the copy is as long as the shared part of a state.
+                unsafe {
+                    values::copy_vectors(strand.0, copy.as_mut_ptr().cast(), size);
+                    copy.as_mut_ptr().cast::<Strand>().write(strand);
+                }
+            }
+        });
+        (self.coordinates, self.rows, self.copies) = (coordinates, rows, copies);
     }
 
     /// Calls `visit` with the points of the cells that a box meets, and the row that they should
@@ -142,78 +266,103 @@ impl<R: Real> Grid<R> {
     #[inline(always)]
     fn runs(
         &self,
-        low: [i64; 3],
-        high: [i64; 3],
-        mut visit: impl FnMut(Range<usize>, Option<u32>),
+        low: [usize; AXES],
+        high: [usize; AXES],
+        mut visit: impl FnMut(Range<u32>, Option<u32>),
     ) {
-        let [length, width, depth] = [0, 1, 2].map(|axis| (high[axis] - low[axis] + 1) as usize);
-        if length >= self.buckets()
-            || width.max(depth) >> ROW_BITS > 0
-            || width * depth > self.points.len()
+        let extents: [usize; AXES] = array::from_fn(|axis| high[axis] + 1 - low[axis]);
+        let (length, buckets, count) = (extents[0], self.buckets(), self.sorted.len());
+        if length >= buckets
+            || extents[1..].iter().any(|it| it >> ROW_BITS > 0)
+            || extents[1..].iter().product::<usize>() > count
         {
-            return visit(0..self.points.len(), None);
+            return visit(0..count as u32, None);
         }
-        let start = |bucket: usize| self.starts[bucket] as usize;
-        for z in low[2]..high[2] + 1 {
-            for row in (low[1]..high[1] + 1).map(|y| row(y, z)) {
-                let first = self.bucket(row, low[0]);
-                visit(start(first)..start((first + length).min(self.buckets())), Some(row));
-                if first + length > self.buckets() {
-                    visit(0..start(first + length - self.buckets()), Some(row));
+        for z in 0..extents.get(2).copied().unwrap_or(1) {
+            for y in 0..extents[1] {
+                let (first, row) = self.place(array::from_fn(|axis| low[axis] + [0, y, z][axis]));
+                visit(self.starts[first]..self.starts[(first + length).min(buckets)], Some(row));
+                if first + length > buckets {
+                    visit(0..self.starts[first + length - buckets], Some(row));
                 }
             }
         }
+    }
+
+    /// A bit for each point of the block that is within the sphere.
+    #[inline(always)]
+    fn hits(&self, Block { start, end, row }: Block, centre: [R; AXES], limit: R) -> u64 {
+        // SAFETY: a block starts at a point, and a spare block follows the last.
+        let load = |axis: usize| unsafe {
+            self.coordinates[axis].as_ptr().add(start as usize).cast::<[R; BLOCK]>().read()
+        };
+        let rows = unsafe { self.rows.as_ptr().add(start as usize).cast::<[i32; BLOCK]>().read() };
+        let of_row = row.map_or(!0, |row| {
+            i32x8::from_array(rows).simd_eq(i32x8::splat(row as i32)).to_bitmask()
+        });
+        (R::within(load, centre, limit) & of_row & !(!0 << (end - start).min(BLOCK as u32))).into()
     }
 }
 
-impl<R: Real> Neighbours for Grid<R> {
-    fn rebuild(&mut self, strands: &[Strand]) {
-        let (count, size) = (strands.len(), self.program.shared_size);
-        self.surveyed.1 += 1;
-        if self.surveyed.1 >= SURVEY_PERIOD || count.abs_diff(self.surveyed.0) > count / 4 {
-            self.survey(strands);
-        }
-        self.starts.clear();
-        self.starts.resize((2 * count).next_power_of_two() + 1, 0);
-        self.unsorted.clear();
-        for &strand in strands {
-            let position = self.position(strand);
-            let [x, y, z] = [0, 1, 2].map(|axis| self.cell(axis, position[axis].into()));
-            let (point, bucket) = (Point { position, row: row(y, z) }, self.bucket(row(y, z), x));
-            self.unsorted.push((point, bucket as u32));
-            self.starts[bucket] += 1;
-        }
-        let mut end = 0;
-        for start in &mut self.starts {
-            end += *start;
-            *start = end;
-        }
+trait Coordinate: Real {
+    /// A bit for each point of a block whose square distance from `centre` is under `limit`.
+    fn within<const AXES: usize>(
+        load: impl Fn(usize) -> [Self; BLOCK],
+        centre: [Self; AXES],
+        limit: Self,
+    ) -> u32;
+}
 
-        self.points.resize(count, Point::default());
-        if self.copies.len() * size_of::<u128>() < count * size {
-            self.copies = values::zeroed(2 * count * size);
-        }
-        self.buffers.clear();
-        let sequences = items(&self.program.state_sequences);
-        for (&(point, bucket), strand) in self.unsorted.iter().zip(strands).rev() {
-            self.starts[bucket as usize] -= 1;
-            let place = self.starts[bucket as usize] as usize;
-            self.points[place] = point;
-            // SAFETY: there is room for `count` copies, of the layout that the program gave.
-            unsafe {
-                let copy = self.copies.as_mut_ptr().cast::<u8>().add(place * size);
-                copy.copy_from_nonoverlapping(strand.0, size);
-                copy.cast::<Strand>().write(*strand);
-                for &offset in sequences.iter().filter(|&&offset| offset < size) {
-                    self.buffers.extend(Buffer::share((*copy.add(offset).cast::<Held>()).counted));
+macro_rules! coordinates {
+    ($($real:ident $vector:ident,)*) => {$(
+        impl Coordinate for $real {
+            #[inline(always)]
+            fn within<const AXES: usize>(load: impl Fn(usize) -> [$real; BLOCK], centre: [$real; AXES], limit: $real) -> u32 {
+                let step = |axis: usize| $vector::from_array(load(axis)) - $vector::splat(centre[axis]);
+                let mut square = step(0) * step(0);
+                for axis in 1..AXES {
+                    square += step(axis) * step(axis);
                 }
+                square.simd_lt($vector::splat(limit)).to_bitmask()
             }
         }
+    )*};
+}
+
+coordinates! { f32 f32x8, f64 f64x8, }
+
+impl<R: Coordinate, const AXES: usize> Neighbours for Grid<R, AXES> {
+    fn rebuild(&mut self, strands: &[Strand], team: &Team) -> bool {
+        let (count, size) = (strands.len(), self.program.shared_size);
+        self.surveyed.1 += 1;
+        let is_stale =
+            self.surveyed.1 >= SURVEY_PERIOD || count.abs_diff(self.surveyed.0) > count / 4;
+        if is_stale {
+            self.survey(strands);
+        }
+        self.sort(strands, team);
+        self.gather(strands, team);
+        self.buffers.clear();
+        for &offset in items(&self.program.state_sequences).iter().filter(|&&offset| offset < size)
+        {
+            // SAFETY: each state has a sequence there, which it is a user of.
+            let share = |strand: &Strand| unsafe {
+                Buffer::share((*strand.0.add(offset).cast::<Held>()).counted)
+            };
+            self.buffers.extend(strands.iter().filter_map(share));
+        }
+        is_stale
     }
 
+    fn order(&self) -> Vec<Strand> {
+        (0..self.sorted.len()).map(|point| self.original(point)).collect()
+    }
+
+    /// Neither a hit nor the length of a run can be predicted. So runs are cut into blocks first,
+    /// and the hits of a whole batch of blocks are found before any is looked at.
     unsafe fn search(
         &self,
-        asker: *const u8,
+        asker: Strand,
         centre: *const u8,
         radius: f64,
         found: &mut Vec<Strand>,
@@ -223,43 +372,61 @@ impl<R: Real> Neighbours for Grid<R> {
         if radius.is_nan() || radius <= 0.0 || !centre.iter().all(|&it| it.into().is_finite()) {
             return;
         }
+        let limit = R::round_from(radius) * R::round_from(radius);
+        let mut test = |blocks: &[Block]| {
+            for batch in blocks.chunks(BATCH) {
+                let mut hits = batch
+                    .iter()
+                    .rev()
+                    .fold(0, |hits, &block| hits << BLOCK | self.hits(block, centre, limit));
+                found.reserve(BLOCK * BATCH);
+                let (list, mut count) = (found.as_mut_ptr(), found.len());
+                while hits != 0 {
+                    let bit = hits.trailing_zeros() as usize;
+                    let point = batch[bit / BLOCK].start as usize + bit % BLOCK;
+                    // SAFETY: there is room for the whole batch.
+                    unsafe { list.add(count).write(Strand(self.copy(point))) };
+                    count += usize::from(self.original(point) != asker);
+                    hits &= hits - 1;
+                }
+                // SAFETY: so many were written.
+                unsafe { found.set_len(count) };
+            }
+        };
         // The box allows for the rounding of distances.
         let reach = (radius * 1.000_001).min(f64::MAX);
-        let [low, high] = [-reach, reach]
-            .map(|reach| [0, 1, 2].map(|axis| self.cell(axis, centre[axis].into() + reach)));
-        let limit = R::round_from(radius) * R::round_from(radius);
-        let (copies, size) =
-            (self.copies.as_ptr().cast::<u8>().cast_mut(), self.program.shared_size);
-        // Hits are too hard to predict, so every point is written, and only a hit is counted.
-        self.runs(low, high, |run, row| {
-            found.reserve(run.len());
-            let (list, mut count) = (found.as_mut_ptr(), found.len());
-            for (point, place) in self.points[run.clone()].iter().zip(run) {
-                // SAFETY: there is room for the whole run.
-                unsafe { list.add(count).write(Strand(copies.add(place * size))) };
-                let is_of_row = row.is_none_or(|row| row == point.row);
-                count += usize::from(is_of_row & (square_distance(point.position, centre) < limit));
-            }
-            // SAFETY: so many were written.
-            unsafe { found.set_len(count) };
-        });
-        let mut count = 0;
-        for index in 0..found.len() {
-            found[count] = found[index];
-            // SAFETY: a copy starts with the address of its original.
-            count += usize::from(unsafe { found[index].0.cast::<*const u8>().read() } != asker);
-        }
-        found.truncate(count);
+        let (mut blocks, mut count) = ([Block::default(); 2 * BATCH + 2], 0);
+        self.runs(
+            self.cell(centre, -reach),
+            self.cell(centre, reach),
+            |Range { mut start, end }, row| {
+                loop {
+                    for _ in 0..2 {
+                        blocks[count] = Block { start, end, row };
+                        count += usize::from(start < end);
+                        start += BLOCK as u32;
+                    }
+                    if count >= 2 * BATCH {
+                        test(&blocks[..mem::take(&mut count)]);
+                    }
+                    if start >= end {
+                        break;
+                    }
+                }
+            },
+        );
+        test(&blocks[..count]);
     }
 }
 
-fn row(y: i64, z: i64) -> u32 {
-    u32::from(y as u16) | (z as u32) << ROW_BITS
+/// How many strands each thread takes in a rebuild.
+fn share(strands: &[Strand], team: &Team) -> usize {
+    strands.len().div_ceil(team.threads()).max(LEAST_SHARE)
 }
 
-fn square_distance<R: Real>(one: [R; 3], other: [R; 3]) -> R {
-    let [x, y, z] = [0, 1, 2].map(|axis| one[axis] - other[axis]);
-    x * x + y * y + z * z
+fn square_distance<R: Real, const AXES: usize>(one: [R; AXES], other: [R; AXES]) -> R {
+    let square = |axis: usize| (one[axis] - other[axis]) * (one[axis] - other[axis]);
+    (1..AXES).fold(square(0), |sum, axis| sum + square(axis))
 }
 
 /// The list lasts until another strand asks.
@@ -271,7 +438,7 @@ pub unsafe extern "C" fn davit_diderot_sphere(
     radius: f64,
 ) -> Sequence {
     let worker = unsafe { &mut *worker };
-    if std::mem::replace(&mut worker.asker, asker) != asker {
+    if mem::replace(&mut worker.asker, asker) != asker {
         worker.lists_in_use = 0;
     }
     if worker.lists_in_use == worker.lists.len() {
@@ -280,6 +447,6 @@ pub unsafe extern "C" fn davit_diderot_sphere(
     let found = &mut worker.lists[worker.lists_in_use];
     worker.lists_in_use += 1;
     let neighbours = worker.neighbours.expect("a program with queries has an index");
-    unsafe { (*neighbours).search(asker, centre, radius, found) };
+    unsafe { (*neighbours).search(Strand(asker.cast_mut()), centre, radius, found) };
     Sequence { elements: found.as_mut_ptr().cast(), length: found.len() }
 }

@@ -2,8 +2,10 @@
 //! had run in order.
 
 use std::mem;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
+use davit_diderot_abi::traits;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Result;
@@ -38,46 +40,86 @@ impl Team {
         (strands / (self.threads * JOBS_PER_THREAD)).clamp(1, MAX_JOB_STRANDS)
     }
 
-    pub fn run<Job, Done: Send>(
+    /// Runs jobs of compiled code.
+    pub fn run<Job: Send, Done: Send>(
         &self,
         console: &Console,
-        jobs: impl ExactSizeIterator<Item = Job> + Send,
+        jobs: impl Iterator<Item = Job>,
         new_worker: impl Fn() -> Worker + Sync,
         work: impl Fn(&mut Worker, Job) -> Result<Done> + Sync,
     ) -> Result<Vec<Done>> {
-        const HEALTHY: &str = "a panic ends the program";
-        let helpers = self.threads.min(jobs.len()).saturating_sub(1);
-        let (queue, outcomes) = (Mutex::new(Some(jobs.enumerate())), Mutex::new(Vec::new()));
-        self.together(helpers, &|| {
-            let (mut worker, mut own) = (new_worker(), Vec::new());
-            let next = || queue.lock().expect(HEALTHY).as_mut()?.next();
-            while let Some((number, job)) = next() {
+        let jobs = Vec::from_iter(jobs);
+        let mut outcomes = Vec::from_iter(jobs.iter().map(|_| None));
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let jobs = jobs.into_iter().enumerate().zip(&mut outcomes);
+        self.share(jobs, new_worker, |worker, ((number, job), outcome)| {
+            if number < first_failure.load(Relaxed) {
                 worker.job = number;
-                let outcome = work(&mut worker, job);
-                if outcome.is_err() {
-                    *queue.lock().expect(HEALTHY) = None;
+                let has_failed = outcome.insert(work(worker, job)).is_err();
+                if has_failed {
+                    first_failure.fetch_min(number, Relaxed);
                 }
-                console.finish(number, mem::take(&mut worker.text), outcome.is_err());
-                own.push((number, outcome));
+                if worker.program.traits & (traits::PRINTS_AT_CREATION | traits::PRINTS_IN_METHODS)
+                    != 0
+                {
+                    console.finish(number, mem::take(&mut worker.text), has_failed);
+                }
             }
-            outcomes.lock().expect(HEALTHY).append(&mut own);
         });
-        let mut outcomes = outcomes.into_inner().expect(HEALTHY);
-        let mut ordered = Vec::from_iter(outcomes.iter().map(|_| None));
-        outcomes.drain(..).for_each(|(number, outcome)| ordered[number] = Some(outcome));
         console.flush()?;
-        ordered.into_iter().flatten().collect()
+        outcomes.into_iter().flatten().collect()
     }
 
-    /// Runs `task` here, and on so many other threads at once.
-    fn together(&self, helpers: usize, task: &(dyn Fn() + Sync)) {
+    pub fn each<Job: Send>(&self, jobs: impl Iterator<Item = Job>, work: impl Fn(Job) + Sync) {
+        self.share(jobs, || (), |(), job| work(job));
+    }
+
+    /// Each thread starts with the same stretch of the jobs every time, whose data is then still in
+    /// its cache. When that is done, it takes from the far ends of the others' stretches.
+    fn share<Job: Send, Tools>(
+        &self,
+        jobs: impl Iterator<Item = Job>,
+        new_tools: impl Fn() -> Tools + Sync,
+        work: impl Fn(&mut Tools, Job) + Sync,
+    ) {
+        let mut jobs = Vec::from_iter(jobs).into_iter();
+        let threads = self.threads.min(jobs.len());
+        let stretch = |thread| {
+            let length = jobs.len().div_ceil(threads - thread);
+            Stretch(Mutex::new(Vec::from_iter(jobs.by_ref().take(length)).into_iter()))
+        };
+        let stretches = Vec::from_iter((0..threads).map(stretch));
+        let task = |thread: usize| {
+            let mut tools = new_tools();
+            for turn in 0..threads {
+                let next = || {
+                    let mut jobs = stretches[(thread + turn) % threads]
+                        .0
+                        .lock()
+                        .expect("a panic ends the program");
+                    if turn == 0 { jobs.next() } else { jobs.next_back() }
+                };
+                std::iter::from_fn(next).for_each(|job| work(&mut tools, job));
+            }
+        };
+        self.together(threads, &task);
+    }
+
+    /// Runs `task` here with 0, and at once on other threads with their own numbers.
+    fn together(&self, threads: usize, task: &(dyn Fn(usize) + Sync)) {
         let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
-        match (helpers > 0).then(|| self.helpers.get_or_init(start)) {
+        match (threads > 1).then(|| self.helpers.get_or_init(start)) {
             Some(Some(pool)) => pool.in_place_scope(|scope| {
-                (0..helpers).for_each(|_| scope.spawn(|_| task()));
-                task();
+                for _ in 1..threads {
+                    scope.spawn(|_| task(1 + rayon_core::current_thread_index().unwrap_or(0)));
+                }
+                task(0);
             }),
-            _ => task(),
+            _ => task(0),
         }
     }
 }
+
+/// Some jobs, on a cache line of their own.
+#[repr(align(128))]
+struct Stretch<Job>(Mutex<std::vec::IntoIter<Job>>);

@@ -146,6 +146,15 @@ unsafe fn show_scalar(scalar: Scalar, place: *const u8, text: &mut Vec<u8>) {
     }
 }
 
+/// Copies a few whole vectors, for which a call to `memcpy` would be most of the cost.
+pub unsafe fn copy_vectors(from: *const u8, to: *mut u8, bytes: usize) {
+    for index in 0..bytes / size_of::<u128>() {
+        unsafe {
+            to.cast::<u128>().add(index).write(from.cast::<u128>().add(index).read_volatile())
+        };
+    }
+}
+
 /// Zeroed memory, aligned for any value.
 pub fn zeroed(bytes: usize) -> Vec<u128> {
     vec![0; bytes.div_ceil(size_of::<u128>())]

@@ -19,6 +19,8 @@ use crate::{Program, Result, Strand, items, sequences, values};
 const MAX_STRANDS: usize = i32::MAX as usize;
 /// Work that took less than this is not worth waking a thread for.
 const BRIEF: Duration = Duration::from_micros(60);
+/// Fewer strands than this stay in the cache in any order.
+const MANY: usize = 2048;
 
 pub struct World {
     pub program: &'static Program,
@@ -31,14 +33,16 @@ pub struct World {
     /// Of the creation clause's iterators, slowest first. Empty if the program makes its strands.
     pub extents: Vec<usize>,
     pub steps: u64,
-    /// The states of the strands of the creation clause. Each later one has its own allocation.
-    first_states: Vec<u128>,
-    /// In order of birth. The dead stay until they are in the way.
+    /// The states of the strands that were created or regrouped together. Each that is born later
+    /// has its own allocation.
+    block: Vec<u128>,
+    /// In order of birth, until they are regrouped. The dead stay until they are in the way.
     all: Vec<Strand>,
     active: Vec<Strand>,
     stable: usize,
     /// How many at the end of `active` have not run yet.
     fresh: usize,
+    births: u64,
     neighbours: Option<Box<dyn Neighbours>>,
     last_round: Duration,
 }
@@ -77,6 +81,17 @@ impl Strand {
         unsafe { self.0.cast::<Status>().read() }
     }
 
+    /// Its place in the order of birth, which the rest of the word with its status holds.
+    fn number(self) -> u64 {
+        // SAFETY: as above.
+        unsafe { self.0.cast::<u64>().read() >> 8 }
+    }
+
+    fn set_number(self, number: u64) {
+        // SAFETY: as above.
+        unsafe { self.0.cast::<u64>().write(number << 8 | self.status() as u64) }
+    }
+
     fn is_active(self) -> bool {
         matches!(self.status(), Status::Fresh | Status::Active)
     }
@@ -94,11 +109,12 @@ impl World {
             strings: Vec::new(),
             extents: Vec::new(),
             steps: 0,
-            first_states: Vec::new(),
+            block: Vec::new(),
             all: Vec::new(),
             active: Vec::new(),
             stable: 0,
             fresh: 0,
+            births: 0,
             neighbours: neighbours::for_program(program),
             last_round: Duration::MAX,
         };
@@ -135,7 +151,7 @@ impl World {
     }
 
     pub fn create(&mut self, count: usize) -> Result<()> {
-        let strands = new_states(self.program, &mut self.first_states, count);
+        let strands = new_states(self.program, &mut self.block, count);
         let (size, shared) = (self.team.job_size(count), Shared(self));
         let create = |worker: &mut Worker, (job, strands)| {
             worker.call(worker.program.create, strands, (job * size) as u64)
@@ -202,7 +218,13 @@ impl World {
 
     fn step(&mut self) -> Result<()> {
         if let Some(mut neighbours) = self.neighbours.take() {
-            neighbours.rebuild(self.living());
+            let is_worth_regrouping =
+                self.all.len() >= MANY && !self.has(traits::PRINTS_IN_METHODS);
+            self.living();
+            if neighbours.rebuild(&self.all, &self.team) && is_worth_regrouping {
+                self.regroup(neighbours.order());
+                neighbours.rebuild(&self.all, &self.team);
+            }
             self.neighbours = Some(neighbours);
         }
         let mut births = Vec::new();
@@ -217,6 +239,22 @@ impl World {
         }
         self.steps += 1;
         self.run_global(self.program.update)
+    }
+
+    /// Moves the states of all strands into one block in a new order, which they then run in. With
+    /// near ones together, a strand finds in the cache what the one before it has read.
+    fn regroup(&mut self, order: Vec<Strand>) {
+        let mut states = Vec::new();
+        self.all = new_states(self.program, &mut states, order.len());
+        for (old, new) in order.into_iter().zip(&self.all) {
+            // SAFETY: both have the size of a state.
+            unsafe { values::copy_vectors(old.0, new.0, self.program.state_size) };
+            self.free_state(old);
+        }
+        self.block = states;
+        let with =
+            |status| self.all.iter().copied().filter(move |strand| strand.status() == status);
+        self.active = with(Status::Active).chain(with(Status::Fresh)).collect();
     }
 
     /// Runs the active strands from `first` on. Gives the most steps taken, and the newborn.
@@ -263,6 +301,13 @@ impl World {
     }
 
     fn welcome(&mut self, strands: Vec<Strand>) {
+        if self.neighbours.is_some() {
+            strands
+                .iter()
+                .zip(self.births..)
+                .for_each(|(strand, number)| strand.set_number(number));
+        }
+        self.births += strands.len() as u64;
         self.fresh += strands.len();
         self.all.extend(&strands);
         self.active.extend(strands);
@@ -292,21 +337,29 @@ impl World {
     }
 
     fn free(&self, strand: Strand) {
+        // SAFETY: the strand was laid out for this program.
+        unsafe { sequences::discard(strand.0, items(&self.program.state_sequences)) };
+        self.free_state(strand);
+    }
+
+    fn free_state(&self, strand: Strand) {
         let (state, words) = (strand.0.cast::<u128>(), self.program.state_size / size_of::<u128>());
-        // SAFETY: no list keeps the strand, and `davit_diderot_birth` made those outside the block.
-        unsafe {
-            sequences::discard(strand.0, items(&self.program.state_sequences));
-            if !self.first_states.as_ptr_range().contains(&state.cast_const()) {
-                drop(Vec::from_raw_parts(state, words, words));
-            }
+        if !self.block.as_ptr_range().contains(&state.cast_const()) {
+            // SAFETY: `davit_diderot_birth` made it, and no list keeps it.
+            drop(unsafe { Vec::from_raw_parts(state, words, words) });
         }
     }
 
     /// The present outputs: of every strand, or of a grid's and of a collection's stable ones.
     pub fn outputs(&mut self, of_all: bool) -> Table {
         let (program, of_all) = (self.program, of_all || self.has(traits::GRID));
-        let shown = self.living().iter().filter(|strand| of_all || !strand.is_active());
-        let piece = Piece::new(program, shown);
+        let mut shown = Vec::from_iter(
+            self.living().iter().copied().filter(|strand| of_all || !strand.is_active()),
+        );
+        if self.neighbours.is_some() {
+            shown.sort_by_cached_key(|strand| strand.number());
+        }
+        let piece = Piece::new(program, shown.iter());
         self.table(vec![piece])
     }
 
