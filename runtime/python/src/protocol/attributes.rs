@@ -12,11 +12,15 @@ use crate::stack::descend;
 routines! {
     #[inline]
     pub fn get_attribute(object: Value, name: Str) -> Outcome {
-        match cache::peek(object.class_id(), name) {
-            Some(entry) if entry.reads_plainly && let Some(value) = entry.slot(object).and_then(Field::get) => Ok(value),
-            Some(entry) if entry.reads_class && let Some(value) = plain_class_attribute(object, name) => Ok(value),
-            _ => get_attribute_slowly(object, name),
+        if let Some(entry) = cache::peek(object.class_id(), name) {
+            if entry.reads_plainly && let Some(value) = entry.slot(object).and_then(Field::get) {
+                return Ok(value);
+            }
+            if entry.reads_class && let Some(value) = plain_class_attribute(object, name) {
+                return Ok(value);
+            }
         }
+        get_attribute_slowly(object, name)
     }
 
     /// The attribute, or a callee that is [`taking_receiver`].
