@@ -25,6 +25,9 @@ TIMER = """
 import sys, time
 N = int(sys.argv[1])
 kept = [None]
+# A heap that has been in use has its pages already.
+for _ in range(3):
+    kept[0] = [b"x" * (1 << 20 | size) for size in range(8)]
 
 def seconds(case, count):
     start = time.process_time()

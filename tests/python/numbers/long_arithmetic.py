@@ -45,3 +45,6 @@ for size in range(16):
     for value in (10**size - 1, 10**size, 5 * 10**size // 9):
         assert str(value) == "%i" % value and str(-value - 1) == "%i" % (-value - 1)
         assert int(str(value)) == int("0" + str(value)) == value
+print(digest(math.comb(n, k) for n in (67, 68, 100, 268, 269) for k in range(n + 1)))
+floats = [mantissa * 10.0**power for power in range(-18, 19) for mantissa in (1, 0.99999951, 2.5, 9.5, rng.random())]
+print(int.from_bytes("".join(f"{x:.0e}{x:e}{x:g}{x:.17g}{x:.19g}" for x in floats).encode()) % (10**18 + 9))

@@ -85,7 +85,7 @@ pub fn find(
 }
 
 /// Skips the items that plainly differ from `wanted`.
-pub fn first_possible_match(items: &[Value], wanted: Value) -> Option<usize> {
+fn first_possible_match(items: &[Value], wanted: Value) -> Option<usize> {
     let mut items = items.iter();
     if wanted.as_small_int().is_some() {
         items.position(|item| *item == wanted || item.as_small_int().is_none())
@@ -127,12 +127,15 @@ pub fn contains(sequence: impl Sequence, wanted: Value) -> Outcome<bool> {
 
 pub fn count(sequence: impl Sequence, wanted: Value) -> Outcome<usize> {
     let all = sequence.as_slice();
-    let is_small = |item: &Value| item.as_small_int().is_some();
-    let is_constant = |item: &Value| item.is_none() | item.as_bool().is_some();
-    if is_small(&wanted) && all.iter().all(is_small)
-        || is_constant(&wanted) && all.iter().all(is_constant)
-    {
-        return Ok(all.iter().filter(|item| **item == wanted).count());
+    // Among small integers, or among `None` and the booleans, only the same word is equal.
+    let count_words = |is_alike: fn(Value) -> bool| {
+        let add =
+            |count, &item: &Value| is_alike(item).then_some(count + usize::from(item == wanted));
+        is_alike(wanted).then(|| all.iter().try_fold(0, add))?
+    };
+    let counted = count_words(|it| it.as_small_int().is_some());
+    if let Some(count) = counted.or_else(|| count_words(|it| it.bits() <= Value::TRUE.bits())) {
+        return Ok(count);
     }
     let (mut count, mut start) = (0, 0);
     while let Some(position) = find(sequence, wanted, start, usize::MAX)? {

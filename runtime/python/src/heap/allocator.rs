@@ -117,7 +117,7 @@ fn take_afresh(bytes: usize, filled: usize, contents: Contents) -> Option<NonNul
             })
         })
     };
-    collector::collect_if_due();
+    collector::collect_if_due(if size_class(bytes).is_some() { 0 } else { bytes });
     attempt().or_else(|| {
         collector::collect_now(true);
         attempt()

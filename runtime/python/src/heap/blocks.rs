@@ -9,9 +9,8 @@ use crate::state::Global;
 
 pub const BLOCK_BYTES: usize = 16 << 10;
 const MOST_CELLS: usize = BLOCK_BYTES / 16;
-/// A program that stays below this never pays for a huge page. Beyond it the whole heap has them,
-/// which spares the processor's translation buffer and spreads the heap evenly over its caches.
-const SMALL_PAGE_BYTES: usize = 1 << 20;
+/// A heap that outgrows this is put on huge pages.
+const SMALL_PAGE_BYTES: usize = 4 << 20;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 pub static BLOCKS: Global<Blocks> = Global::new(Blocks {
@@ -20,6 +19,7 @@ pub static BLOCKS: Global<Blocks> = Global::new(Blocks {
     table: Vec::new(),
     free: Vec::new(),
     first_free_word: 0,
+    has_huge_pages: false,
 });
 
 pub struct Blocks {
@@ -31,6 +31,7 @@ pub struct Blocks {
     free: Vec<u64>,
     /// No earlier word of `free` has a bit set.
     first_free_word: usize,
+    has_huge_pages: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,7 +100,8 @@ impl Block {
     }
 
     pub fn marked_cells(&self) -> usize {
-        self.marks.iter().map(|word| word.count_ones() as usize).sum()
+        let used = &self.marks[..usize::from(self.cells).div_ceil(64)];
+        used.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     #[inline]
@@ -192,14 +194,22 @@ impl Blocks {
         if blocks > self.reserved || blocks - self.table.len() > self.reserved / 2 {
             return None;
         }
-        let threshold = SMALL_PAGE_BYTES / BLOCK_BYTES;
-        if self.table.len() <= threshold && blocks > threshold {
-            self.advise(0..self.reserved, libc::MADV_HUGEPAGE);
-            self.advise(0..HUGE_PAGE_BYTES / BLOCK_BYTES, libc::MADV_COLLAPSE);
+        if blocks > SMALL_PAGE_BYTES / BLOCK_BYTES {
+            self.use_huge_pages();
         }
         self.table.resize(blocks, Block::UNUSED);
         self.free.resize(blocks.div_ceil(64), 0);
         Some(())
+    }
+
+    /// They spare the processor's translation buffer, and spread the heap evenly over its caches.
+    /// But clearing one can take longer than a short program does.
+    pub fn use_huge_pages(&mut self) {
+        if !std::mem::replace(&mut self.has_huge_pages, true) {
+            self.advise(0..self.reserved, libc::MADV_HUGEPAGE);
+            let used = self.table.len().next_multiple_of(HUGE_PAGE_BYTES / BLOCK_BYTES);
+            self.advise(0..used, libc::MADV_COLLAPSE);
+        }
     }
 
     fn reserve(&mut self) -> Option<()> {
@@ -213,7 +223,7 @@ impl Blocks {
         let region = crate::stack::map_lazily(2 * memory)?;
         self.base = region.start.next_multiple_of(HUGE_PAGE_BYTES);
         self.reserved = (region.end - self.base) / BLOCK_BYTES;
-        self.advise(0..HUGE_PAGE_BYTES / BLOCK_BYTES, libc::MADV_NOHUGEPAGE);
+        self.advise(0..SMALL_PAGE_BYTES / BLOCK_BYTES, libc::MADV_NOHUGEPAGE);
         Some(())
     }
 

@@ -24,6 +24,10 @@ const WORK_RATIO: usize = 16;
 const SLACK_BYTES: usize = 2 << 20;
 /// Stray survivors break up the nursery's runs, so a small heap is cleared of them this often.
 const LITTER_BYTES: usize = 32 << 10;
+/// The heap may grow by this much for each live cell, so that marking it is paid for.
+const ROOM_FOR_CELL: usize = 28;
+/// A program that collects this often runs long enough to gain from huge pages.
+const COLLECTIONS_ON_SMALL_PAGES: usize = 32;
 /// Under stress, one collection in this many is major.
 const STRESS_PERIOD: usize = 32;
 const CARD_BYTES: usize = 1 << CARD_SHIFT;
@@ -41,6 +45,8 @@ struct Schedule {
     limit: usize,
     /// The size of the nursery, if the limit allows.
     nursery: usize,
+    /// The size of the large allocation that is waiting for this collection.
+    wanted: usize,
     collections: usize,
     stressed: bool,
 }
@@ -51,6 +57,7 @@ static SCHEDULE: Global<Schedule> = Global::new(Schedule {
     major_at: LITTER_BYTES,
     limit: SLACK_BYTES,
     nursery: NURSERY_BYTES,
+    wanted: 0,
     collections: 0,
     stressed: false,
 });
@@ -85,12 +92,16 @@ pub fn count_as_old(bytes: usize) {
     spend(bytes);
 }
 
+/// `wanted` is the size of a large allocation that comes next, and may take the place of the dead.
 #[inline]
-pub fn collect_if_due() {
+pub fn collect_if_due(wanted: usize) {
     let due = SCHEDULE.with(|schedule| {
+        schedule.wanted = wanted;
         let forced = schedule.stressed && schedule.collections % STRESS_PERIOD == 0;
-        (schedule.budget <= 0 || schedule.stressed)
-            .then_some(forced || schedule.old_bytes >= schedule.major_at)
+        let is_full = schedule.old_bytes >= schedule.major_at
+            || schedule.old_bytes.saturating_add(wanted) > schedule.limit;
+        (schedule.budget.saturating_sub_unsigned(wanted) <= 0 || schedule.stressed)
+            .then_some(forced || is_full)
     });
     if let Some(major) = due {
         collect_now(major);
@@ -181,14 +192,19 @@ fn run(stack: Range<usize>, major: bool) {
 impl Schedule {
     fn plan(&mut self, blocks: &mut Blocks, major: bool, marked: usize, stack_bytes: usize) {
         self.collections += 1;
+        if self.collections == COLLECTIONS_ON_SMALL_PAGES {
+            blocks.use_huge_pages();
+        }
         if major {
-            let growth = (marked + marked / 4).min((48 << 20) + marked / 2);
+            // Text and arrays are quick to mark, so a heap of those gets little room for garbage.
+            let cells: usize = blocks.table.iter().map(Block::marked_cells).sum();
+            let growth = (ROOM_FOR_CELL * cells + marked / 8).min((48 << 20) + marked / 2);
             let room = growth + SLACK_BYTES;
             // While nearly all that is old stays alive, the heap is only growing.
             let was_fruitless = marked >= self.old_bytes - self.old_bytes / 16;
             (self.old_bytes, self.limit) = (marked, marked + room);
             self.major_at = marked + if was_fruitless { growth } else { growth / 2 } + LITTER_BYTES;
-            blocks.trim(room + (16 << 20));
+            blocks.trim(self.wanted.saturating_mul(2).saturating_add(room + (16 << 20)));
         } else {
             // Objects that outlive a small nursery may die in a larger one.
             self.old_bytes += marked;

@@ -67,7 +67,7 @@ fn factorial(n: Int) -> Outcome<Int> {
     permutations(n, n, "factorial() argument should")
 }
 
-/// `count` is at most half of `top`.
+/// `count` is at most `top`.
 fn combinations(top: Int, count: u64) -> Outcome<Int> {
     if let (Some(n @ ..=WORD_ROWS), k) = (top.fit(), count as usize) {
         let odd = ODD_FACTORIALS[n]
@@ -84,6 +84,11 @@ fn combinations(top: Int, count: u64) -> Outcome<Int> {
     };
     if let Some(ways) = machine() {
         return Ok(ways.into());
+    } else if count > 1 && top.fit().is_some_and(|top: usize| top <= 4 * WORD_ROWS) {
+        // Choosing half and then the rest makes each choice in as many ways as it can be halved.
+        let half = count / 2;
+        let ways = combinations(top, half)? * combinations(top - half.into(), count - half)?;
+        return ways.floor_divide(combinations(count.into(), half)?);
     }
     Ok(falling_product(top, count).div_mod(falling_product(count.into(), count))?.0)
 }

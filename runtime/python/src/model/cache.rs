@@ -81,20 +81,27 @@ fn position(id: u32, hash: u32) -> usize {
 /// `id` is the number in an instance's header.
 #[inline(always)]
 pub fn find(id: u32, name: Str) -> Entry {
-    peek(id, name).unwrap_or_else(|| find_slowly(id, name))
+    // Joining the two as addresses leaves a caller to read only the fields that it wants.
+    *stored(id, name).unwrap_or_else(|| find_slowly(id, name))
 }
 
 /// Gives the entry only if that takes no work.
 #[inline(always)]
 pub fn peek(id: u32, name: Str) -> Option<Entry> {
-    ENTRIES.with(|entries| {
-        let entry = &entries[position(id, name.header.aux)];
-        (entry.id == id && entry.name == Some(name)).then_some(*entry)
-    })
+    stored(id, name).copied()
+}
+
+/// The entry is to be read at once, as is that of `find_slowly`.
+#[inline(always)]
+fn stored<'a>(id: u32, name: Str) -> Option<&'a Entry> {
+    // SAFETY: no entry changes before callers have copied this one.
+    let entry = unsafe { &(*ENTRIES.as_ptr())[position(id, name.header.aux)] };
+    (entry.id == id && entry.name == Some(name)).then_some(entry)
 }
 
 #[inline(never)]
-fn find_slowly(id: u32, name: Str) -> Entry {
+fn find_slowly<'a>(id: u32, name: Str) -> &'a Entry {
+    static LATEST: Global<Entry> = Global::new(EMPTY);
     let position = position(id, name.hash());
     let old = ENTRIES.with(|entries| entries[position]);
     let is_current = old.id == id && old.name.is_some_and(|old| old.equals(name));
@@ -102,7 +109,9 @@ fn find_slowly(id: u32, name: Str) -> Entry {
     if !heap::contains(name.raw()) {
         ENTRIES.with(|entries| entries[position] = entry);
     }
-    entry
+    LATEST.set(entry);
+    // SAFETY: as for `stored`.
+    unsafe { &*LATEST.as_ptr() }
 }
 
 fn describe(id: u32, name: Str) -> Entry {

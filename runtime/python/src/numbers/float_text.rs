@@ -87,6 +87,12 @@ pub fn write_magnitude(out: &mut Vec<u8>, value: f64, style: Style) {
 /// Appends at most `count` significant digits, and gives the first one's power of ten.
 fn write_digits(out: &mut Vec<u8>, value: f64, count: usize) -> i64 {
     let start = out.len();
+    if let Some((scaled, decimals)) = scale_to_digits(value, count) {
+        out.extend_from_slice(itoa::Buffer::new().format(scaled).as_bytes());
+        let exponent = (out.len() - start - 1) as i64 - decimals as i64;
+        while out.pop_if(|byte| *byte == b'0').is_some() {}
+        return exponent;
+    }
     _ = write!(out, "{value:.*e}", count.min(MAX_DIGITS) - 1);
     reduce_to_digits(out, start)
 }
@@ -146,6 +152,19 @@ fn scale(value: f64, decimals: usize) -> Option<u64> {
     let shift = exponent.unsigned_abs().min(127);
     let is_odd = product >> shift & 1;
     u64::try_from((product + (1 << (shift - 1)) - 1 + is_odd) >> shift).ok()
+}
+
+/// The magnitude scaled to `count` digits, or to the power of ten just past them, and by how many
+/// places.
+fn scale_to_digits(value: f64, count: usize) -> Option<(u64, usize)> {
+    let limit = 10u64.checked_pow(count.try_into().ok()?)?;
+    // The first digit's power of ten is this or the next.
+    let power = (f64::from(decompose(value).1 + 52) * std::f64::consts::LOG10_2).floor() as isize;
+    let decimals = (count - 1).checked_add_signed(-power)?;
+    match scale(value, decimals)? {
+        scaled if scaled <= limit => Some((scaled, decimals)),
+        _ => Some((scale(value, decimals.checked_sub(1)?)?, decimals - 1)),
+    }
 }
 
 /// The float nearest to a finite value rounded, half to even, to this many decimals.

@@ -8,7 +8,7 @@ use super::int::Draft;
 use super::{Int, limbs};
 use crate::prelude::*;
 use crate::state::Global;
-use crate::text::{Text, bytes_like, short, unicode};
+use crate::text::{Text, bytes_like, leading, short, unicode};
 
 /// The most digits in a base that is not a power of two, or 0 for no limit.
 static MAX_DIGITS: Global<usize> = Global::new(4300);
@@ -132,8 +132,9 @@ fn from_groups(groups: &[u64], powers: &[Int]) -> Int {
 }
 
 /// `digits` are valid, and have no underscores.
-fn from_digits(digits: &[u8], radix: u32) -> Int {
-    let value = |byte: u8| u64::from(char::from(byte).to_digit(36).unwrap_or(0));
+fn from_digits(negative: bool, digits: &[u8], radix: u32) -> Int {
+    let value =
+        |byte: u8| u64::from(if byte <= b'9' { byte - b'0' } else { (byte | 0x20) - b'a' + 10 });
     if radix.is_power_of_two() {
         let step = radix.ilog2() as usize;
         let mut number = Draft::padded(&[], digits.len() * step / 64 + 2);
@@ -142,13 +143,14 @@ fn from_digits(digits: &[u8], radix: u32) -> Int {
             number[at] |= bits as u64;
             number[at + 1] = (bits >> 64) as u64;
         }
-        return number.finish(false);
+        return number.finish(negative);
     }
     let (radix, size) = (u64::from(radix), u64::MAX.ilog(radix.into()));
     let read = |group: &[u8]| group.iter().fold(0, |sum, &byte| sum * radix + value(byte));
     let groups: Vec<u64> = digits.rchunks(size as usize).map(read).collect();
     let most = if groups.len() <= SHORT { 0 } else { groups.len() };
-    from_groups(&groups, repeated_squares(radix.pow(size), most))
+    let number = from_groups(&groups, repeated_squares(radix.pow(size), most));
+    if negative { -number } else { number }
 }
 
 impl Int {
@@ -257,6 +259,11 @@ pub fn parse(text: &[u8], base: u32) -> Outcome<Option<Int>> {
             return Ok(Some(Int::from_double_limb(negative, size.into())));
         }
     }
+    let is_plain =
+        || !digits.is_empty() && leading(digits, |byte| byte.is_ascii_digit()) == digits.len();
+    if base == 10 && limit_exceeded_by(digits.len()).is_none() && is_plain() {
+        return Ok(Some(from_digits(negative, digits, 10)));
+    }
     parse_any(negative, digits, base)
 }
 
@@ -302,6 +309,5 @@ fn parse_any(negative: bool, text: &[u8], base: u32) -> Outcome<Option<Int>> {
         return Ok(Some(Int::from_double_limb(negative, size.into())));
     }
     let digits: Vec<u8> = text.iter().copied().filter(|&byte| byte != b'_').collect();
-    let size = from_digits(&digits, radix);
-    Ok(Some(if negative { -size } else { size }))
+    Ok(Some(from_digits(negative, &digits, radix)))
 }

@@ -230,16 +230,14 @@ impl Codec {
 /// The bytes of a code point, and how many of them count.
 #[inline(always)]
 fn utf8_bytes(code: u32) -> ([u8; 4], usize) {
-    let follower = |shift: u32| 0x80 | (code >> shift & 0x3f) as u8;
-    match code {
-        ..0x800 => std::hint::select_unpredictable(
-            code < 0x80,
-            ([code as u8, 0, 0, 0], 1),
-            ([0xc0 | (code >> 6) as u8, follower(0), 0, 0], 2),
-        ),
-        0x800..0x1_0000 => ([0xe0 | (code >> 12) as u8, follower(6), follower(0), 0], 3),
-        _ => ([0xf0 | (code >> 18) as u8, follower(12), follower(6), follower(0)], 4),
-    }
+    let follower = |shift: u32| 0x80 | code >> shift & 0x3f;
+    let (word, length) = match code {
+        ..0x80 => (code, 1),
+        0x80..0x800 => (0xc0 | code >> 6 | follower(0) << 8, 2),
+        0x800..0x1_0000 => (0xe0 | code >> 12 | follower(6) << 8 | follower(0) << 16, 3),
+        _ => (0xf0 | code >> 18 | follower(12) << 8 | follower(6) << 16 | follower(0) << 24, 4),
+    };
+    (word.to_le_bytes(), length)
 }
 
 /// Appends up to the first surrogate, and gives how many units there were.

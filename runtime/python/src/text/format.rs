@@ -9,6 +9,9 @@ use crate::numbers::int_text::short_decimal;
 use crate::numbers::{Complex, Int};
 use crate::prelude::*;
 
+/// For a longer string it pays to ask first whether formatting would change it.
+const LONGEST_COPIED: usize = 100;
+
 routines! {
     fn format_value(value: Value, conversion: Conversion, specification: Option<Str>) -> Outcome<Str> {
         format(convert(value, conversion)?, specification.unwrap_or(Str::EMPTY))
@@ -53,6 +56,17 @@ fn format(value: Value, specification: Str) -> Outcome<Str> {
 /// The `format` slot of strings and numbers.
 pub fn format_builtin(value: Value, specification: Str) -> Outcome<Str> {
     let mut out = StrBuilder::new();
+    if let Some(string) = value.exact::<Str>().filter(|string| string.len() > LONGEST_COPIED) {
+        let parsed = Specification::read(specification.units(), value, true)?;
+        if parsed.width <= string.len()
+            && parsed.precision.is_none()
+            && parsed.letter() == Some(b's')
+        {
+            // Writing nothing checks the flags.
+            write_str(&mut out, Str::EMPTY, &Specification { width: 0, ..parsed })?;
+            return Ok(string);
+        }
+    }
     write_builtin(&mut out, value, specification.units())?;
     Ok(out.finish())
 }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use davit_python_abi::text::Width;
+
 use super::bytes::byte_argument;
-use super::str::EVERY_BYTE;
+use super::str::{EVERY_BYTE, check_length};
 use super::{Kind, StrBuilder, Text, Units, bytes_like, shared_methods};
 use crate::containers::slice::{clamped_index, not_an_index};
 use crate::prelude::*;
@@ -231,21 +233,36 @@ fn pad(
     let ([width], [fill]) = arguments.unpack()?;
     let width = width_argument(width)?;
     let fill = fill.map_or(Ok(' '.into()), |fill| fill_argument(this, fill, method))?;
-    let space @ 1.. = width.saturating_sub(this.len()) else { return Ok(this.whole()) };
-    let (mut out, before) = (StrBuilder::new(), before(space, width));
-    out.push_repeated(fill, before)?;
-    out.push_units(this.units);
-    out.push_repeated(fill, space - before)?;
-    Ok(this.kind.make(out.units()))
+    let space = width.saturating_sub(this.len());
+    padded(this, fill, 0, before(space, width), space)
 }
 
 fn zero_fill(this: Text, arguments: Arguments<'_>) -> Outcome {
     let zeros = width_argument(arguments.one()?)?.saturating_sub(this.len());
     let sign = usize::from(matches!(this.units.byte(0), Some(b'+' | b'-')));
+    padded(this, '0'.into(), sign, zeros, zeros)
+}
+
+/// Adds `space` copies of `fill`: `before` of them at index `at`, and the others at the end.
+fn padded(this: Text, fill: u32, at: usize, before: usize, space: usize) -> Outcome {
+    let (head, rest) = (this.units.slice(..at), this.units.slice(at..));
+    if space == 0 {
+        return Ok(this.whole());
+    } else if let (Units::Ascii(_), ..0x80) = (this.units, fill) {
+        check_length(this.len() + space)?;
+        let write = |out: &mut [u8]| {
+            out[..at].copy_from_slice(head.as_bytes());
+            out[at..at + before].fill(fill as u8);
+            out[at + before..before + this.len()].copy_from_slice(rest.as_bytes());
+            out[before + this.len()..].fill(fill as u8);
+        };
+        return Ok(Str::fill(this.len() + space, Width::Ascii, write).into());
+    }
     let mut out = StrBuilder::new();
-    out.push_units(this.units.slice(..sign));
-    out.push_repeated('0'.into(), zeros)?;
-    out.push_units(this.units.slice(sign..));
+    out.push_units(head);
+    out.push_repeated(fill, before)?;
+    out.push_units(rest);
+    out.push_repeated(fill, space - before)?;
     Ok(this.kind.make(out.units()))
 }
 

@@ -388,11 +388,14 @@ impl Set {
 
     #[inline(never)]
     fn insert(self, element: Element) -> Outcome<()> {
-        Ok(self.find(element, false)?.map_or_else(|at| self.fill(at, element), drop))
+        if let Err(at) = self.find(element, false)? {
+            self.fill(at, element);
+        }
+        Ok(())
     }
 
     /// Adds a new element at the place that a search gave.
-    #[inline(never)]
+    #[inline(always)]
     fn fill(self, at: usize, element: Element) {
         self.header.admit(element.key);
         self.own_table();
@@ -480,12 +483,27 @@ impl Set {
         self.place_all(elements);
     }
 
-    /// Puts distinct elements in an unused table that has room.
+    /// Puts distinct elements in a new table that has room.
     #[inline(never)]
     fn place_all(self, elements: Elements) {
-        for element in elements {
-            self.put(self.first_free_slot(element.hash), element);
+        let (slots, words, mask, mut bits) =
+            (self.slots.get(), self.first_word(), self.mask.get(), 0);
+        for Element { key, hash } in elements {
+            // SAFETY: each position is that of a slot, and a new table needs no barrier.
+            unsafe {
+                // Such a table is sparse, so this branch is predictable.
+                let home = hash as usize & mask;
+                let at = if (*slots.add(home)).key.is_none() {
+                    home
+                } else {
+                    self.first_free_slot(hash)
+                };
+                slots.add(at).write(Slot { key: Some(key), hash });
+                *words.add(at / 64) |= 1 << (at % 64);
+            }
+            bits |= Summary::bit(hash);
         }
+        self.summary.set(Summary { possible: bits, certain: bits });
     }
 
     fn merge(self, other: Set) -> Outcome<()> {

@@ -91,7 +91,12 @@ impl Product {
     }
 }
 
-iterator!("itertools.permutations" Permutations { pool: Tuple, width: usize, counter: Counter });
+iterator!("itertools.permutations" Permutations {
+    pool: Tuple,
+    counter: Counter,
+    /// For each place in a row, how often it has advanced since an earlier one did.
+    turns: Counter,
+});
 
 impl Permutations {
     fn new(arguments: Arguments<'_>) -> Outcome<Permutations> {
@@ -102,26 +107,30 @@ impl Permutations {
         }
         let width = given.map_or(Ok(pool.len()), width)?;
         let counter = Counter::new(width <= pool.len(), pool.len(), |at| at)?;
-        Ok(Permutations { header: Self::HEADER, pool, width, counter })
+        let turns = Counter::new(width <= pool.len(), width, |_| 0)?;
+        Ok(Permutations { header: Self::HEADER, pool, counter, turns })
     }
 
     fn next(&self) -> Outcome<Option<Value>> {
-        // The indices after the one that advances ascend, so its successor is found by halves.
+        // SAFETY: they are the iterator's own, and no Python code runs here.
+        let turns = unsafe { &mut *self.turns.indices };
+        let width = turns.len();
+        // The indices after the one that advances ascend, so it takes each of them in turn.
         let advance = |indices: &mut [usize]| {
-            for at in (0..self.width).rev() {
-                let (index, later) = indices[at..].split_first_mut()?;
-                if later.last() > Some(index) {
-                    let successor = later.partition_point(|other| other < index);
-                    std::mem::swap(index, &mut later[successor]);
+            for (at, turn) in turns.iter_mut().enumerate().rev() {
+                *turn += 1;
+                if at + *turn < indices.len() {
+                    indices.swap(at, at + *turn);
                     return Some(());
                 }
+                *turn = 0;
                 for next in at + 1..indices.len() {
                     indices.swap(next - 1, next);
                 }
             }
             None
         };
-        self.counter.next(self.width, advance, |_, index| self.pool.as_slice()[index])
+        self.counter.next(width, advance, |_, index| self.pool.as_slice()[index])
     }
 }
 
