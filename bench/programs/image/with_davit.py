@@ -87,43 +87,56 @@ def counted(marker, mask):
             return marker
 
 
+def made(result):
+    """Reading a pixel makes the whole image."""
+    return result[0, 0] if is_timing else image.volume(result)
+
+
 GROUPS = {
-    "pipelines": [(it.__name__, it) for it in (plate, motion, edges, defects, smoothing, unsharp, chain)],
-    "loop": [("loop", reconstruction)],
-    "counted": [("counted", counted)],
+    "pipelines": [
+        ("plate", lambda a, b: made(plate(a, b))),
+        ("motion", lambda a, b: made(motion(a, b))),
+        ("edges", lambda a, b: made(edges(a, b))),
+        ("defects", lambda a, b: made(defects(a, b))),
+        ("smoothing", lambda a, b: made(smoothing(a, b))),
+        ("unsharp", lambda a, b: made(unsharp(a, b))),
+        ("chain", lambda a, b: made(chain(a, b))),
+    ],
+    "loop": [("loop", lambda a, b: made(reconstruction(a, b)))],
+    "counted": [("counted", lambda a, b: made(counted(a, b)))],
     "pointwise": [
-        ("add_sat", lambda a, b: image.add_sat(a, b)),
-        ("sub_sat constant", lambda a, b: image.sub_sat(a, 40)),
-        ("mul_sat", lambda a, b: image.mul_sat(a, b)),
-        ("div", lambda a, b: image.div(a, b)),
-        ("absdiff", lambda a, b: image.absdiff(a, b)),
-        ("inf", lambda a, b: image.inf(a, b)),
-        ("bit_xor", lambda a, b: image.bit_xor(a, b)),
-        ("invert", lambda a, b: image.invert(a)),
-        ("threshold", lambda a, b: image.threshold(a, 100, 65535)),
-        ("select", lambda a, b: image.select(a, b, 0)),
-        ("cast", lambda a, b: image.cast(a, 24 - a.depth)),
+        ("add_sat", lambda a, b: made(image.add_sat(a, b))),
+        ("sub_sat constant", lambda a, b: made(image.sub_sat(a, 40))),
+        ("mul_sat", lambda a, b: made(image.mul_sat(a, b))),
+        ("div", lambda a, b: made(image.div(a, b))),
+        ("absdiff", lambda a, b: made(image.absdiff(a, b))),
+        ("inf", lambda a, b: made(image.inf(a, b))),
+        ("bit_xor", lambda a, b: made(image.bit_xor(a, b))),
+        ("invert", lambda a, b: made(image.invert(a))),
+        ("threshold", lambda a, b: made(image.threshold(a, 100, 65535))),
+        ("select", lambda a, b: made(image.select(a, b, 0))),
+        ("cast", lambda a, b: made(image.cast(a, 24 - a.depth))),
     ],
     "neighbourhoods": [
-        ("erode", lambda a, b: image.erode(a)),
-        ("erode cross", lambda a, b: image.erode(a, 1, 4)),
-        ("erode cross 5", lambda a, b: image.erode(a, 5, 4)),
-        ("dilate 2", lambda a, b: image.dilate(a, 2)),
-        ("dilate 7", lambda a, b: image.dilate(a, 7)),
-        ("dilate 30", lambda a, b: image.dilate(a, 30)),
-        ("erode across 4", lambda a, b: image.erode_with(a, ACROSS, 4)),
-        ("erode down 4", lambda a, b: image.erode_with(a, DOWN, 4)),
-        ("erode corner", lambda a, b: image.erode_with(a, CORNER)),
-        ("gradient", lambda a, b: image.gradient(a)),
-        ("open_tophat 3", lambda a, b: image.open_tophat(a, 3)),
-        ("gauss 3", lambda a, b: image.convolve(a, GAUSS3, 3, 16)),
-        ("gauss 5", lambda a, b: image.convolve(a, GAUSS5, 5, 256)),
-        ("box 3", lambda a, b: image.convolve(a, BOX3, 3, 9)),
-        ("box 5", lambda a, b: image.convolve(a, BOX5, 5, 25)),
-        ("box 15", lambda a, b: image.convolve(a, BOX15, 15, 225)),
-        ("sobel", lambda a, b: image.convolve(a, SOBEL, offset=128)),
-        ("sharpen", lambda a, b: image.convolve(a, SHARPEN)),
-        ("ragged 7", lambda a, b: image.convolve(a, RAGGED7, 7, 98)),
+        ("erode", lambda a, b: made(image.erode(a))),
+        ("erode cross", lambda a, b: made(image.erode(a, 1, 4))),
+        ("erode cross 5", lambda a, b: made(image.erode(a, 5, 4))),
+        ("dilate 2", lambda a, b: made(image.dilate(a, 2))),
+        ("dilate 7", lambda a, b: made(image.dilate(a, 7))),
+        ("dilate 30", lambda a, b: made(image.dilate(a, 30))),
+        ("erode across 4", lambda a, b: made(image.erode_with(a, ACROSS, 4))),
+        ("erode down 4", lambda a, b: made(image.erode_with(a, DOWN, 4))),
+        ("erode corner", lambda a, b: made(image.erode_with(a, CORNER))),
+        ("gradient", lambda a, b: made(image.gradient(a))),
+        ("open_tophat 3", lambda a, b: made(image.open_tophat(a, 3))),
+        ("gauss 3", lambda a, b: made(image.convolve(a, GAUSS3, 3, 16))),
+        ("gauss 5", lambda a, b: made(image.convolve(a, GAUSS5, 5, 256))),
+        ("box 3", lambda a, b: made(image.convolve(a, BOX3, 3, 9))),
+        ("box 5", lambda a, b: made(image.convolve(a, BOX5, 5, 25))),
+        ("box 15", lambda a, b: made(image.convolve(a, BOX15, 15, 225))),
+        ("sobel", lambda a, b: made(image.convolve(a, SOBEL, offset=128))),
+        ("sharpen", lambda a, b: made(image.convolve(a, SHARPEN))),
+        ("ragged 7", lambda a, b: made(image.convolve(a, RAGGED7, 7, 98))),
     ],
 }
 MEASURES = [
@@ -139,19 +152,21 @@ def report(name, times, check):
 
 
 def main(group, a, b, seconds):
+    global is_timing
     for name, case in GROUPS.get(group, []):
-        times, end = [], time.perf_counter() + seconds
+        times, end, is_timing = [], time.perf_counter() + seconds, True
         while len(times) < 5 or time.perf_counter() < end:
             start = time.perf_counter()
-            result = case(a, b)
-            result[0, 0]  # Reading a pixel makes the whole image.
+            case(a, b)
             times.append(time.perf_counter() - start)
-        report(name, times, image.volume(result))
+        is_timing = False
+        report(name, times, case(a, b))
     for name, measure in MEASURES if group == "measures" else []:
         times, end, data = [], time.perf_counter() + seconds, image.to_bytes(a)
         while len(times) < 5 or time.perf_counter() < end:
             # An image remembers its measures, so each is taken of a fresh copy.
             fresh = image.from_bytes(data, a.width, a.height, a.depth)
+            image.equal(fresh, a)  # Brings it into the cache.
             start = time.perf_counter()
             answer = measure(fresh, a)
             times.append(time.perf_counter() - start)

@@ -158,6 +158,7 @@ for name, case in GROUPS[group]:
     while len(times) < 3 or time.perf_counter() < end:
         if group == "measures":
             np.copyto(p, a)
+            cv2.norm(p, a, cv2.NORM_INF)
         start = time.perf_counter()
         result = case()
         times.append(time.perf_counter() - start)

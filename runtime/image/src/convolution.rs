@@ -11,6 +11,8 @@ const MOST_WEIGHT: i64 = 32767;
 pub struct Convolution {
     /// Takes pixels to lanes, from one column.
     pub spread: Vec<Tap>,
+    /// Whether those taps are a long run of ones, whose sum follows from that of the row above.
+    pub is_running: bool,
     /// Sums what `spread` gave.
     pub gather: Vec<Tap>,
     /// Whether the lanes have 32 bits, not 16.
@@ -81,7 +83,9 @@ impl Convolution {
             Some((column, row)) => (taps(&column, 1), taps(&row, columns)),
             None => (taps(&[1], 1), taps(weights, columns)),
         };
+        let is_run = spread.len() == 2 * reach(&spread) + 1 && is_plain(&spread);
         Ok(Convolution {
+            is_running: is_run && spread.len() > 3,
             spread,
             gather,
             is_wide: narrow.is_none(),
@@ -114,6 +118,10 @@ impl Division {
 /// How many rows the taps reach up or down.
 pub fn reach(taps: &[Tap]) -> usize {
     taps.iter().map(|tap| tap.dy.unsigned_abs()).max().unwrap_or(0)
+}
+
+pub fn is_plain(taps: &[Tap]) -> bool {
+    taps.iter().all(|tap| tap.weight == 1)
 }
 
 fn taps(weights: &[i64], columns: usize) -> Vec<Tap> {

@@ -109,7 +109,10 @@ impl Engine {
             }
             self.evaluate(&[], &measures)?;
         }
-        self.forecast.end_demand();
+        // If the answer was known, the hints are still good for the measures that were requested.
+        if self.forecast.requests.iter().all(|(it, measure)| it.answer(*measure).get().is_some()) {
+            self.forecast.end_demand();
+        }
         Ok(image.answer(measure).get().expect("it has just been measured"))
     }
 

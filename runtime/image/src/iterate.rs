@@ -11,10 +11,12 @@ use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use crate::graph::{Content, Graph, MOST_WEIGHT, Node, Op, Operands, Point};
-use crate::{Binary, Engine, Format, Image, Measure, Neighbourhood, Pick, Result};
+use crate::{Binary, Engine, Format, Image, Measure, Neighbourhood, Pick, Pixels, Result};
 
 /// More steps in a pass gain little, and overshoot the end of the loop by more.
 const MOST_UNROLLED: usize = 8;
+/// Steps on bits are far cheaper, but the program's own recipes for them must fit a pass.
+const MOST_BINARY_STEPS: usize = MOST_WEIGHT / 4;
 
 /// A function from one image to another. Its result is the last term.
 #[derive(PartialEq)]
@@ -31,11 +33,14 @@ enum Term {
 pub struct Lookahead {
     /// The image that was measured last, and how.
     last: Option<(Weak<Node>, Measure)>,
-    /// The step that led to it, and how many times running that has been taken.
+    /// The step that led to it, and how many times running that has been repeated.
     step: Option<Step>,
     repeats: usize,
-    /// The images that would follow it, already measured.
-    ahead: VecDeque<Image>,
+    /// The answers for the images that would follow it, and the pixels of the last of those.
+    answers: VecDeque<u64>,
+    pixels: Option<Rc<Pixels>>,
+    /// Whether its images have been found to have more than two levels.
+    is_grey: bool,
 }
 
 impl Engine {
@@ -48,27 +53,48 @@ impl Engine {
         if last.as_ref() == Some(image) {
             return Ok(());
         }
-        let step = last.as_ref().and_then(|last| Step::between(last, image));
-        let (Some(last), true) = (last, step.is_some() && step == known.step) else {
-            (known.step, known.repeats) = (step, 1);
-            known.ahead.clear();
+        let mut step = last.as_ref().and_then(|last| Step::between(last, image));
+        let (Some(last), Some(step)) =
+            (last, step.take_if(|step| Some(&*step) == known.step.as_ref()))
+        else {
+            *known = Lookahead { last: known.last.take(), step, ..Lookahead::default() };
             return Ok(());
         };
-        let step = step.expect("it was just compared");
         known.repeats += 1;
-        // Running no further ahead than the loop has come wastes at most half of the work.
-        let count = step.most_unrolled().min(known.repeats - 1);
-        if known.ahead.is_empty() && count > 1 {
-            let images = step.unroll(self, &last, count);
-            let measures: Vec<_> = images.iter().map(|image| (image.clone(), measure)).collect();
+        if known.answers.is_empty() && known.repeats.min(step.most_unrolled()) > 1 {
             self.forecast.end_demand();
-            self.evaluate(&[&images[count - 1]], &measures)?;
-            self.lookahead.ahead = images.into();
+            self.take_steps(&step, &last, measure)?;
         }
-        if let Some(twin) = self.lookahead.ahead.pop_front() {
-            image.answer(measure).set(twin.answer(measure).get());
-            twin.stored().into_iter().for_each(|pixels| image.store(pixels));
+        let known = &mut self.lookahead;
+        if let Some(answer) = known.answers.pop_front() {
+            image.answer(measure).set(Some(answer));
+            let pixels = known.pixels.take_if(|_| known.answers.is_empty());
+            pixels.into_iter().for_each(|pixels| image.store(pixels));
         }
+        Ok(())
+    }
+
+    /// Running no further ahead than the loop has come wastes at most half of the work.
+    fn take_steps(&mut self, step: &Step, start: &Image, measure: Measure) -> Result<()> {
+        let repeats = self.lookahead.repeats;
+        let may_be_binary = measure == Measure::Volume && !self.lookahead.is_grey;
+        if let Some((pick, shape, mask)) = step.as_geodesic().filter(|_| may_be_binary) {
+            let mask = step.apply(self, start).swap_remove(mask);
+            let most = MOST_BINARY_STEPS.min(MOST_UNROLLED * repeats);
+            if let Some((volumes, last)) =
+                self.take_binary_steps(pick, [start, &mask], shape, most)?
+            {
+                (self.lookahead.answers, self.lookahead.pixels) = (volumes.into(), Some(last));
+                return Ok(());
+            }
+            self.lookahead.is_grey = true;
+        }
+        let images = step.unroll(self, start, step.most_unrolled().min(repeats));
+        let last = &images[images.len() - 1];
+        let measures: Vec<_> = images.iter().map(|image| (image.clone(), measure)).collect();
+        self.evaluate(&[last], &measures)?;
+        self.lookahead.answers = images.iter().filter_map(|it| it.answer(measure).get()).collect();
+        self.lookahead.pixels = last.stored();
         Ok(())
     }
 

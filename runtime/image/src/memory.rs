@@ -14,7 +14,7 @@ const MOST_SPARE_BUFFERS: usize = 8;
 /// Buffers whose images have gone. The last is the likeliest to be in a cache.
 static SPARE: Mutex<Vec<Buffer>> = Mutex::new(Vec::new());
 
-/// Initialised bytes that are aligned for vectors, with slack at both ends.
+/// Bytes that start as zeros and are aligned for vectors, with slack at both ends.
 pub struct Buffer {
     allocation: *mut c_void,
     start: *mut u8,

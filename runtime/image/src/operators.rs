@@ -149,6 +149,10 @@ impl Engine {
         if first == second || first.format() != second.format() {
             return Ok(first == second);
         }
+        if let Some((first, second)) = first.stored().zip(second.stored()) {
+            self.forecast.end_demand();
+            return Ok(first.rows().eq(second.rows()));
+        }
         if self.is_changed_by_step(first, second)? {
             return Ok(false);
         }

@@ -17,6 +17,8 @@ use crate::{Engine, Format, Result};
 
 /// A strip of one stage is about this large, so that the next finds it in the first-level cache.
 const STRIP_BYTES: usize = 8 << 10;
+/// An image of this size is unlikely to be in the second-level cache.
+const FAR_BYTES: usize = 1 << 20;
 /// A thread pays for its start once it has this many bytes to put through kernels.
 const BYTES_PER_THREAD: usize = 4 << 20;
 /// With several bands each, a thread that starts late takes fewer.
@@ -106,6 +108,8 @@ impl Pass {
         for (index, stage) in stages.iter().enumerate() {
             let leader = if stage.is_measure() { stage.inputs[0] } else { index };
             schedules[index].lead = schedules[leader].halo;
+            schedules[index].history =
+                matches!(&stage.work, Work::Kernel(it) if it.is_running()).into();
         }
         // Rings hold a power of two of rows, and most need two more than a strip.
         let rows = (STRIP_BYTES / stride(format)).clamp(4, 64).next_power_of_two();
@@ -241,7 +245,10 @@ impl Pass {
                 &Work::Constant(value) => unsafe { output.fill_row(stage.format, value) },
                 Work::Kernel(kernel) => {
                     let format = stage.format;
-                    jobs.push((index, Job { kernel, inputs, output, format, answer: None }));
+                    jobs.push((
+                        index,
+                        Job { kernel, inputs, output, format, has_begun: false, answer: None },
+                    ));
                 }
             }
         }
@@ -251,8 +258,19 @@ impl Pass {
             lead + halo.min(band.start)
         });
         let first = band.start as isize - warm_up.max().unwrap_or(0) as isize;
+        // Whole images are fetched a strip ahead and a little before each job, so that waiting for
+        // memory overlaps the work.
+        let is_far = jobs.len() > 1 && self.stages[0].format.bytes() >= FAR_BYTES;
+        let whole = self.schedules.iter().filter(|_| is_far).filter_map(|it| match it.place {
+            Place::Whole(plane) => Some((plane, (it.lead + self.strip) as isize)),
+            _ => None,
+        });
+        let (whole, shares): (SmallVec<[_; 4]>, _) = (whole.collect(), jobs.len());
         for top in (first..band.end as isize).step_by(self.strip) {
-            for (index, job) in &mut jobs {
+            for (share, (index, job)) in jobs.iter_mut().enumerate() {
+                for &(plane, ahead) in &whole {
+                    plane.prefetch((top + ahead).max(0) as usize, self.strip, share, shares);
+                }
                 let Schedule { lead, halo, .. } = self.schedules[*index];
                 let (least, most) =
                     (band.start.saturating_sub(halo), self.height.min(band.end + halo));
@@ -263,6 +281,7 @@ impl Pass {
                     // SAFETY: the leads and histories keep every row that it reads in its plane.
                     // It writes to this thread's rings, or to this band's rows of a fresh image.
                     unsafe { self.processor.run(job, rows) };
+                    job.has_begun = true;
                 }
             }
         }

@@ -1,8 +1,10 @@
 //! Reconstruction: the fixed point of dilating under a mask, or of eroding above one.
 
+use std::rc::Rc;
+
 use crate::graph::{Op, Point};
-use crate::kernels::Flood;
-use crate::{Binary, Engine, Image, Neighbourhood, Pick, Result, require};
+use crate::kernels::{Bitmap, Flood, Steps};
+use crate::{Binary, Engine, Image, Measure, Neighbourhood, Pick, Pixels, Result, require};
 
 impl Engine {
     /// Unlike other operators this one runs at once, as no line buffer could hold what it needs.
@@ -39,5 +41,33 @@ impl Engine {
         // SAFETY: both are whole images of this format, and nothing else has seen `flooded`.
         unsafe { self.processor.flood(&flood) };
         if is_inverted { self.invert(&flooded) } else { Ok(flooded) }
+    }
+
+    /// Takes up to `most` geodesic steps, if the images have only black and one other level. Gives
+    /// the volume after each, and the last image.
+    pub(crate) fn take_binary_steps(
+        &mut self,
+        pick: Pick,
+        [marker, mask]: [&Image; 2],
+        neighbourhood: Neighbourhood,
+        most: usize,
+    ) -> Result<Option<(Vec<u64>, Rc<Pixels>)>> {
+        self.store_now(&[marker, mask])?;
+        let level = (self.take(mask, Measure::Extreme(Pick::Greatest))? >> 32) as u16;
+        let (format, is_inverted) = (marker.format(), pick == Pick::Least);
+        let (marker, mask, output) =
+            (self.pixels(marker)?, self.pixels(mask)?, self.allocate(format)?);
+        let flood = Flood {
+            marker: marker.plane(),
+            mask: mask.plane(),
+            is_inverted,
+            format,
+            neighbourhood,
+        };
+        let scratch = [Bitmap::new(format)?, Bitmap::new(format)?, Bitmap::new(format)?];
+        let steps = Steps { flood, level, most, output: output.plane(), scratch };
+        // SAFETY: all are of this format, and the output and the bitmaps have just been made.
+        let volumes = unsafe { self.processor.take_binary_steps(&steps) };
+        Ok((!volumes.is_empty()).then(|| (volumes, Rc::new(output))))
     }
 }

@@ -1,15 +1,18 @@
 //! Turns recipes into stages, each of which is one row kernel.
 //!
-//! Adjacent erosions by rectangles become one. A rectangle is a stage or two across and down, as
-//! each stage of five taps can reach five times as far as those before it. Equal stages are shared.
+//! Adjacent erosions by rectangles become one. A rectangle takes only a few stages, as
+//! the taps of each can be as far apart as all before it are wide. Equal stages are shared.
 
 use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
 use crate::graph::{Graph, Op, Operands};
-use crate::kernels::{Kernel, Line, Plane};
+use crate::kernels::{Kernel, Line, Plane, WIDEST_STEP};
 use crate::{Depth, Format, Measure, Neighbourhood, Pick, Pixels};
+
+/// Beyond this, lines whose spacing keeps growing take fewer stages than steps do.
+const SHORT_REACH: usize = 10;
 
 /// What a pass is for, by index in its graph.
 #[derive(Default)]
@@ -87,9 +90,8 @@ impl Stages {
                         stages.rectangle(pick, inputs[0], reach)
                     }
                 }
-                Some(Op::Steps(pick, neighbourhood, count)) => {
-                    (0..count).fold(inputs[0], |input, _| stages.step(pick, input, neighbourhood))
-                }
+                Some(Op::Steps(pick, neighbourhood, count)) => (0..count)
+                    .fold(inputs[0], |input, _| stages.step(pick, input, neighbourhood, 1)),
                 Some(Op::Convolve(convolution)) => {
                     let lanes = stages.kernel(Kernel::Spread(convolution.clone()), &inputs, format);
                     stages.kernel(Kernel::Gather(convolution), &[lanes], format)
@@ -117,21 +119,27 @@ impl Stages {
     fn rectangle(&mut self, pick: Pick, mut stage: usize, reach: [usize; 2]) -> usize {
         let format = self.all[stage].format;
         let (across, down) = (reach[0].min(format.width() - 1), reach[1].min(format.height() - 1));
-        let mut covered = 0;
-        // The square is the quickest stage, but a line may then need one more.
-        let count = |from| lines(pick, from, across).count() + lines(pick, from, down).count();
-        if across > 0 && down > 0 && count(1) < count(0) {
-            (stage, covered) = (self.step(pick, stage, Neighbourhood::SQUARE), 1);
+        // Steps of the square, and then of its middle row, are the quickest way to a short reach.
+        let mut covered = [0; 2];
+        let shapes = [(Neighbourhood::SQUARE, across.min(down)), (Neighbourhood::ACROSS, across)];
+        for (shape, wanted) in shapes {
+            let goal = if wanted <= SHORT_REACH { wanted } else { 1 + WIDEST_STEP };
+            while covered[0] < goal {
+                let spacing = WIDEST_STEP.min(2 * covered[0] + 1).min(goal - covered[0]);
+                stage = self.step(pick, stage, shape, spacing);
+                covered[0] += spacing;
+            }
+            covered[1] = if shape == Neighbourhood::SQUARE { covered[0] } else { covered[1] };
         }
-        let columns = lines(pick, covered, down).map(Kernel::Down);
-        let kernels = columns.chain(lines(pick, covered, across).map(Kernel::Across));
+        let columns = lines(pick, covered[1], down).map(Kernel::Down);
+        let kernels = columns.chain(lines(pick, covered[0], across).map(Kernel::Across));
         kernels.fold(stage, |input, kernel| self.kernel(kernel, &[input], format))
     }
 
-    fn step(&mut self, pick: Pick, input: usize, neighbourhood: Neighbourhood) -> usize {
+    fn step(&mut self, pick: Pick, input: usize, shape: Neighbourhood, spacing: usize) -> usize {
         let format = self.all[input].format;
         let neutral = self.add(Work::Constant(neutral(pick, format.depth)), &[], format);
-        self.kernel(Kernel::Step(pick, neighbourhood), &[input, neutral], format)
+        self.kernel(Kernel::Step(pick, shape, spacing), &[input, neutral], format)
     }
 
     fn kernel(&mut self, kernel: Kernel, inputs: &[usize], format: Format) -> usize {

@@ -188,18 +188,30 @@ fn a_chain_is_one_pass_and_stores_only_its_end() {
 
 #[test]
 fn visible_steps_share_passes_and_keep_their_volumes() {
-    let [(eager, eager_passes), (fused, passes)] = [false, true].map(|defers| {
-        let engine = &mut engine(defers, 1, Processor::available()[0]);
-        let [mut marker, mask] = serpentine(engine, Format::new(9, 40, Depth::Eight).unwrap());
-        let mut volumes = vec![0, 1];
-        while volumes[volumes.len() - 1] != volumes[volumes.len() - 2] {
-            marker = geodesic_step(engine, Pick::Greatest, [&marker, &mask], Neighbourhood::CROSS);
-            volumes.push(engine.measure(&marker, Measure::Volume).unwrap());
-        }
-        ((volumes, bytes(engine, &marker)), engine.passes_run())
-    });
-    assert_eq!(eager, fused);
-    assert!(passes * 16 < eager_passes, "{passes} passes against {eager_passes}");
+    for round in 0..36 {
+        let (pick, shape, is_binary) = (PICKS[round % 2], CONNEXITIES[round % 3], round % 9 != 0);
+        let processors = Processor::available();
+        let [(eager, eager_passes), (fused, passes)] = [false, true].map(|defers| {
+            let engine = &mut engine(defers, 1, processors[round / 6 % processors.len()]);
+            let format = Format::new([9, 64, 67][round / 12], 11, Depth::Eight).unwrap();
+            let [mut marker, mask] = serpentine(engine, format).map(|image| {
+                let image = engine.threshold(&image, [1, 255], is_binary).unwrap();
+                let image =
+                    if pick == Pick::Least { engine.invert(&image).unwrap() } else { image };
+                engine
+                    .cast(&image, if round % 5 == 0 { Depth::Sixteen } else { Depth::Eight })
+                    .unwrap()
+            });
+            let mut volumes = vec![0, 1];
+            while volumes[volumes.len() - 1] != volumes[volumes.len() - 2] {
+                marker = geodesic_step(engine, pick, [&marker, &mask], shape);
+                volumes.push(engine.measure(&marker, Measure::Volume).unwrap());
+            }
+            ((volumes, bytes(engine, &marker)), engine.passes_run())
+        });
+        assert_eq!(eager, fused, "round {round}");
+        assert!(passes * 8 < eager_passes, "round {round}: {passes} passes against {eager_passes}");
+    }
 }
 
 #[test]

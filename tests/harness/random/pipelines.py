@@ -139,6 +139,9 @@ class Writer:
             seen=rng.choice(["m", "new", "older"]),
         )
         marker = rng.choice([mask, f"image.sub_sat({mask}, 60)", "key", self.expression(1)])
+        if rng.random() < 0.3:
+            text = f"{mask} = image.threshold({mask}, {self.white // 5}, 99999)\n{text}"
+            marker = f"image.threshold(key, {self.white * rng.choice([1, 49]) // 50}, 99999)"
         return f"m, steps = {marker}, 0\n{text}\nprint(steps)\n{rng.choice(NAMES)} = m\nshow(m)"
 
     def statement(self):

@@ -14,7 +14,8 @@ type Flags = IndexVec<Value, bool>;
 pub fn mark(body: &mut Body, cfg: &Cfg, context: &mut Context) {
     let module = context.module;
     let definitions = Definitions::new(body, cfg);
-    let (is_image, is_confined) = (images(body, module), confined(body, module, &definitions));
+    let (is_image, liveness) = (images(body, module), Liveness::new(body, cfg));
+    let is_confined = confined(body, module, &definitions, &liveness, &is_image);
     // Each goes before the instruction with this index.
     let mut hints: Vec<(BlockId, usize, ImageRole, Value)> = Vec::new();
 
@@ -47,13 +48,16 @@ pub fn mark(body: &mut Body, cfg: &Cfg, context: &mut Context) {
         }
     });
 
-    let liveness = Liveness::new(body, cfg);
     walk_backwards(body, &is_confined, |id, index, live| {
         let block = &body.blocks[id];
         let earlier = match (index.checked_sub(1), cfg.incoming(id)) {
             _ if block.cold => return,
             (Some(last), _) => block.insts[last].args.to_vec(),
-            (None, [edge]) => live_out(&body.blocks[edge.block], &liveness),
+            (None, [edge]) => {
+                let mut arriving = live_out(&body.blocks[edge.block], &liveness);
+                arriving.retain(|value| !edge.edge(body).args.contains(value));
+                arriving
+            }
             (None, _) => return,
         };
         let dead = earlier.into_iter().filter(|it| is_confined[*it] && !live.contains(it));
@@ -90,8 +94,15 @@ fn images(body: &Body, module: &Module) -> Flags {
     is_image
 }
 
-/// The results of operators of which no copy can exist while hot code runs.
-fn confined(body: &Body, module: &Module, definitions: &Definitions) -> Flags {
+/// The images of whose word no copy can exist while hot code runs. Passing one to a block that does
+/// not otherwise use it only moves it, and so does returning it.
+fn confined(
+    body: &Body,
+    module: &Module,
+    definitions: &Definitions,
+    liveness: &Liveness,
+    is_image: &Flags,
+) -> Flags {
     let mut reaches_hot: IndexVec<BlockId, bool> = body.blocks.iter().map(|it| !it.cold).collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
@@ -100,17 +111,30 @@ fn confined(body: &Body, module: &Module, definitions: &Definitions) -> Flags {
             changed |= leads_on && !std::mem::replace(&mut reaches_hot[id], true);
         }
     }
-    let is_made = |value| definitions[value].op.is_some_and(|op| is_operator(module, op));
-    let mut is_confined: Flags = body.values.indices().map(is_made).collect();
+    let is_own = |value: Value| definitions[value].op.is_none_or(|op| is_operator(module, op));
+    let mut is_confined: Flags =
+        body.values.indices().map(|it| is_image[it] && is_own(it)).collect();
+    let mut moves = Vec::new();
     for (_, block) in body.blocks.iter_enumerated().filter(|(id, _)| reaches_hot[*id]) {
         let may_copy = |inst: &&Inst| match module.image_role(inst.op) {
             Some(role) => role == ImageRole::Converge,
             None => !is_failure_test(definitions, inst),
         };
         let taken = block.insts.iter().filter(may_copy).flat_map(|inst| &inst.args);
-        let edges = block.terminator.edges().filter(|edge| reaches_hot[edge.target]);
-        let passed = edges.flat_map(|edge| &edge.args).chain(block.terminator.own_operands());
-        taken.chain(passed).for_each(|&value| is_confined[value] = false);
+        taken.for_each(|&value| is_confined[value] = false);
+        for edge in block.terminator.edges().filter(|edge| reaches_hot[edge.target]) {
+            for (&arg, &param) in edge.args.iter().zip(&body.blocks[edge.target].params) {
+                let is_repeated = edge.args.iter().filter(|&&other| other == arg).count() > 1;
+                is_confined[arg] &= !is_repeated && !liveness.live_in(edge.target).contains(&arg);
+                moves.push((arg, param));
+            }
+        }
+    }
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for &(arg, param) in &moves {
+            changed |= !is_confined[arg] && std::mem::replace(&mut is_confined[param], false);
+        }
     }
     is_confined
 }

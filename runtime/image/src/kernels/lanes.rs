@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 /// The processor's own vector of `T`.
 pub type Vector<S, T> = <T as Lane>::Vector<S>;
 
-pub trait Lane: SimdIntElement + Into<u32> {
+pub trait Lane: SimdIntElement {
     type Vector<S: Simd>: SimdInt<S, Element = Self, ByteVector = S::u8s>;
 
     /// Keeps the low bits.
@@ -24,7 +24,7 @@ macro_rules! lanes {
         }
     )*};
 }
-lanes!(u8: u8s, u16: u16s, u32: u32s);
+lanes!(u8: u8s, u16: u16s, u32: u32s, u64: u64s);
 
 /// One vector is `PARTS` of the wider lanes, which take the first places of the arrays.
 pub trait Widen<Wide: Lane>: Lane {
@@ -79,7 +79,7 @@ impl Widen<u32> for u8 {
     }
 }
 
-pub trait Pixel: Widen<u32> {
+pub trait Pixel: Widen<u32> + Into<u32> {
     fn saturating_mul<S: Simd>(a: Vector<S, Self>, b: Vector<S, Self>) -> Vector<S, Self>;
 }
 
@@ -117,13 +117,17 @@ pub fn pick<S: Simd, V: SimdBase<S>, const GREATEST: bool>(first: V, second: V) 
     if GREATEST { first.max(second) } else { first.min(second) }
 }
 
-/// The left neighbour of each lane of `here`, where `before` is the vector on its left.
+/// What is `DISTANCE` lanes, from 1 to 3, to the left of each lane of `here`, where `before` is the
+/// vector on its left.
 #[inline(always)]
-pub fn from_left<S: Simd, V: SimdBase<S>>(before: V, here: V) -> V {
-    match V::LEN {
-        8 => before.slide::<7>(here),
-        16 => before.slide::<15>(here),
-        32 => before.slide::<31>(here),
-        _ => before.slide::<63>(here),
+pub fn from_left<S: Simd, V: SimdBase<S>, const DISTANCE: usize>(before: V, here: V) -> V {
+    macro_rules! slide {
+        ($($shift:literal)*) => {$(
+            if const { V::LEN - DISTANCE == $shift } {
+                return before.slide::<$shift>(here);
+            }
+        )*};
     }
+    slide!(5 6 7 13 14 15 29 30 31 61 62 63);
+    unreachable!("a vector has from 8 to 64 lanes")
 }

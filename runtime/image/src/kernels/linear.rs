@@ -8,7 +8,7 @@ use super::lanes::{Lane, Vector, Widen, count, splat};
 use super::rows::{Row, for_vectors};
 use super::{Job, Kernel, VECTOR_BYTES, vectorized};
 use crate::Format;
-use crate::convolution::{Convolution, Division, Tap};
+use crate::convolution::{Convolution, Division, Tap, is_plain};
 
 /// The copies of a row's first and last lanes that stand beyond its ends take this much room.
 const MARGIN_BYTES: usize = VECTOR_BYTES;
@@ -20,21 +20,19 @@ pub fn stride(convolution: &Convolution, format: Format) -> usize {
     bytes.next_multiple_of(4 * VECTOR_BYTES) + 2 * MARGIN_BYTES
 }
 
-pub trait Sum: Lane {
+pub trait Sum: Lane + Into<u32> {
     fn divide<S: Simd>(total: Vector<S, Self>, division: Division) -> Vector<S, Self>;
 }
 
 impl Sum for u16 {
     #[inline(always)]
-    fn divide<S: Simd>(mut total: S::u16s, division: Division) -> S::u16s {
+    fn divide<S: Simd>(total: S::u16s, division: Division) -> S::u16s {
         match division {
             Division::Shift(shift) => total >> shift,
             Division::Multiply { factor, shift } => {
-                // The library has no high product, but this loop compiles to one.
-                for lane in total.as_mut_slice() {
-                    *lane = ((u32::from(*lane) * u32::from(factor as u16)) >> 16) as u16;
-                }
-                total >> shift
+                // The shuffles cancel, which leaves the one instruction for a high product.
+                let (low, high) = total.widening_mul(factor as u16);
+                low.bitcast::<S::u16s>().unzip_high(high.bitcast::<S::u16s>()) >> shift
             }
             Division::Reciprocal(_) => unreachable!("floats take wide lanes"),
         }
@@ -66,7 +64,6 @@ pub fn run<S: Simd, T: Widen<A>, A: Sum>(
     rows: Range<usize>,
     convolution: &Convolution,
 ) {
-    let is_plain = |taps: &[Tap]| taps.iter().all(|tap| tap.weight == 1);
     let Convolution { spread: column, gather: taps, .. } = convolution;
     match job.kernel {
         Kernel::Spread(_) if is_plain(column) => {
@@ -85,6 +82,12 @@ fn margin<A>() -> isize {
     (MARGIN_BYTES / size_of::<A>()) as isize
 }
 
+/// Taking only the first part lets one instruction load and widen.
+#[inline(always)]
+fn load_wide<S: Simd, T: Widen<A>, A: Sum>(simd: S, row: Row<T>, x: usize) -> Vector<S, A> {
+    T::widen::<S>(row.load(simd, x))[0]
+}
+
 #[inline(always)]
 fn spread<S: Simd, T: Widen<A>, A: Sum, const WEIGHS: bool>(
     simd: S,
@@ -92,29 +95,39 @@ fn spread<S: Simd, T: Widen<A>, A: Sum, const WEIGHS: bool>(
     rows: Range<usize>,
     taps: &[Tap],
 ) {
-    let Job { inputs: [input, ..], output, format, .. } = *job;
+    let Job { inputs: [input, ..], format, .. } = *job;
     let (width, lanes) = (format.width(), count::<S, A>());
     let mut sources = [(Row::<T>::NONE, A::of(0)); 15];
     let sources = &mut sources[..taps.len()];
-    for y in rows {
-        for (source, tap) in sources.iter_mut().zip(taps) {
-            *source = (input.nearest_row(y, tap.dy, format.height()), A::of(tap.weight as u32));
-        }
-        let whole = output.row::<A>(y);
+    let (reach, height) = (taps.len() as isize / 2, format.height());
+    for y in rows.clone() {
+        let whole = job.output.row::<A>(y);
         let output = whole.offset(margin::<A>());
-        for_vectors!(x in 0, width, 4 * lanes => {
-            let mut sums = [splat::<S, A>(simd, 0); 4];
-            for &(row, weight) in &*sources {
-                for (index, sum) in sums.iter_mut().enumerate() {
-                    // Taking the first part of each load lets one instruction load and widen.
-                    let part = T::widen::<S>(row.load(simd, x + index * lanes))[0];
-                    *sum += if WEIGHS { part * weight } else { part };
+        if job.kernel.is_running() && (job.has_begun || y > rows.start) {
+            let above = job.output.row::<A>(y - 1).offset(margin::<A>());
+            let [gained, lost] =
+                [reach, -reach - 1].map(|dy| input.nearest_row::<T>(y, dy, height));
+            for_vectors!(x in 0, width, lanes => {
+                let change = load_wide::<S, T, A>(simd, gained, x) - load_wide::<S, T, A>(simd, lost, x);
+                output.store::<S>(x, above.load(simd, x) + change)
+            });
+        } else {
+            for (source, tap) in sources.iter_mut().zip(taps) {
+                *source = (input.nearest_row(y, tap.dy, height), A::of(tap.weight as u32));
+            }
+            for_vectors!(x in 0, width, 4 * lanes => {
+                let mut sums = [splat::<S, A>(simd, 0); 4];
+                for &(row, weight) in &*sources {
+                    for (index, sum) in sums.iter_mut().enumerate() {
+                        let part = load_wide::<S, T, A>(simd, row, x + index * lanes);
+                        *sum += if WEIGHS { part * weight } else { part };
+                    }
                 }
-            }
-            for (index, &sum) in sums.iter().enumerate() {
-                output.store::<S>(x + index * lanes, sum);
-            }
-        });
+                for (index, &sum) in sums.iter().enumerate() {
+                    output.store::<S>(x + index * lanes, sum);
+                }
+            });
+        }
         let (first, last) = (output.get(0).into(), output.get(width - 1).into());
         for_vectors!(x in 0, margin::<A>() as usize, lanes => {
             whole.store::<S>(x, splat::<S, A>(simd, first));
@@ -133,19 +146,25 @@ fn gather<S: Simd, T: Widen<A>, A: Sum, const WEIGHS: bool>(
     let Job { inputs: [input, ..], output, format, .. } = *job;
     let Convolution { bias, division, floor, lift, .. } = *convolution;
     let (width, lanes) = (format.width(), count::<S, A>());
-    let mut sources = smallvec::SmallVec::<[(Row<A>, A); MOST_TAPS]>::new();
-    sources.extend(convolution.gather.iter().map(|tap| (Row::NONE, A::of(tap.weight as u32))));
-    let sources = &mut sources[..];
+    // Each tap's distance from the pixel's own lane, which changes only if it is in another row.
+    let mut sources = smallvec::SmallVec::<[(isize, A); MOST_TAPS]>::new();
+    sources.extend(convolution.gather.iter().map(|tap| (tap.dx, A::of(tap.weight as u32))));
+    let (sources, is_flat) = (&mut sources[..], job.kernel.reach() == 0);
     for y in rows {
-        for ((row, _), tap) in sources.iter_mut().zip(&convolution.gather) {
-            *row = input.nearest_row(y, tap.dy, format.height()).offset(margin::<A>() + tap.dx);
+        let own = input.row::<A>(y);
+        if !is_flat {
+            for ((distance, _), tap) in sources.iter_mut().zip(&convolution.gather) {
+                *distance =
+                    input.nearest_row(y, tap.dy, format.height()).distance_from(own) + tap.dx;
+            }
         }
         let output = output.row::<T>(y);
         for_vectors!(x in 0, width, 4 * lanes => {
             let mut sums = [splat::<S, A>(simd, bias); 4];
-            for &(row, weight) in &*sources {
+            let here = own.offset(margin::<A>() + x as isize);
+            for &(distance, weight) in &*sources {
                 for (index, sum) in sums.iter_mut().enumerate() {
-                    let part = row.load(simd, x + index * lanes);
+                    let part = here.offset(distance).load(simd, index * lanes);
                     *sum += if WEIGHS { part * weight } else { part };
                 }
             }

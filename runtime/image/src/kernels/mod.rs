@@ -3,6 +3,7 @@
 //! Kernels work on whole vectors. They write arbitrary values to the padding at the end of a row,
 //! and may read a few vectors beyond either end, but no result depends on what is there.
 
+mod bits;
 mod lanes;
 mod linear;
 mod measures;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd};
 
+pub use self::bits::{Bitmap, Steps};
 use self::lanes::Pixel;
 pub use self::rows::Plane;
 pub use self::sweep::Flood;
@@ -26,13 +28,16 @@ use crate::{Depth, Format, Measure, Neighbourhood, Pick};
 
 /// The widest vector of any processor.
 pub const VECTOR_BYTES: usize = 64;
+/// How far apart the pixels of a step can be.
+pub const WIDEST_STEP: usize = 3;
 
 #[derive(PartialEq)]
 pub enum Kernel {
     Copy,
     Point(Point),
-    /// The second input is the value that loses to any other.
-    Step(Pick, Neighbourhood),
+    /// Picks from a neighbourhood whose pixels are so far apart. Only a square or a row may be
+    /// spaced out, as a line is. The second input is the value that loses to any other.
+    Step(Pick, Neighbourhood, usize),
     Across(Line),
     Down(Line),
     /// Gives rows of lanes, with a margin at each end, for `Gather`.
@@ -60,12 +65,18 @@ impl Kernel {
     /// How many rows above and below its own it reads of its first input.
     pub fn reach(&self) -> usize {
         match self {
-            Kernel::Step(..) => 1,
+            Kernel::Step(_, Neighbourhood::ACROSS, _) => 0,
+            Kernel::Step(.., spacing) => *spacing,
             Kernel::Down(line) => line.reach(),
-            Kernel::Spread(convolution) => convolution::reach(&convolution.spread),
+            Kernel::Spread(it) => convolution::reach(&it.spread) + usize::from(it.is_running),
             Kernel::Gather(convolution) => convolution::reach(&convolution.gather),
             Kernel::Copy | Kernel::Point(_) | Kernel::Across(_) | Kernel::Measure(_) => 0,
         }
+    }
+
+    /// Whether it reads the row that it made last.
+    pub fn is_running(&self) -> bool {
+        matches!(self, Kernel::Spread(convolution) if convolution.is_running)
     }
 
     /// Whether it touches memory outside the rows that it needs.
@@ -88,6 +99,8 @@ pub struct Job<'a> {
     pub inputs: [Plane; 3],
     pub output: Plane,
     pub format: Format,
+    /// Whether it has made the row before the next.
+    pub has_begun: bool,
     /// What a measure has found so far.
     pub answer: Option<u64>,
 }
@@ -166,6 +179,14 @@ impl Processor {
         use sweep::flood as run_flood;
         dispatch!(self, flood.format.depth, run_flood(flood));
     }
+
+    /// # Safety
+    /// The planes are whole images of the flood's format, the bitmaps are fresh ones of that size,
+    /// and nothing else uses the output.
+    pub(crate) unsafe fn take_binary_steps(self, steps: &Steps) -> Vec<u64> {
+        use bits::take_steps;
+        dispatch!(self, steps.flood.format.depth, take_steps(steps))
+    }
 }
 
 fn run_rows<S: Simd, T: Pixel>(simd: S, job: &mut Job, rows: Range<usize>) {
@@ -175,7 +196,7 @@ fn run_rows<S: Simd, T: Pixel>(simd: S, job: &mut Job, rows: Range<usize>) {
         Kernel::Measure(measure) => {
             job.answer = Some(vectorized!(simd, measures::run::<S, T>(simd, job, rows, measure)));
         }
-        Kernel::Step(pick, _)
+        Kernel::Step(pick, ..)
         | Kernel::Across(Line { pick, .. })
         | Kernel::Down(Line { pick, .. }) => match pick {
             Pick::Least => morphology::run::<S, T, false>(simd, job, rows),

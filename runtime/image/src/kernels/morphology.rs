@@ -12,55 +12,77 @@ use crate::Neighbourhood;
 /// The neighbourhoods for which `step` is compiled.
 const SQUARE: u8 = 0;
 const CROSS: u8 = 1;
-const ANY: u8 = 2;
+const ROW: u8 = 2;
+const ANY: u8 = 3;
 
 pub fn run<S: Simd, T: Pixel, const GREATEST: bool>(simd: S, job: &Job, rows: Range<usize>) {
     macro_rules! call {
-        ($kernel:ident, $variant:expr, $argument:expr) => {
-            vectorized!(simd, $kernel::<S, T, GREATEST, { $variant }>(simd, job, rows, $argument))
+        ($kernel:ident, $($variant:expr),+; $argument:expr) => {
+            vectorized!(simd, $kernel::<S, T, GREATEST, $({ $variant }),+>(simd, job, rows, $argument))
         };
     }
     match *job.kernel {
-        Kernel::Step(_, shape @ Neighbourhood::SQUARE) => call!(step, SQUARE, shape),
-        Kernel::Step(_, shape @ Neighbourhood::CROSS) => call!(step, CROSS, shape),
-        Kernel::Step(_, shape) => call!(step, ANY, shape),
-        Kernel::Across(Line { is_long: false, spacing, .. }) => call!(across, 1, spacing as isize),
-        Kernel::Across(Line { spacing, .. }) => call!(across, 2, spacing as isize),
-        Kernel::Down(Line { is_long: false, spacing, .. }) => call!(down, 1, spacing as isize),
-        Kernel::Down(Line { spacing, .. }) => call!(down, 2, spacing as isize),
+        Kernel::Step(_, shape, spacing) => match (shape, spacing) {
+            (Neighbourhood::SQUARE, 1) => call!(step, SQUARE, 1; shape),
+            (Neighbourhood::SQUARE, 2) => call!(step, SQUARE, 2; shape),
+            (Neighbourhood::SQUARE, _) => call!(step, SQUARE, 3; shape),
+            (Neighbourhood::ACROSS, 1) => call!(step, ROW, 1; shape),
+            (Neighbourhood::ACROSS, 2) => call!(step, ROW, 2; shape),
+            (Neighbourhood::ACROSS, _) => call!(step, ROW, 3; shape),
+            (Neighbourhood::CROSS, _) => call!(step, CROSS, 1; shape),
+            _ => call!(step, ANY, 1; shape),
+        },
+        Kernel::Across(Line { is_long: false, spacing, .. }) => call!(across, 1; spacing as isize),
+        Kernel::Across(Line { spacing, .. }) => call!(across, 2; spacing as isize),
+        Kernel::Down(Line { is_long: false, spacing, .. }) => call!(down, 1; spacing as isize),
+        Kernel::Down(Line { spacing, .. }) => call!(down, 2; spacing as isize),
         _ => unreachable!("the kernel picks"),
     }
 }
 
 /// Picks within the columns to the left, at the pixel and to the right, then slides those together.
 #[inline(always)]
-fn step<S: Simd, T: Pixel, const GREATEST: bool, const SHAPE: u8>(
+fn step<S: Simd, T: Pixel, const GREATEST: bool, const SHAPE: u8, const SPACING: usize>(
     simd: S,
     job: &Job,
     rows: Range<usize>,
     shape: Neighbourhood,
 ) {
     let Job { inputs: [input, neutral_row, _], output, format, .. } = *job;
-    let (lanes, last) = (count::<S, T>(), last_vector::<S, T>(format.width()));
+    let (width, height) = (format.width(), format.height());
+    let (lanes, last) = (count::<S, T>(), last_vector::<S, T>(width));
     let neutral = splat::<S, T>(simd, if GREATEST { 0 } else { u32::MAX });
-    let padding = blend::<S, T>(format.width() - last, !neutral, neutral);
     for y in rows {
         let mut taps = [[neutral_row.row::<T>(0); 3]; 3];
-        for row in 0..3 {
-            let source = (y + row).wrapping_sub(1);
-            for (column, taps) in taps.iter_mut().enumerate() {
-                let counts = SHAPE != ANY || shape.has(y, column as isize - 1, row as isize - 1);
-                if counts && source < format.height() {
-                    taps[row] = input.row(source);
+        for (dx, taps) in (-1..).zip(&mut taps) {
+            for (dy, tap) in (-1..).zip(taps) {
+                if SHAPE != ANY || shape.has(y, dx, dy) && y.wrapping_add_signed(dy) < height {
+                    let dy = if SHAPE == ROW { 0 } else { dy * SPACING as isize };
+                    *tap = if dy == 0 { input.row(y) } else { input.nearest_row(y, dy, height) };
                 }
             }
         }
+        // What stands for the columns beyond an end.
+        macro_rules! beyond {
+            ($x:expr) => {{
+                let [above, middle, below] = taps[1];
+                let (above, middle, below) = (above.get($x), middle.get($x), below.get($x));
+                let best = if GREATEST {
+                    above.max(middle).max(below)
+                } else {
+                    above.min(middle).min(below)
+                };
+                if SPACING == 1 { neutral } else { splat::<S, T>(simd, best.into()) }
+            }};
+        }
         macro_rules! columns {
             ($x:expr) => {{
+                let middle = taps[1][1].load(simd, $x);
                 let centre = column::<S, T, GREATEST>(simd, taps[1], $x);
                 match SHAPE {
                     SQUARE => [centre; 3],
-                    CROSS => [taps[1][1].load(simd, $x), centre, taps[1][1].load(simd, $x)],
+                    CROSS => [middle, centre, middle],
+                    ROW => [middle; 3],
                     _ => [
                         column::<S, T, GREATEST>(simd, taps[0], $x),
                         centre,
@@ -69,20 +91,19 @@ fn step<S: Simd, T: Pixel, const GREATEST: bool, const SHAPE: u8>(
                 }
             }};
         }
+        let (mut before, end, output) = (beyond!(0), beyond!(width - 1), output.row::<T>(y));
         // Only the right column can bring padding into the image.
         macro_rules! last_columns {
             () => {{
                 let [left, centre, right] = columns!(last);
-                [left, centre, if GREATEST { right & padding } else { right | padding }]
+                [left, centre, blend::<S, T>(width - last, right, end)]
             }};
         }
-        let output = output.row::<T>(y);
-        let (mut before, mut here) =
-            (neutral, if last == 0 { last_columns!() } else { columns!(0) });
+        let mut here = if last == 0 { last_columns!() } else { columns!(0) };
         macro_rules! write {
             ($x:expr, $after:expr) => {{
-                let (left, right) = (from_left(before, here[0]), here[2].slide::<1>($after));
-                let sides = pick::<S, _, GREATEST>(left, right);
+                let left = from_left::<S, _, SPACING>(before, here[0]);
+                let sides = pick::<S, _, GREATEST>(left, here[2].slide::<SPACING>($after));
                 output.store::<S>($x, pick::<S, _, GREATEST>(sides, here[1]));
             }};
         }
@@ -96,7 +117,7 @@ fn step<S: Simd, T: Pixel, const GREATEST: bool, const SHAPE: u8>(
             write!(last - lanes, next[2]);
             (before, here) = (here[0], next);
         }
-        write!(last, neutral);
+        write!(last, end);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Lane, Vector, count};
+use super::lanes::{Lane, Vector};
 use crate::memory::stride;
 use crate::{Depth, Format};
 
@@ -36,6 +36,27 @@ impl Plane {
         self.start.wrapping_add((y & self.mask) * self.stride)
     }
 
+    /// Asks the cache for one of several shares of some rows, which need not exist.
+    #[inline(always)]
+    pub fn prefetch(self, first: usize, rows: usize, share: usize, shares: usize) {
+        const LINE_BYTES: usize = 64;
+        let lines = (rows * self.stride / LINE_BYTES).div_ceil(shares);
+        for line in share * lines..(share + 1) * lines {
+            let address = self.address(first).wrapping_add(line * LINE_BYTES);
+            // SAFETY: a prefetch is only a hint, and cannot fault.
+            #[cfg(target_arch = "x86_64")]
+            unsafe {
+                use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T1>(address.cast());
+            }
+            // SAFETY: as above.
+            #[cfg(target_arch = "aarch64")]
+            unsafe {
+                std::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly));
+            }
+        }
+    }
+
     /// # Safety
     /// The first row is of this format, and nothing else is using it.
     pub unsafe fn fill_row(self, format: Format, value: u16) {
@@ -52,9 +73,11 @@ impl Plane {
     /// The row `dy` below `y`, or the nearest that the image has.
     #[inline(always)]
     pub(super) fn nearest_row<T>(self, y: usize, dy: isize, height: usize) -> Row<T> {
-        self.row(y.saturating_add_signed(dy).min(height - 1))
+        self.row((y as isize + dy).max(0).min(height as isize - 1) as usize)
     }
 }
+
+type Array<S, T> = <Vector<S, T> as SimdBase<S>>::Array;
 
 #[derive(Clone, Copy)]
 pub(super) struct Row<T>(*mut T);
@@ -65,6 +88,12 @@ impl<T: Lane> Row<T> {
     #[inline(always)]
     pub fn offset(self, dx: isize) -> Row<T> {
         Row(self.0.wrapping_offset(dx))
+    }
+
+    /// How many lanes after `other` it starts.
+    #[inline(always)]
+    pub fn distance_from(self, other: Row<T>) -> isize {
+        (self.0.addr() as isize - other.0.addr() as isize) >> size_of::<T>().ilog2()
     }
 
     #[inline(always)]
@@ -82,15 +111,13 @@ impl<T: Lane> Row<T> {
     #[inline(always)]
     pub fn load<S: Simd>(self, simd: S, x: usize) -> Vector<S, T> {
         // SAFETY: kernels stray from their rows by less than a buffer's slack.
-        let lanes = unsafe { std::slice::from_raw_parts(self.0.add(x), count::<S, T>()) };
-        SimdBase::from_slice(simd, lanes)
+        SimdBase::load_array(simd, unsafe { self.0.add(x).cast::<Array<S, T>>().read_unaligned() })
     }
 
     #[inline(always)]
     pub fn store<S: Simd>(self, x: usize, vector: Vector<S, T>) {
         // SAFETY: kernels write only to the rows that are theirs, padding included.
-        vector
-            .store_slice(unsafe { std::slice::from_raw_parts_mut(self.0.add(x), count::<S, T>()) });
+        unsafe { self.0.add(x).cast::<Array<S, T>>().write_unaligned(vector.to_array()) }
     }
 }
 

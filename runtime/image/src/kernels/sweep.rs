@@ -22,7 +22,6 @@ const MOST_VISITS: usize = 64;
 const PIXELS_PER_VISIT: isize = 2;
 
 pub struct Flood {
-    /// Is nowhere above the mask.
     pub marker: Plane,
     pub mask: Plane,
     /// Whether the mask is to be read inverted.
@@ -68,6 +67,7 @@ impl Dirty {
     }
 }
 
+/// The marker starts nowhere above the mask.
 pub fn flood<S: Simd, T: Pixel>(simd: S, flood: &Flood) {
     let (format, lanes) = (flood.format, count::<S, T>());
     let columns = format.width().div_ceil(lanes);
@@ -146,7 +146,7 @@ fn visit<S: Simd, T: Pixel>(simd: S, flood: &Flood, x: usize, y: usize) -> u64 {
     let (has_left, has_right) = (neighbourhood.has(y, -1, -1), neighbourhood.has(y, 1, -1));
     let before = splat::<S, T>(simd, beside(x.wrapping_sub(1), has_left));
     let after = splat::<S, T>(simd, beside(x + lanes, has_right));
-    let left = from_left(before, if has_left { centre } else { old });
+    let left = from_left::<S, _, 1>(before, if has_left { centre } else { old });
     let right = if has_right { centre } else { old }.slide::<1>(after);
     let new = left.max(right).max(centre).min(ceiling);
     if new.simd_eq(old).all_true() {
