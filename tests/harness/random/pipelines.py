@@ -78,6 +78,13 @@ while True:
     older, m = m, new
 show({seen})""",
     """\
+changed, older = True, m
+while changed:
+    older, m = m, {step}{extra}
+    changed = {changed}
+new = m
+show({seen})""",
+    """\
 while image.volume(new := {step}) != image.volume(m):
     m = new{extra}""",
 ]
@@ -136,6 +143,9 @@ class Writer:
             extra=extra and "\n    " + extra,
             start=rng.choice([0, "image.volume(m)"]),
             stops=rng.choice(["==", "==", "<=", ">="]),
+            changed=rng.choice(
+                ["not image.equal(m, older)", "image.volume(m) > image.volume(older)"]
+            ),
             seen=rng.choice(["m", "new", "older"]),
         )
         marker = rng.choice([mask, f"image.sub_sat({mask}, 60)", "key", self.expression(1)])

@@ -301,46 +301,62 @@ impl<'a> Round<'a> {
             return None;
         };
         let stays = [then, otherwise].map(|edge| self.blocks.contains(&edge.target));
-        let test = &self.definitions[*condition];
-        let (Some(Op::IntCompare(holds)), true) = (test.op, stays[0] != stays[1]) else {
-            return None;
+        // A flag holds the outcome of a comparison in the round before.
+        let flagged = self.handed_on(*condition);
+        let test = &self.definitions[flagged.unwrap_or(*condition)];
+        let Op::IntCompare(holds) = test.op? else { return None };
+        let (goes_on, [left, right, _]) =
+            (if stays[0] { holds } else { holds.negated() }, test.args);
+        let (ways, rounds_late) = (self.compares_images(goes_on, left, right))
+            .or_else(|| self.compares_volumes(goes_on, left, right))
+            .or_else(|| self.compares_volumes(goes_on.swapped(), right, left))?;
+        let is_late = match rounds_late + usize::from(flagged.is_some()) {
+            0 => false,
+            1 if block < self.measure.0 => true,
+            _ => return None,
         };
-        let goes_on = if stays[0] { holds } else { holds.negated() };
         let edge = Incoming { block, index: stays[0].into() };
-        let [left, right, _] = test.args;
+        (stays[0] != stays[1]).then_some(Exit { edge, ways, is_late })
+    }
 
-        let compared = &self.definitions[left];
-        if compared.op.and_then(|op| self.module.image_role(op)) == Some(ImageRole::Equal) {
-            let (images, bound) = (&compared.args[..2], self.definitions.int(right)?);
-            let fits = images.contains(&self.image) && images.contains(&self.next);
-            let goes_on = [0, 1].map(|answer| int_compare(goes_on, answer, bound));
-            return (fits && goes_on == [true, false]).then_some(Exit {
-                edge,
-                ways: 3,
-                is_late: false,
-            });
-        }
-        [(goes_on, left, right), (goes_on.swapped(), right, left)].into_iter().find_map(
-            |(goes_on, newer, older)| {
-                let (offsets, is_late) = match self.volume_of(self.next, newer) {
-                    Some(offset) => ([offset, self.old_volume(older)?], false),
-                    None => {
-                        ([self.old_volume(newer)?, self.carried(older, Self::old_volume)?], true)
-                    }
-                };
-                let is_sound = offsets[0] == offsets[1]
-                    && (offsets[0] == 0 || goes_on == IntCondition::NotEqual)
-                    && !int_compare(goes_on, 0, 0)
-                    && (!is_late || block < self.measure.0);
-                let [rises, falls] =
-                    [(1, 0), (0, 1)].map(|(new, old)| int_compare(goes_on, new, old));
-                is_sound.then_some(Exit {
-                    edge,
-                    ways: i64::from(rises) | i64::from(falls) << 1,
-                    is_late,
-                })
-            },
-        )
+    /// If `goes_on` holds only when the step has changed the image: the ways that it allows, and
+    /// how many rounds ago that step was.
+    fn compares_images(
+        &self,
+        goes_on: IntCondition,
+        answer: Value,
+        bound: Value,
+    ) -> Option<(i64, usize)> {
+        let (made, bound) = (&self.definitions[answer], self.definitions.int(bound)?);
+        (self.module.image_role(made.op?) == Some(ImageRole::Equal)
+            && [self.image, self.next].iter().all(|image| made.args[..2].contains(image))
+            && int_compare(goes_on, 0, bound)
+            && !int_compare(goes_on, 1, bound))
+        .then_some((3, 0))
+    }
+
+    /// The same for a change of volume.
+    fn compares_volumes(
+        &self,
+        goes_on: IntCondition,
+        newer: Value,
+        older: Value,
+    ) -> Option<(i64, usize)> {
+        let (offsets, rounds_late) = match self.volume_of(self.next, newer) {
+            Some(offset) => ([offset, self.old_volume(older)?], 0),
+            None => ([self.old_volume(newer)?, self.carried(older, Self::old_volume)?], 1),
+        };
+        let [rises, falls] = [(1, 0), (0, 1)].map(|(new, old)| int_compare(goes_on, new, old));
+        (offsets[0] == offsets[1]
+            && (offsets[0] == 0 || goes_on == IntCondition::NotEqual)
+            && !int_compare(goes_on, 0, 0))
+        .then_some((i64::from(rises) | i64::from(falls) << 1, rounds_late))
+    }
+
+    /// What the latch passes to `param`, if that is a parameter of the header.
+    fn handed_on(&self, param: Value) -> Option<Value> {
+        let index = self.body.blocks[self.blocks[0]].params.iter().position(|&it| it == param)?;
+        Some(self.latch.edge(self.body).args[index])
     }
 
     /// Sees through the constants that boxing adds.
@@ -371,7 +387,6 @@ impl<'a> Round<'a> {
         offset_of: impl Fn(&Self, Value) -> Option<i64>,
     ) -> Option<i64> {
         let (value, offset) = self.without_offset(value);
-        let index = self.body.blocks[self.blocks[0]].params.iter().position(|&it| it == value)?;
-        Some(offset.wrapping_add(offset_of(self, self.latch.edge(self.body).args[index])?))
+        Some(offset.wrapping_add(offset_of(self, self.handed_on(value)?)?))
     }
 }

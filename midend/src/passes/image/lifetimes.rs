@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{function_for, is_failure_test, is_operator};
 use crate::analysis::{Cfg, Definitions, Liveness};
-use crate::ir::{Block, BlockId, Body, ImageRole, Inst, Module, Op, Value};
+use crate::ir::{BinaryOp, Block, BlockId, Body, ImageRole, Inst, Module, Op, Value};
 use crate::passes::Context;
 
 type Flags = IndexVec<Value, bool>;
@@ -114,11 +114,20 @@ fn confined(
     let is_own = |value: Value| definitions[value].op.is_none_or(|op| is_operator(module, op));
     let mut is_confined: Flags =
         body.values.indices().map(|it| is_image[it] && is_own(it)).collect();
+    // The test of an object's class compares its word, or a sum with it, and loads its header.
+    let only_looks = |inst: &Inst| matches!(inst.op, Op::IntCompare(_) | Op::Load(_));
+    let is_sum = |value| definitions.with_constant(BinaryOp::Add, value).is_some();
+    let mut is_looked_at: Flags = body.values.indices().map(is_sum).collect();
+    for block in &body.blocks {
+        let taken = block.insts.iter().filter(|inst| !only_looks(inst)).flat_map(|inst| &inst.args);
+        taken.for_each(|&value| is_looked_at[value] = false);
+        block.terminator.for_each_operand(|value| is_looked_at[value] = false);
+    }
     let mut moves = Vec::new();
     for (_, block) in body.blocks.iter_enumerated().filter(|(id, _)| reaches_hot[*id]) {
         let may_copy = |inst: &&Inst| match module.image_role(inst.op) {
             Some(role) => role == ImageRole::Converge,
-            None => !is_failure_test(definitions, inst),
+            None => !only_looks(inst) && inst.results.first().is_none_or(|&it| !is_looked_at[it]),
         };
         let taken = block.insts.iter().filter(may_copy).flat_map(|inst| &inst.args);
         taken.for_each(|&value| is_confined[value] = false);
