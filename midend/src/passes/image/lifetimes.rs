@@ -2,11 +2,12 @@
 //! after an image's last use, that its memory is free.
 
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{function_for, is_failure_test, is_operator};
-use crate::analysis::{Cfg, Definitions, Liveness};
-use crate::ir::{BinaryOp, Block, BlockId, Body, ImageRole, Inst, Module, Op, Value};
+use crate::analysis::{Cfg, Definitions, Incoming, Liveness};
+use crate::edit::{Constants, split_edge};
+use crate::ir::{BinaryOp, Block, BlockId, Body, ImageRole, Inst, Module, Op, Type, Value};
 use crate::passes::Context;
 
 type Flags = IndexVec<Value, bool>;
@@ -50,29 +51,81 @@ pub fn mark(body: &mut Body, cfg: &Cfg, context: &mut Context) {
 
     walk_backwards(body, &is_confined, |id, index, live| {
         let block = &body.blocks[id];
-        let earlier = match (index.checked_sub(1), cfg.incoming(id)) {
-            _ if block.cold => return,
-            (Some(last), _) => block.insts[last].args.to_vec(),
-            (None, [edge]) => {
-                let mut arriving = live_out(&body.blocks[edge.block], &liveness);
-                arriving.retain(|value| !edge.edge(body).args.contains(value));
-                arriving
-            }
-            (None, _) => return,
-        };
-        let dead = earlier.into_iter().filter(|it| is_confined[*it] && !live.contains(it));
-        hints.extend(dead.map(|image| (id, index, ImageRole::Release, image)));
+        let used = index.checked_sub(1).filter(|_| !block.cold).map(|last| &block.insts[last].args);
+        let dead = used.into_iter().flatten().filter(|&it| is_confined[*it] && !live.contains(it));
+        hints.extend(dead.map(|&image| (id, index, ImageRole::Release, image)));
     });
+    let deaths = deaths_on_edges(body, &liveness, &is_confined);
 
+    let twins = add_twins(body, cfg, &is_confined);
+    for (edge, dead) in deaths {
+        let block = split_edge(body, edge);
+        hints.extend(dead.into_iter().map(|image| (block, 0, ImageRole::Release, image)));
+    }
     hints.sort_by_key(|&(block, index, role, image)| (block, index, role as u8, image));
     hints.dedup();
     for (block, index, role, image) in hints.into_iter().rev() {
         if let Some(function) = function_for(module, role) {
+            let word = twins.get(&image).filter(|_| role != ImageRole::Keep).unwrap_or(&image);
             let block = &mut body.blocks[block];
             let position = block.insts.get(index).map_or(block.position, |inst| inst.position);
-            block.insts.insert(index, Inst::new(Op::Call(function), &[image], &[], position));
+            block.insts.insert(index, Inst::new(Op::Call(function), &[*word], &[], position));
         }
     }
+    pass_twins(body, &twins, &is_confined);
+}
+
+/// The confined images that a hot block holds for its other ways out, but not for this one.
+fn deaths_on_edges(
+    body: &Body,
+    liveness: &Liveness,
+    is_confined: &Flags,
+) -> Vec<(Incoming, Vec<Value>)> {
+    let mut deaths = Vec::new();
+    for (id, block) in body.blocks.iter_enumerated().filter(|(_, block)| !block.cold) {
+        for (index, edge) in (0..).zip(block.terminator.edges()) {
+            let is_needed =
+                |it: &Value| edge.args.contains(it) || liveness.live_in(edge.target).contains(it);
+            let mut dead = live_out(block, liveness);
+            dead.retain(|it| is_confined[*it] && !is_needed(it));
+            if !dead.is_empty() && !body.blocks[edge.target].cold {
+                deaths.push((Incoming { block: id, index }, dead));
+            }
+        }
+    }
+    deaths
+}
+
+/// A block may also be passed an image that is not this function's to release. So each confined
+/// parameter gets a twin, which holds the same word if it was confined all along, and otherwise 0.
+fn add_twins(body: &mut Body, cfg: &Cfg, is_confined: &Flags) -> FxHashMap<Value, Value> {
+    let mut twins = FxHashMap::default();
+    for &block in cfg.reverse_postorder() {
+        for param in body.blocks[block].params.clone().into_iter().filter(|&it| is_confined[it]) {
+            twins.insert(param, body.new_param(block, Type::I64));
+        }
+    }
+    twins
+}
+
+fn pass_twins(body: &mut Body, twins: &FxHashMap<Value, Value>, is_confined: &Flags) {
+    let mut constants = Constants::default();
+    for block in body.blocks.indices() {
+        for index in 0..body.blocks[block].terminator.edge_count() as u32 {
+            let incoming = Incoming { block, index };
+            let edge = incoming.edge(body).clone();
+            for (param, arg) in body.blocks[edge.target].params.clone().iter().zip(edge.args) {
+                if twins.contains_key(param) {
+                    let word = match is_confined[arg] {
+                        true => *twins.get(&arg).unwrap_or(&arg),
+                        false => constants.get(body, Op::Int(0), Type::I64),
+                    };
+                    incoming.edge_mut(body).args.push(word);
+                }
+            }
+        }
+    }
+    constants.finish(body);
 }
 
 /// The results of operators, and the block parameters that those reach.
@@ -94,8 +147,8 @@ fn images(body: &Body, module: &Module) -> Flags {
     is_image
 }
 
-/// The images of whose word no copy can exist while hot code runs. Passing one to a block that does
-/// not otherwise use it only moves it, and so does returning it.
+/// The images whose word is never copied while it is still to be used. Passing one to a block that
+/// does not otherwise use it only moves it, and so does returning it.
 fn confined(
     body: &Body,
     module: &Module,
@@ -103,14 +156,6 @@ fn confined(
     liveness: &Liveness,
     is_image: &Flags,
 ) -> Flags {
-    let mut reaches_hot: IndexVec<BlockId, bool> = body.blocks.iter().map(|it| !it.cold).collect();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (id, block) in body.blocks.iter_enumerated().rev() {
-            let leads_on = block.terminator.successors().any(|next| reaches_hot[next]);
-            changed |= leads_on && !std::mem::replace(&mut reaches_hot[id], true);
-        }
-    }
     let is_own = |value: Value| definitions[value].op.is_none_or(|op| is_operator(module, op));
     let mut is_confined: Flags =
         body.values.indices().map(|it| is_image[it] && is_own(it)).collect();
@@ -123,26 +168,22 @@ fn confined(
         taken.for_each(|&value| is_looked_at[value] = false);
         block.terminator.for_each_operand(|value| is_looked_at[value] = false);
     }
-    let mut moves = Vec::new();
-    for (_, block) in body.blocks.iter_enumerated().filter(|(id, _)| reaches_hot[*id]) {
+    for block in &body.blocks {
         let may_copy = |inst: &&Inst| match module.image_role(inst.op) {
             Some(role) => role == ImageRole::Converge,
             None => !only_looks(inst) && inst.results.first().is_none_or(|&it| !is_looked_at[it]),
         };
+        // Cold code releases nothing, so it may copy a word that goes no further.
+        let onward = live_out(block, liveness);
         let taken = block.insts.iter().filter(may_copy).flat_map(|inst| &inst.args);
-        taken.for_each(|&value| is_confined[value] = false);
-        for edge in block.terminator.edges().filter(|edge| reaches_hot[edge.target]) {
-            for (&arg, &param) in edge.args.iter().zip(&body.blocks[edge.target].params) {
+        taken
+            .filter(|it| !block.cold || onward.contains(it))
+            .for_each(|&it| is_confined[it] = false);
+        for edge in block.terminator.edges() {
+            for &arg in &edge.args {
                 let is_repeated = edge.args.iter().filter(|&&other| other == arg).count() > 1;
                 is_confined[arg] &= !is_repeated && !liveness.live_in(edge.target).contains(&arg);
-                moves.push((arg, param));
             }
-        }
-    }
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &(arg, param) in &moves {
-            changed |= !is_confined[arg] && std::mem::replace(&mut is_confined[param], false);
         }
     }
     is_confined
