@@ -111,6 +111,8 @@ pub struct Dict<V> {
     pub index: usize,
     /// Only holes precede it.
     pub first: usize,
+    /// What stands in for the index of a short dictionary.
+    pub tags: u64,
 }
 
 #[repr(C)]

@@ -50,7 +50,8 @@ natives! { "builtins":
     }
 
     fn len(arguments) {
-        protocol::length(arguments.one()?)
+        let value = arguments.one()?;
+        value.exact().map_or_else(|| protocol::length(value), |text: Str| Ok(text.len()))
     }
 
     fn max(arguments) {

@@ -144,13 +144,28 @@ fn byte(bytes: Bytes, index: usize) -> Option<Value> {
     bytes.as_slice().get(index).map(|&byte| byte.into())
 }
 
+/// Whether a compiled loop steps through it by index, with no iterator.
+#[inline(always)]
+fn is_indexed(value: Value) -> bool {
+    use BuiltinClass::{Bytes, List, Range, Str, Tuple};
+    value.header().is_some_and(|header| {
+        [List, Tuple, Str, Bytes, Range].into_iter().any(|class| class as u32 == header.class)
+    })
+}
+
+#[inline(never)]
+fn item_at(sequence: Value, index: usize) -> Option<Value> {
+    match sequence.builtin_class() {
+        Some(BuiltinClass::Str) => character(sequence.to(), index),
+        Some(BuiltinClass::Range) => sequence.to::<Range>().get(index),
+        Some(BuiltinClass::Bytes) => byte(sequence.to(), index),
+        _ => exact_items(sequence)?.get(index).copied(),
+    }
+}
+
 routines! {
     fn loop_source(iterable: Value) -> Outcome {
-        use BuiltinClass::{Bytes, List, Range, Str, Tuple};
-        match iterable.builtin_class() {
-            Some(List | Tuple | Str | Bytes | Range) => Ok(iterable),
-            _ => protocol::iterate(iterable),
-        }
+        if is_indexed(iterable) { Ok(iterable) } else { protocol::iterate(iterable) }
     }
 
     fn expect_items(source: Value, list: List) {
@@ -167,14 +182,7 @@ routines! {
 
     fn loop_next(source: Value, index: Value) -> Outcome {
         let index = davit_python_abi::value::to_small_int(index.bits()) as usize;
-        let item = match source.builtin_class() {
-            Some(BuiltinClass::List) => source.to::<List>().get(index),
-            Some(BuiltinClass::Tuple) => source.to::<Tuple>().get(index),
-            Some(BuiltinClass::Str) => character(source.to(), index),
-            Some(BuiltinClass::Range) => source.to::<Range>().get(index),
-            Some(BuiltinClass::Bytes) => byte(source.to(), index),
-            _ => protocol::next(source)?,
-        };
+        let item = if is_indexed(source) { item_at(source, index) } else { protocol::next(source)? };
         Ok(item.unwrap_or(Value::ABSENT))
     }
 

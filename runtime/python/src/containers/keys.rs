@@ -55,7 +55,7 @@ impl TableHeader {
             let (answer, met) = search(usable_hash(number));
             met.is_none_or(|met| met == key).then_some(answer)
         } else if let Some(text) = key.exact::<Str>() {
-            let (answer, met) = search(text.known_hash()?.into());
+            let (answer, met) = search(text.quick_hash()?.into());
             let is_alike =
                 |met: Value| met == key || met.exact().is_some_and(|met| text.plainly_equals(met));
             met.is_none_or(is_alike).then_some(answer)

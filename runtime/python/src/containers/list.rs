@@ -356,7 +356,8 @@ fn in_place(operator: Binary, this: Value, operand: Value) -> Outcome {
     Ok(this)
 }
 
-fn get_item(this: Value, key: Value) -> Outcome {
+#[inline]
+pub fn get_item(this: Value, key: Value) -> Outcome {
     let list: List = this.to();
     key.as_small_int()
         .and_then(|index| list.get(index as usize))
@@ -371,7 +372,8 @@ fn subscript(list: List, key: Value) -> Outcome {
     }
 }
 
-fn set_item(this: Value, key: Value, item: Value) -> Outcome<()> {
+#[inline]
+pub fn set_item(this: Value, key: Value, item: Value) -> Outcome<()> {
     let list: List = this.to();
     match key.as_small_int().filter(|&index| (index as usize) < list.len()) {
         Some(index) => Ok(list.items.set(index as usize, item)),

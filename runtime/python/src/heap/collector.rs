@@ -25,7 +25,7 @@ const SLACK_BYTES: usize = 2 << 20;
 /// Stray survivors break up the nursery's runs, so a small heap is cleared of them this often.
 const LITTER_BYTES: usize = 32 << 10;
 /// The heap may grow by this much for each live cell, so that marking it is paid for.
-const ROOM_FOR_CELL: usize = 28;
+const ROOM_FOR_CELL: usize = 40;
 /// A program that collects this often runs long enough to gain from huge pages.
 const COLLECTIONS_ON_SMALL_PAGES: usize = 32;
 /// Under stress, one collection in this many is major.
@@ -34,6 +34,8 @@ const CARD_BYTES: usize = 1 << CARD_SHIFT;
 const CARDS_IN_BLOCK: usize = BLOCK_BYTES / CARD_BYTES;
 /// A long array is scanned in pieces, so that its items do not all wait in the work list.
 const PIECE_BYTES: usize = 4096;
+/// A cell this large is probably an array, and may well be one of numbers.
+const ARRAY_BYTES: usize = 256;
 
 struct Schedule {
     /// Bytes left to allocate before the next collection.
@@ -316,9 +318,11 @@ impl Marker<'_> {
         let (mut work, mut marked) = (std::mem::take(&mut self.work), 0);
         let mut next = work.pop();
         while let Some(mut range) = next.take().or_else(|| work.pop()) {
-            if range.end - range.start > PIECE_BYTES {
-                work.push(range.start + PIECE_BYTES..range.end);
-                range.end = range.start + PIECE_BYTES;
+            if range.end - range.start >= ARRAY_BYTES {
+                if range.end - range.start > PIECE_BYTES {
+                    work.push(range.start + PIECE_BYTES..range.end);
+                    range.end = range.start + PIECE_BYTES;
+                }
                 range.start += plain_bytes(range.clone(), base..base + table.len() * BLOCK_BYTES);
             }
             for word in words(range) {

@@ -155,6 +155,11 @@ impl Deque {
         if length == size {
             return self.head.set(self.place(length - steps));
         }
+        if count <= 8 {
+            let (from, to) =
+                if is_rightward { (End::Right, End::Left) } else { (End::Left, End::Right) };
+            return (0..count).filter_map(|_| self.pop(from)).for_each(|item| self.push(to, item));
+        }
         // Each turn moves what is contiguous at both ends and fits in the gap.
         while count > 0 {
             let (head, tail) = (self.head.get(), self.place(length));

@@ -198,8 +198,18 @@ impl Int {
 
     #[inline(never)]
     pub fn small_to_str(small: i64) -> Str {
-        let (text, length) = short_decimal(small);
-        Str::from_ascii_word(text, length)
+        // The length is known late, so the common cases tell what depends on it in advance.
+        match small {
+            0..10 => Str::character(u32::from(b'0') + small as u32),
+            10..100_000_000 => {
+                let (text, length) = short_decimal(small);
+                Str::from_ascii_word(text, length.clamp(2, 8))
+            }
+            _ => {
+                let (text, length) = short_decimal(small);
+                Str::from_ascii_word(text, length)
+            }
+        }
     }
 
     /// With a sign, and a prefix such as `0x`.

@@ -37,6 +37,10 @@ fn call_other(callee: Value, values: &[Value], names: Option<Tuple>) -> Outcome 
         && let Some(function) = method.function.exact::<Function>()
     {
         return with_first(method.receiver, arguments, |arguments| function.call(arguments));
+    } else if let Some(method) = callee.exact::<Method>()
+        && let Some(native) = method.function.exact::<Native>()
+    {
+        return with_first(method.receiver, arguments, |arguments| native.call(arguments));
     }
     let Some(call) = Slots::of(callee).call else {
         return raise!(TypeError, "'{}' object is not callable", callee.type_name());

@@ -1,7 +1,7 @@
 //! Lengths, items and iteration.
 
 use crate::containers::cursor::Cursor;
-use crate::containers::{alias, iterators};
+use crate::containers::{alias, iterators, list};
 use crate::exceptions::raise_stop;
 use crate::model::class::Class;
 use crate::model::generator::{self, Generator, Step};
@@ -18,11 +18,17 @@ routines! {
 
     #[inline]
     pub fn get_item(container: Value, key: Value) -> Outcome {
-        Slots::of(container).get_item.unwrap_or(subscript_class)(container, key)
+        match container.exact::<List>() {
+            Some(_) => list::get_item(container, key),
+            None => Slots::of(container).get_item.unwrap_or(subscript_class)(container, key),
+        }
     }
 
     #[inline]
     pub fn set_item(container: Value, key: Value, value: Value) -> Outcome<()> {
+        if container.exact::<List>().is_some() {
+            return list::set_item(container, key, value);
+        }
         match Slots::of(container).set_item {
             Some(set_item) => set_item(container, key, value),
             None => {

@@ -392,9 +392,22 @@ impl Str {
         Some(self.header.aux).filter(|&hash| hash != 0)
     }
 
+    /// The hash, unless that takes a call.
+    #[inline(always)]
+    pub fn quick_hash(self) -> Option<u32> {
+        if let Some(hash) = self.known_hash() {
+            return Some(hash);
+        }
+        Some(self.remember_hash(text::short_hash(short::load(self.stored())?, self.stored().len())))
+    }
+
     #[inline(never)]
     fn compute_hash(self) -> u32 {
-        let hash = short::hash(self.stored());
+        self.remember_hash(short::hash(self.stored()))
+    }
+
+    #[inline(always)]
+    fn remember_hash(self, hash: u32) -> u32 {
         // SAFETY: every string is writable, and no reference to it is held.
         unsafe { (*self.raw()).header.aux = hash };
         hash

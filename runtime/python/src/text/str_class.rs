@@ -21,7 +21,10 @@ pub const SLOTS: Slots = Slots {
 fn new(arguments: Arguments<'_>) -> Outcome<Str> {
     let ([], [object, encoding, errors]) = arguments.bind(&["object", "encoding", "errors"])?;
     if encoding.is_none() && errors.is_none() {
-        return object.map_or(Ok(Str::EMPTY), protocol::str);
+        return match object.and_then(Value::as_small_int) {
+            Some(small) => Ok(Int::small_to_str(small)),
+            None => object.map_or(Ok(Str::EMPTY), protocol::str),
+        };
     }
     let (codec, handler) = codecs::from_arguments("str", encoding, errors)?;
     let Some(object) = object else { return Ok(Str::EMPTY) };

@@ -10,6 +10,41 @@ use crate::prelude::*;
 /// Up to this many slots, halving the load buys more than the extra cache misses cost.
 const LARGEST_SPARSE: usize = 1 << 17;
 
+/// What does the same for up to eight entries: a byte of each one's hash, all compared at once.
+#[derive(Clone, Copy, Default)]
+pub struct Tags(u64);
+
+impl Tags {
+    pub const CAPACITY: usize = 8;
+    const ONES: u64 = u64::MAX / 255;
+
+    /// It is never 0, which a position has until it is used.
+    #[inline(always)]
+    fn of(hash: i64) -> u64 {
+        u64::from(hash as u8 | 0x80)
+    }
+
+    #[inline(always)]
+    pub fn with(self, hash: i64, position: usize) -> Tags {
+        Tags(self.0 & !(0xff << (8 * position)) | Tags::of(hash) << (8 * position))
+    }
+
+    /// As [`Index::search`], but it also offers positions whose entries have gone.
+    #[inline(always)]
+    pub fn search(self, hash: i64, mut accept: impl FnMut(usize) -> bool) -> Option<usize> {
+        let differences = self.0 ^ (Tags::of(hash) * Tags::ONES);
+        let mut zeros = differences.wrapping_sub(Tags::ONES) & !differences & Tags::ONES << 7;
+        while zeros != 0 {
+            let position = zeros.trailing_zeros() as usize / 8;
+            if accept(position) {
+                return Some(position);
+            }
+            zeros &= zeros - 1;
+        }
+        None
+    }
+}
+
 #[repr(C)]
 pub struct Shape {
     /// The number of slots, which is a power of two, less one.

@@ -1,8 +1,8 @@
 //! The table behind a dictionary.
 //!
 //! Entries lie in an array in the order of their insertion, and removing one leaves a hole until
-//! the array is full and is rebuilt. A short array is simply scanned. A longer one has an
-//! [`Index`].
+//! the array is full and is rebuilt. A short array is searched by its [`Tags`], and a longer
+//! one by an [`Index`].
 
 mod index;
 pub mod methods;
@@ -12,12 +12,9 @@ use std::cell::Cell;
 
 use davit_python_abi::objects;
 
-use self::index::Index;
+use self::index::{Index, Tags};
 use super::keys::{self, TableHeader};
 use crate::prelude::*;
-
-/// The most entries that are scanned rather than indexed.
-const MOST_SCANNED: usize = 8;
 
 #[repr(C)]
 pub struct DictObject {
@@ -27,6 +24,7 @@ pub struct DictObject {
     index: Field<Option<Index>>,
     /// Only holes precede it, so a dictionary that is used as a queue finds its head at once.
     first: Cell<usize>,
+    tags: Cell<Tags>,
 }
 
 pub type Dict = Gc<DictObject>;
@@ -66,15 +64,16 @@ impl Dict {
 
     #[inline(never)]
     pub fn with_capacity(capacity: usize) -> Dict {
-        let is_scanned = capacity <= MOST_SCANNED;
+        let is_short = capacity <= Tags::CAPACITY;
         let dict = Gc::allocate(DictObject {
             header: TableHeader::new(BuiltinClass::Dict),
             length: Cell::new(0),
-            entries: Buffer::with_capacity(if is_scanned { capacity } else { 0 }),
+            entries: Buffer::with_capacity(if is_short { capacity } else { 0 }),
             index: Field::new(None),
             first: Cell::new(0),
+            tags: Cell::default(),
         });
-        if !is_scanned {
+        if !is_short {
             dict.rebuild(capacity);
         }
         dict
@@ -199,8 +198,9 @@ impl Dict {
             self.append(self.remove_at(position));
         } else if position + 1 < self.entries.len() {
             let entry = self.entry(position);
-            if let Some(index) = self.index.get() {
-                index.relocate(entry.hash, position, self.entries.len());
+            match self.index.get() {
+                Some(index) => index.relocate(entry.hash, position, self.entries.len()),
+                None => self.note(entry.hash, self.entries.len()),
             }
             self.entries.push(entry);
             self.make_hole(position);
@@ -283,6 +283,7 @@ impl Dict {
         self.header.admit_keys_of(&other.header);
         if other.len() == other.entries.len() && other.len() > other.entries.capacity() / 3 {
             self.index.set(other.index.get().map(Index::copy));
+            self.tags.set(other.tags.get());
             self.entries.replace(Buffer::with_capacity(other.entries.capacity()));
             self.entries.extend_from_slice(other.entries.as_slice());
             self.length.set(other.len());
@@ -330,16 +331,10 @@ impl Dict {
         };
         match self.index.get() {
             Some(index) => index.search(hash, test),
-            None => {
-                let mut position = 0;
-                while position < self.entries.len() {
-                    if test(position) {
-                        return Some(position);
-                    }
-                    position += 1;
-                }
-                None
-            }
+            None => self
+                .tags
+                .get()
+                .search(hash, |position| position < self.entries.len() && test(position)),
         }
     }
 
@@ -431,22 +426,27 @@ impl Dict {
         if self.entries.len() == self.entries.capacity() {
             self.rebuild(self.len() * 2);
         }
-        if let Some(index) = self.index.get() {
-            index.insert(entry.hash, self.entries.len());
-        }
+        self.note(entry.hash, self.entries.len());
         self.entries.push(entry);
         self.length.set(self.len() + 1);
     }
 
-    /// The same for the other end, where it takes the place of a hole.
+    /// Lets searches find the entry at `position`.
+    #[inline(always)]
+    fn note(self, hash: i64, position: usize) {
+        match self.index.get() {
+            Some(index) => index.insert(hash, position),
+            None => self.tags.update(|tags| tags.with(hash, position)),
+        }
+    }
+
+    /// As `append` for the other end, where it takes the place of a hole.
     fn prepend(self, entry: Entry) {
         if self.first.get() == 0 {
             self.rebuild_after(self.len() / 2 + 1, self.len() * 2 + 2);
         }
         let position = self.first.get() - 1;
-        if let Some(index) = self.index.get() {
-            index.insert(entry.hash, position);
-        }
+        self.note(entry.hash, position);
         self.entries.set(position, entry);
         self.first.set(position);
         self.length.set(self.len() + 1);
@@ -484,7 +484,7 @@ impl Dict {
             return self.first.set(0);
         }
         let entries = Buffer::with_capacity(size * 2 / 3);
-        let index = (entries.capacity() > MOST_SCANNED).then(|| Index::new(size));
+        let index = (entries.capacity() > Tags::CAPACITY).then(|| Index::new(size));
         (0..holes).for_each(|_| entries.push(Entry::HOLE));
         let live = self.entries.as_slice().iter().filter(|entry| entry.is_live());
         // SAFETY: the storage has room, and the barrier follows.
@@ -494,9 +494,12 @@ impl Dict {
             entries.set_len(holes + self.len());
             heap::write_barrier_range(start, self.len());
         }
-        if let Some(index) = index {
-            let placed = entries.as_slice().iter().enumerate().skip(holes);
-            placed.for_each(|(position, entry)| index.insert(entry.hash, position));
+        let placed = entries.as_slice().iter().enumerate().skip(holes);
+        match index {
+            Some(index) => placed.for_each(|(position, entry)| index.insert(entry.hash, position)),
+            None => self
+                .tags
+                .set(placed.fold(Tags::default(), |tags, (at, entry)| tags.with(entry.hash, at))),
         }
         self.entries.replace(entries);
         self.index.set(index);
