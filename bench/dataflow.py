@@ -71,7 +71,8 @@ def cost(commands: Sequence[Command], folder: Path, runs: int) -> tuple[float, f
     for _ in range(runs):
         seconds = 0.0
         for command in commands:
-            with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+            quiet = subprocess.DEVNULL
+            with subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as process:
                 _, status, usage = os.wait4(process.pid, 0)
             if status != 0:
                 raise subprocess.CalledProcessError(status, command)

@@ -124,6 +124,9 @@ pub struct Flags {
     /// Say what the optimiser did
     #[arg(long = "fopt-info", help_heading = "Code")]
     pub remarks: bool,
+    /// Bound the round-off of each output, and also write the bounds to FILE as JSON
+    #[arg(long, value_name = "FILE", help_heading = "Code")]
+    pub accuracy_report: Option<PathBuf>,
     /// Say how long each stage took
     #[arg(long = "ftime-report", help_heading = "Code")]
     pub timing: bool,

@@ -20,6 +20,8 @@ pub struct Compiled {
     /// Every file that was read, starting with the source.
     pub dependencies: Vec<PathBuf>,
     pub headers: Vec<Header>,
+    /// The objects of the accuracy report.
+    pub accuracy: Vec<String>,
     pub defines_main: bool,
 }
 
@@ -53,7 +55,7 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
     let mut exports = module.functions.iter().filter(|it| it.linkage == Linkage::Export);
     let defines_main = exports.any(|function| function.name == "main");
     let (source, dependencies) = (source.path.clone(), context.dependencies);
-    Ok(Compiled { source, code, dependencies, headers, defines_main })
+    Ok(Compiled { source, code, dependencies, headers, accuracy: context.accuracy, defines_main })
 }
 
 /// The first module decides for the whole command.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
-use davit_frontend::{Context, Diagnostic, Failed, Frontend, Span, Stage, Unit};
+use davit_frontend::{ACCURACY, Context, Diagnostic, Failed, Frontend, Span, Stage, Unit};
 use davit_midend::passes;
 
 static LANGUAGES: &[&dyn Frontend] = &[
@@ -35,7 +35,7 @@ fn choices() -> String {
     flags.join(" or ")
 }
 
-/// The stages of every front end, then the midend's passes.
+/// The stage that languages share, those of every front end, then the midend's passes.
 pub fn stages() -> Vec<Stage> {
     let passes = passes::stages().into_iter();
     let passes =
@@ -43,7 +43,7 @@ pub fn stages() -> Vec<Stage> {
     let mut lists: Vec<_> = LANGUAGES.iter().map(|language| language.stages()).collect();
     // Two languages may share a front end.
     lists.dedup_by_key(|stages| stages.first().map(|stage| stage.name));
-    lists.concat().into_iter().chain(passes).collect()
+    [ACCURACY].into_iter().chain(lists.concat()).chain(passes).collect()
 }
 
 /// The IR's own text form.

@@ -71,7 +71,7 @@ fn drive(arguments: Vec<OsString>) -> Result<()> {
     match &options.action {
         Action::PrintLibraries => print_libraries(&options),
         Action::BuildRuntime => runtime::install(options.target()),
-        Action::Check => compile_all(&options).map(drop),
+        Action::Check => deliver(&options, &compile_all(&options)?, Vec::new()),
         Action::Object => compile_separately(&options, "o"),
         Action::Listing => compile_separately(&options, "s"),
         Action::Link => compile_and_link(&options),
@@ -114,7 +114,12 @@ fn compile_and_link(options: &Options) -> Result<()> {
 }
 
 fn deliver(options: &Options, units: &[Compiled], mut files: Vec<Output>) -> Result<()> {
-    if let Some(path) = &options.header {
+    if let Some(path) = &options.accuracy_report {
+        let objects = units.iter().flat_map(|unit| &unit.accuracy).map(|it| format!("\n  {it}"));
+        let list = format!("[{}\n]\n", objects.collect::<Vec<_>>().join(","));
+        files.push(Output::file(path, list.into()));
+    }
+    if let Some(path) = options.header.as_ref().filter(|_| options.action != Action::Check) {
         let headers = units.iter().flat_map(|unit| &unit.headers);
         files.extend(
             headers.map(|it| Output::file(&path.with_file_name(&it.name), it.text.clone().into())),
@@ -133,6 +138,7 @@ fn run(options: &Options, arguments: &[OsString]) -> Result<()> {
     let units = compile_all(options)?;
     ensure!(!units.is_empty(), "`davit run` needs a source file");
     let program: File = link::link(options, &units)?;
+    deliver(options, &units, Vec::new())?;
     let mut command = Command::new(format!("/proc/self/fd/{}", program.as_raw_fd()));
     Err(command.arg0(&units[0].source).args(arguments).exec()).context("cannot start the program")
 }

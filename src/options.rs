@@ -63,6 +63,7 @@ pub struct Options {
     pub inputs: Vec<Input>,
     pub output: Option<PathBuf>,
     pub header: Option<PathBuf>,
+    pub accuracy_report: Option<PathBuf>,
     pub dependency_file: DependencyFile,
     pub response_files: Vec<PathBuf>,
     pub warnings: Warnings,
@@ -83,7 +84,7 @@ impl Options {
         let is_run = matches!(action, Action::Run(_));
         ensure!(!is_run || target == Target::HOST, "this machine cannot run {target} programs");
         let cpu = Cpu::new(target, flags.march.as_deref().or(is_run.then_some("native")))?;
-        let options = Options {
+        let mut options = Options {
             inputs: inputs(&flags)?,
             link_flags: link_flags(&flags),
             output: flags.output,
@@ -116,17 +117,19 @@ impl Options {
                 node: flags.node,
                 instances: flags.instances,
                 external_state: flags.external_state,
-                reports_accuracy: false,
+                reports_accuracy: flags.accuracy_report.is_some(),
                 double: flags.double,
                 long_int: flags.long_int,
                 constants: flags.constants,
             },
             header: flags.header,
+            accuracy_report: flags.accuracy_report,
             codegen: davit_codegen::Options { cpu, optimise },
             shared: flags.shared,
             action,
             passes,
         };
+        options.frontend.syntax_only &= !options.frontend.studies_accuracy();
         options.check_inputs()?;
         options.check_nodes()?;
         Ok(options)

@@ -152,13 +152,13 @@ impl<'a> Translator<'a> {
 
     /// x86-64 overwrites its first operand, so one that is not needed again goes there.
     fn operands(&mut self, inst: &Inst) -> Vec<clif::Value> {
-        use BinaryOp::{Add, And, FloatAdd, FloatMul, Mul, Or, Xor};
+        use BinaryOp::{Add, And, Mul, Or, Xor};
         let (mut args, in_memory) = (inst.args.clone(), operations::constant_operand(inst.op));
         let is_last_use = |arg: Value| match self.values[arg] {
             Definition::Value(_) => Some(self.uses_left[arg] == 0),
             _ => None,
         };
-        if let Op::Binary(Add | Mul | And | Or | Xor | FloatAdd | FloatMul) = inst.op
+        if let Op::Binary(Add | Mul | And | Or | Xor) = inst.op
             && [args[0], args[1]].map(is_last_use) == [Some(false), Some(true)]
         {
             args.swap(0, 1);

@@ -69,6 +69,10 @@ impl Options {
         self.switch(crate::ACCURACY.name) == Some(true)
     }
 
+    pub fn studies_accuracy(&self) -> bool {
+        self.reports_accuracy || self.rewrites_formulas()
+    }
+
     fn switch(&self, stage: &str) -> Option<bool> {
         self.switches.iter().rfind(|(name, _)| name == stage).map(|&(_, on)| on)
     }
@@ -210,9 +214,38 @@ impl<'a> Context<'a> {
 
     pub fn remark_at(&mut self, stage: &str, at: Position, message: impl FnOnce() -> String) {
         if self.options.remarks {
-            let (path, Position { line, column, .. }) =
-                (self.sources[at.file].path().display(), at);
-            self.remarks += &format!("{path}:{line}:{column}: {stage}: {}\n", message());
+            self.say(stage, at, &message());
         }
+    }
+
+    /// Takes what the accuracy pass found. A place is the number of a file, a line and a column.
+    pub fn report_accuracy<Place: Into<(usize, u32, u32)>>(
+        &mut self,
+        warnings: Vec<(Place, String)>,
+        findings: Vec<(Place, String)>,
+        json: Vec<String>,
+    ) {
+        for (place, message) in warnings {
+            let (file, line, column) = place.into();
+            let start = self.sources[FileId::new(file)].offset(line, column);
+            self.report(Diagnostic::warning(
+                Span::new(FileId::new(file), start, start + 1),
+                message,
+            ));
+        }
+        for (place, message) in findings {
+            let (file, line, column) = place.into();
+            self.say(
+                crate::ACCURACY.name,
+                Position { file: FileId::new(file), line, column },
+                &message,
+            );
+        }
+        self.accuracy.extend(json);
+    }
+
+    fn say(&mut self, stage: &str, Position { file, line, column }: Position, message: &str) {
+        let path = self.sources[file].path().display();
+        self.remarks += &format!("{path}:{line}:{column}: {stage}: {message}\n");
     }
 }

@@ -3,6 +3,7 @@
 //! | Module | Makes |
 //! | --- | --- |
 //! | `parse` | ruff's syntax tree, from a file |
+//! | `accuracy` | shortcuts with better formulas, for functions whose parameters have ranges |
 //! | `desugar` | the symbol `tree`, with names resolved |
 //! | `imports` | the trees of all the modules that the script leads to |
 //! | `build` | the [`hir`] of the whole program |
@@ -10,6 +11,7 @@
 //! | `infer` | predictions of its types and call targets |
 //! | `lower` | the midend's IR: generic code, and versions that test the predictions |
 
+mod accuracy;
 mod build;
 mod desugar;
 mod fuse;

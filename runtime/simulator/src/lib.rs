@@ -91,6 +91,9 @@ fn simulate(model: &Model, options: &Options, reset: Reset, step: Step) -> Resul
         slice::from_raw_parts_mut(words.as_mut_ptr().cast::<u8>(), model.ports_size)
     };
     let (mut inputs, mut line) = (vec![Value::Absent; model.inputs.len()], String::new());
+    // Each input is warned of once.
+    let mut watched: Vec<_> =
+        (0..inputs.len()).filter(|&it| model.inputs[it].has_range()).collect();
     for instant in 1..=options.steps.unwrap_or(u64::MAX) {
         if !trace.read(&mut inputs)? {
             break;
@@ -105,6 +108,12 @@ fn simulate(model: &Model, options: &Options, reset: Reset, step: Step) -> Resul
         if let Some(input) = (0..inputs.len()).find(is_lacking) {
             return Err(trace.unexpected(input, "no value, though its clock is true"));
         }
+        watched.retain(|&input| {
+            let column = &model.inputs[input];
+            let complaint = column.check_range(column.load(ports));
+            let warn = |text| console::complain(&format!("warning: at instant {instant} {text}"));
+            complaint.map(warn).is_none()
+        });
 
         if let Some(waveform) = &mut waveform {
             waveform.record(instant, ports)?;

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! NODE PORTS_SIZE STATE_SIZE
-//! (in | out) FLAG NAME OFFSET (bool BYTES | int | float | double | enum CONSTRUCTOR...)
+//! (in | out) FLAG NAME OFFSET (bool BYTES | (int | float | double) [LOW HIGH] | enum CONSTRUCTOR...)
 //! ```
 
 use std::fmt::Write;
@@ -24,6 +24,8 @@ pub struct Column<'a> {
     offset: usize,
     size: usize,
     flag: Option<usize>,
+    /// The ends of the range that the source promises.
+    range: Option<[&'a str; 2]>,
 }
 
 pub enum Type<'a> {
@@ -56,6 +58,7 @@ impl<'a> Model<'a> {
             };
             let column = Column {
                 name: words[2],
+                range: words[5..].try_into().ok().filter(|_| !matches!(ty, Type::Enum(_))),
                 ty,
                 offset: number(words[3]),
                 size,
@@ -87,6 +90,29 @@ impl Column<'_> {
     pub fn store(&self, ports: &mut [u8], value: Value) {
         let bits = if let Value::Bits(bits) = value { bits } else { 0 };
         ports[self.offset..][..self.size].copy_from_slice(&bits.to_le_bytes()[..self.size]);
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.range.is_some()
+    }
+
+    /// Says so if a value is outside the column's range.
+    pub fn check_range(&self, value: Value) -> Option<String> {
+        let (Value::Bits(bits), [low, high]) = (value, self.range?) else { return None };
+        let number = match self.ty {
+            Type::Float => f32::from_bits(bits as u32).into(),
+            Type::Double => f64::from_bits(bits),
+            _ => f64::from(bits as i32),
+        };
+        let end = |text: &str| match self.ty {
+            Type::Float => text.parse::<f32>().ok().map(f64::from),
+            _ => text.parse().ok(),
+        };
+        (!(end(low)?..=end(high)?).contains(&number)).then(|| {
+            let mut text = format!("the input `{}` is ", self.name);
+            self.write(value, &mut text);
+            text + &format!(", outside its range ({low}, {high})")
+        })
     }
 
     /// What a value must be, for messages.

@@ -1,6 +1,7 @@
 //! Tests of the `davit` command itself: its options, the files it writes, and the objects that it
 //! hands to other tools.
 
+mod accuracy;
 mod dataflow;
 mod dataflow_sources;
 mod diderot;

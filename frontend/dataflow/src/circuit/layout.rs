@@ -150,6 +150,17 @@ impl Layout {
         }
     }
 
+    /// What the source calls each wire of a variable.
+    pub fn wire_names(&self, program: &Program, name: &str, ty: &Type) -> Vec<String> {
+        if !self.shape(ty).is_aggregate || self.is_block(ty) {
+            return vec![name.to_owned()];
+        }
+        let part = |index| {
+            self.wire_names(program, &part_name(program, name, ty, index), &self.part(ty, index).1)
+        };
+        (0..self.part_count(ty)).flat_map(part).collect()
+    }
+
     pub fn part_count(&self, ty: &Type) -> u32 {
         if let Type::Array(_, length) = ty { *length } else { self.fields(ty).len() as u32 }
     }
@@ -163,6 +174,16 @@ impl Layout {
     pub fn is_block(&self, ty: &Type) -> bool {
         let Type::Array(element, length) = ty else { return false };
         self.shape(element).leaves.len().max(1) * *length as usize > MAX_WIRES
+    }
+}
+
+/// A field or an element of something that has a name.
+pub fn part_name(program: &Program, name: &str, ty: &Type, index: u32) -> String {
+    match ty {
+        Type::Named(id) if let Definition::Record(fields) = &program.types[*id].definition => {
+            format!("{name}.{}", fields[index as usize].0)
+        }
+        _ => format!("{name}[{index}]"),
     }
 }
 

@@ -4,6 +4,7 @@
 //! two wires are equivalent whenever their gates and operands are. What can be observed, or can
 //! fail, is a *sink*. Scheduling later recovers the branches that skip unneeded gates.
 
+mod accuracy;
 mod branches;
 mod dump;
 mod elaborate;
@@ -18,6 +19,7 @@ mod summary;
 
 use std::ops::Index;
 
+pub use accuracy::{Meanings, improve_accuracy};
 pub use branches::add_branches;
 use davit_frontend::Span;
 use davit_midend::ir::{self, BinaryOp, IntCondition, Position};
@@ -25,7 +27,7 @@ pub use elaborate::{Elaborator, Settings};
 pub use elementwise::expand_elementwise;
 use index_vec::{IndexVec, define_index_type};
 use indexmap::IndexSet;
-pub use layout::Layout;
+pub use layout::{Layout, part_name};
 pub use minimize::minimize;
 pub use registers::form_registers;
 use rustc_hash::FxBuildHasher;

@@ -18,6 +18,8 @@ pub struct Summary {
     pub can_fail: bool,
     pub is_unsafe: bool,
     pub is_called: bool,
+    /// Whether it or a callee has a variable with a range.
+    pub has_ranges: bool,
 }
 
 /// Also gives the nodes with callees before their callers.
@@ -35,7 +37,8 @@ pub fn summarise(
             Implementation::Prototype => node.outputs.is_empty(),
             Implementation::Equations(_) => false,
         };
-        let mut summary = Summary { is_unsafe, ..Summary::default() };
+        let mut summary =
+            Summary { is_unsafe, has_ranges: !node.bounds().is_empty(), ..Summary::default() };
         let streams = streams(node);
         for stream in streams {
             let is_free = matches!(
@@ -71,6 +74,7 @@ pub fn summarise(
             summary.full_size = summary.full_size.saturating_add(size);
             summary.can_fail |= callee.can_fail;
             summary.is_unsafe |= callee.is_unsafe;
+            summary.has_ranges |= callee.has_ranges;
             callee.is_called = true;
         }
         summaries[id] = summary;

@@ -5,6 +5,7 @@
 mod operation;
 mod types;
 
+use davit_accuracy::Exact;
 use davit_frontend::Span;
 use index_vec::{IndexVec, define_index_type, index_vec};
 pub use operation::{Binary, Call, Iteration, Math, Operation, Unary};
@@ -75,6 +76,21 @@ pub struct Sizes {
 }
 
 impl Node {
+    pub fn bounds(&self) -> &[Bounds] {
+        if let Implementation::Equations(equations) = &self.implementation {
+            &equations.bounds
+        } else {
+            &[]
+        }
+    }
+
+    /// The range that is promised of an input.
+    pub fn input_bounds(&self, port: usize) -> Option<&Bounds> {
+        let Implementation::Equations(equations) = &self.implementation else { return None };
+        let input = Operation::Input(port as u32);
+        equations.bounds.iter().find(|it| equations.streams[it.stream].operation == input)
+    }
+
     /// The ports that are not on the base clock, numbered with the inputs before the outputs.
     pub fn slow_ports(&self) -> Vec<(usize, ClockId)> {
         let Implementation::Equations(equations) = &self.implementation else { return Vec::new() };
@@ -117,13 +133,11 @@ pub struct Equations {
     pub bounds: Vec<Bounds>,
 }
 
-/// What an annotation promises of a variable's values. The ends are exact decimals.
+/// What an annotation promises of a variable's values.
 #[derive(Clone, Debug)]
 pub struct Bounds {
     pub stream: StreamId,
-    pub low: Box<str>,
-    pub high: Box<str>,
-    pub span: Span,
+    pub ends: [Exact; 2],
 }
 
 impl Default for Equations {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use davit_accuracy::Exact;
+
 use super::TypeId;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +26,11 @@ pub enum Type {
 impl Type {
     pub fn array(element: Type, length: u32) -> Type {
         Type::Array(Arc::new(element), length)
+    }
+
+    /// What an array of any depth is made of. Any other type gives itself.
+    pub fn element(&self) -> &Type {
+        if let Type::Array(element, _) = self { element.element() } else { self }
     }
 }
 
@@ -49,8 +56,8 @@ pub enum Constant {
     Bool(bool),
     /// Also the number of a constructor.
     Int(i32),
-    /// Rounded to the stream's type when it is used.
-    Float(f64),
+    /// Rounded to the stream's type when it is used. The second part is what the source means.
+    Float(f64, Arc<Exact>),
     String(Arc<str>),
     /// The fields of a record in their declared order, or the elements of an array.
     Parts(Arc<[Constant]>),

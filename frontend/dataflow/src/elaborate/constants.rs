@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use davit_accuracy::{Exact, Operator};
+
 use super::builder::{Mode, Value};
 use super::names::ItemId;
 use super::types::UNKNOWN;
@@ -114,7 +116,7 @@ impl<'t> Builder<'_, 't> {
         };
         match (operation, &all[..]) {
             (Operation::Unary(unary), [operand]) => fold_unary(*unary, operand, ty),
-            (Operation::Binary(_), [Constant::Float(_), _]) if !is_needed => None,
+            (Operation::Binary(_), [Constant::Float(..), _]) if !is_needed => None,
             (Operation::Binary(binary), [left, right]) => fold_binary(*binary, left, right, ty),
             (Operation::Build, _) => Some(Constant::Parts(all.into_iter().cloned().collect())),
             (Operation::Repeat, _) => Some(Constant::Repeat(Arc::new(first.clone()))),
@@ -142,18 +144,24 @@ pub fn part(aggregate: &Constant, index: u32) -> Option<Constant> {
 }
 
 /// One operation in 64 bits and then rounded to 32 gives what it would in 32.
-fn float(value: f64, ty: &Type) -> Constant {
-    Constant::Float(if *ty == Type::Float32 { f64::from(value as f32) } else { value })
+fn float(value: f64, exact: Option<Exact>, ty: &Type) -> Constant {
+    let exact = exact.or_else(|| Exact::of(value)).unwrap_or_default();
+    Constant::Float(
+        if *ty == Type::Float32 { f64::from(value as f32) } else { value },
+        exact.into(),
+    )
 }
 
 fn fold_unary(unary: Unary, operand: &Constant, ty: &Type) -> Option<Constant> {
     Some(match (unary, operand) {
         (Unary::Negate, Constant::Int(value)) => Constant::Int(value.wrapping_neg()),
-        (Unary::Negate, Constant::Float(value)) => Constant::Float(-value),
+        (Unary::Negate, Constant::Float(value, exact)) => {
+            float(-value, Exact::apply(Operator::Negate, &[exact]), ty)
+        }
         (Unary::Not, Constant::Int(bits)) => Constant::Int(!bits),
         (Unary::Not, Constant::Bool(value)) => Constant::Bool(!value),
-        (Unary::Convert, Constant::Int(value)) => float(f64::from(*value), ty),
-        (Unary::Convert, Constant::Float(value)) => Constant::Int(*value as i32),
+        (Unary::Convert, Constant::Int(value)) => float(f64::from(*value), None, ty),
+        (Unary::Convert, Constant::Float(value, _)) => Constant::Int(*value as i32),
         _ => return None,
     })
 }
@@ -185,13 +193,16 @@ fn fold_binary(binary: Binary, left: &Constant, right: &Constant, ty: &Type) -> 
             ShiftRight => a.wrapping_shr(b as u32),
             _ => return compare(binary, a, b),
         })),
-        (&Float(a), &Float(b)) => match binary {
-            Add => Some(float(a + b, ty)),
-            Subtract => Some(float(a - b, ty)),
-            Multiply => Some(float(a * b, ty)),
-            Divide => Some(float(a / b, ty)),
-            _ => compare(binary, a, b),
-        },
+        (Float(a, first), Float(b, second)) => {
+            let (value, operator) = match binary {
+                Add => (a + b, Operator::Add),
+                Subtract => (a - b, Operator::Subtract),
+                Multiply => (a * b, Operator::Multiply),
+                Divide => (a / b, Operator::Divide),
+                _ => return compare(binary, a, b),
+            };
+            Some(float(value, Exact::apply(operator, &[first, second]), ty))
+        }
         (&Bool(a), &Bool(b)) => Some(Bool(match binary {
             And => a && b,
             Or => a || b,

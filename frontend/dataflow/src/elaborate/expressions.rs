@@ -1,6 +1,7 @@
 //! Expressions: names, operators, delays and sampling. Delays, `if`, `when` and `merge` take tuples
 //! part by part.
 
+use davit_accuracy::Exact;
 use davit_frontend::{Diagnostic, Span};
 use smallvec::smallvec;
 
@@ -108,8 +109,10 @@ impl<'t> Builder<'_, 't> {
         let ty = self.float();
         let value =
             if ty == Type::Float32 { digits.parse::<f32>().map(f64::from) } else { digits.parse() };
-        match value {
-            Ok(value) if value.is_finite() => Ok(self.constant(Constant::Float(value), ty, span)),
+        match (value, Exact::parse(digits)) {
+            (Ok(value), Some(exact)) if value.is_finite() => {
+                Ok(self.constant(Constant::Float(value, exact.into()), ty, span))
+            }
             _ => fail(span, format!("this is too large for a `{}`", self.globals.show(&ty))),
         }
     }

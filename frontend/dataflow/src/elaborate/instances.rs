@@ -186,7 +186,7 @@ impl<'t> Globals<'t> {
             }
             (Constant::Int(value), ..) => value.to_string(),
             (Constant::Bool(value), ..) => value.to_string(),
-            (Constant::Float(value), ..) => format!("{value:.6}"),
+            (Constant::Float(value, _), ..) => format!("{value:.6}"),
             (Constant::String(text), ..) => format!("{text:?}"),
             (_, Type::Array(element, length), _) => {
                 format!("[{}]", list(&mut std::iter::repeat_n(&**element, *length as usize)))

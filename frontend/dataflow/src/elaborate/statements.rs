@@ -1,5 +1,6 @@
 //! Blocks, their variables and their equations.
 
+use davit_accuracy::Exact;
 use davit_frontend::{Diagnostic, Span};
 
 use super::Builder;
@@ -127,8 +128,17 @@ impl<'t> Builder<'_, 't> {
             }
             StatementKind::Range(name, bounds) => {
                 let stream = self.variable(name)?;
-                let [low, high] = [0, 1].map(|end| bounds[end].text.as_str().into());
-                self.draft.equations.bounds.push(Bounds { stream, low, high, span: *span });
+                if !matches!(
+                    self.stream(stream).ty.element(),
+                    Type::Int | Type::Float32 | Type::Float64
+                ) {
+                    return fail(
+                        name.span,
+                        format!("`{name}` is not a number, so it has no range"),
+                    );
+                }
+                let ends = [0, 1].map(|end| Exact::parse(&bounds[end].text).unwrap_or_default());
+                self.draft.equations.bounds.push(Bounds { stream, ends });
                 Ok(())
             }
             StatementKind::Annotation(_, value) => {

@@ -6,7 +6,8 @@ mod names;
 mod schedule;
 mod storage;
 
-use davit_frontend::{Context, Diagnostic, Failed, Severity, Stage, Unit};
+use davit_accuracy::Report;
+use davit_frontend::{ACCURACY, Context, Diagnostic, Failed, Severity, Stage, Unit};
 use index_vec::{IndexVec, index_vec};
 use lower::{Compiled, Machine};
 use schedule::Schedule;
@@ -163,12 +164,17 @@ impl Generator<'_> {
     fn circuit(&mut self, id: NodeId, share: u32, context: &mut Context) -> Circuit {
         let (program, layout, node) = (self.program, self.layout, &self.program.nodes[id]);
         let minimizes = context.is_enabled(MINIMIZE.name);
+        let (summary, is_simulated) = (self.summaries[id], self.simulated == Some(id));
+        let is_reported = is_simulated || !summary.is_called || !node.bounds().is_empty();
+        let is_studied = context.options.studies_accuracy() && (is_reported || summary.has_ranges);
+        // The accuracy pass must see the same circuit whatever the options are.
+        let share = if is_studied { INLINING_BUDGET } else { share };
         let settings = Settings {
-            budget: context
-                .is_enabled(FLATTEN.name)
-                .then(|| share + 4 * self.summaries[id].own_size),
+            budget: (is_studied || context.is_enabled(FLATTEN.name))
+                .then(|| share + 4 * summary.own_size),
+            keeps_meanings: is_studied,
             checks_assertions: self.simulated.is_some(),
-            reports_presence: self.simulated == Some(id),
+            reports_presence: is_simulated,
             keeps_labels: minimizes && context.options.remarks,
         };
         let dump = |stage: Stage, circuit: &dyn Fn() -> String, context: &mut Context| {
@@ -176,7 +182,7 @@ impl Generator<'_> {
                 context.dump(&format!("; after {}\nnode {}\n{}", stage.name, node.name, circuit()));
             }
         };
-        let circuit = context.time(FLATTEN.name, |context| {
+        let (mut circuit, meanings) = context.time(FLATTEN.name, |context| {
             let elaborator = Elaborator {
                 program,
                 layout,
@@ -186,6 +192,18 @@ impl Generator<'_> {
             elaborator.elaborate(id, settings, &mut self.pool)
         });
         dump(FLATTEN, &|| circuit.ordered().to_string(), context);
+        if let Some(meanings) = meanings {
+            let (rewrites, has_fma) =
+                (context.options.rewrites_formulas(), context.options.has_fma);
+            let settings = davit_accuracy::Settings { rewrites, has_fma };
+            let Report { warnings, findings, json } = context.time(ACCURACY.name, |_| {
+                circuit::improve_accuracy(&mut circuit, &meanings, program, &node.name, settings)
+            });
+            if is_reported {
+                context.report_accuracy(warnings, findings, json);
+            }
+            dump(ACCURACY, &|| circuit.ordered().to_string(), context);
+        }
         if !minimizes {
             return context.time(SCHEDULE.name, |_| circuit::form_registers(circuit.ordered()));
         }

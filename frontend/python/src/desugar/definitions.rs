@@ -105,7 +105,7 @@ impl Desugarer<'_> {
             span: self.span(function),
         };
         let value = self.generic(function.type_params.as_deref(), |this, parameters| {
-            let mut code = this.function(header, |this| this.block(&function.body));
+            let mut code = this.function(header, |this| this.function_body(function));
             code.doc = this.docstring(&function.body);
             let value =
                 this.annotate_function(ExprKind::Function(code, defaults).at(span), function);
@@ -116,6 +116,16 @@ impl Desugarer<'_> {
             this.set_if_asked(value, "__type_params__", parameters, "__type_params__")
         });
         Stmt::assign(self.bind(name), decorate(decorators, value))
+    }
+
+    fn function_body(&mut self, function: &ast::StmtFunctionDef) -> Block {
+        let start = function.range.start();
+        let shortcut = self.generated_at.is_none().then(|| self.shortcuts.remove(&start));
+        let Some((kept, shortcut)) = shortcut.flatten() else { return self.block(&function.body) };
+        let mut block = self.block(&function.body[..kept]);
+        block.extend(self.generated(&shortcut, self.span(&function.name)));
+        block.extend(self.block(&function.body[kept..]));
+        block
     }
 
     pub(super) fn lambda(&mut self, lambda: &ast::ExprLambda) -> Expr {

@@ -27,6 +27,7 @@ use ruff_python_parser::semantic_errors::SemanticSyntaxChecker;
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::accuracy::{self, Shortcuts};
 use crate::hir::{Constant, Operation, Program};
 use crate::parse;
 use crate::tree::{AttributeStores, Block, Code, Expr, Module, Name, ScopeId, ScopeKind};
@@ -51,7 +52,13 @@ pub fn module(
 ) -> Module {
     let mut scopes = Scopes::default();
     let scope = scopes.add(ScopeKind::Module, None);
+    let shortcuts = if identity.is_standard {
+        Shortcuts::default()
+    } else {
+        accuracy::study(suite, file, context)
+    };
     let mut desugarer = Desugarer {
+        shortcuts,
         program,
         file,
         source: context.sources[file].text().into(),
@@ -106,6 +113,7 @@ struct Desugarer<'a> {
     /// The fields of each dataclass so far, and whether it has `__post_init__`.
     dataclasses: FxHashMap<SymbolId, (dataclasses::Fields, bool)>,
     identity: Identity<'a>,
+    shortcuts: Shortcuts,
     scopes: Scopes,
     scope: ScopeId,
     /// The nearest module, class or function, which is where `:=` binds.

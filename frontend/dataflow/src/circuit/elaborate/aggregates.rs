@@ -26,7 +26,10 @@ impl Builder<'_> {
                 return smallvec![[Circuit::FALSE, Circuit::TRUE][*value as usize]];
             }
             Constant::Int(value) => Op::int((*value).into()),
-            Constant::Float(value) => {
+            Constant::Float(value, exact) => {
+                if let Some(meanings) = &mut self.meanings {
+                    meanings.literals.insert(self.circuit.gates.next_idx(), exact.clone());
+                }
                 let value = if *ty == Type::Float32 { f64::from(*value as f32) } else { *value };
                 Op::Scalar(ir::Op::Float(value.to_bits()))
             }

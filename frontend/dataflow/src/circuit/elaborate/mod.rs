@@ -14,11 +14,12 @@ use demand::Demands;
 use index_vec::{IndexVec, index_vec};
 use smallvec::smallvec;
 
-use super::order::Postorder;
+use super::order::{Lists, Postorder};
 use super::rebuild::rebuild;
-use super::{Circuit, Fault, Gate, Kind, Label, Layout, Op, Pool, Summary, Wire, Wires};
+use super::{Circuit, Fault, Gate, Kind, Label, Layout, Meanings, Op, Pool, Summary, Wire, Wires};
 use crate::clocked::{
-    Clock, ClockId, Equations, Implementation, NodeId, Operation, Program, Stream, StreamId, Type,
+    Bounds, Clock, ClockId, Equations, Implementation, NodeId, Operation, Program, Stream,
+    StreamId, Type,
 };
 
 #[derive(Clone, Copy)]
@@ -29,6 +30,7 @@ pub struct Settings {
     /// Adds an output port for each of the node's slow ports, which says if that one is present.
     pub reports_presence: bool,
     pub keeps_labels: bool,
+    pub keeps_meanings: bool,
 }
 
 pub struct Elaborator<'a> {
@@ -40,7 +42,12 @@ pub struct Elaborator<'a> {
 
 impl Elaborator<'_> {
     /// The node must have equations. Its gates are in no particular order.
-    pub fn elaborate(&self, id: NodeId, settings: Settings, pool: &mut Pool) -> Circuit {
+    pub fn elaborate(
+        &self,
+        id: NodeId,
+        settings: Settings,
+        pool: &mut Pool,
+    ) -> (Circuit, Option<Meanings>) {
         let mut builder = Builder {
             world: self,
             settings,
@@ -48,9 +55,10 @@ impl Elaborator<'_> {
             circuit: Circuit::new(),
             position: self.sources.position(self.program.nodes[id].span),
             depth: 0,
+            meanings: settings.keeps_meanings.then(Meanings::default),
         };
         builder.root(id);
-        builder.circuit
+        (builder.circuit, builder.meanings)
     }
 }
 
@@ -69,6 +77,7 @@ struct Builder<'a> {
     position: Position,
     /// How many inlined calls are open.
     depth: u32,
+    meanings: Option<Meanings>,
 }
 
 /// One use of a node's equations.
@@ -89,17 +98,31 @@ impl<'a> Builder<'a> {
     fn root(&mut self, id: NodeId) {
         let (node, layout) = (&self.world.program.nodes[id], self.world.layout);
         let mut inputs = Vec::new();
-        for (input, port) in node.inputs.iter().zip(0..) {
+        let Implementation::Equations(equations) = &node.implementation else { return };
+        let declarations =
+            equations.streams.iter().filter(|it| matches!(it.operation, Operation::Input(_)));
+        for ((input, port), declaration) in node.inputs.iter().zip(0..).zip(declarations) {
+            self.position = self.world.sources.position(declaration.span);
             let leaves = layout.shape(&input.ty).leaves.into_iter();
             let gate = |(offset, kind)| self.add(Op::Input { port, offset }, kind, &[]);
             inputs.push(leaves.map(gate).collect());
         }
         let mut instance = self.instantiate(id, Circuit::TRUE, Circuit::CALLER_RESET, inputs);
-        let equations = instance.equations;
         for (&output, port) in equations.outputs.iter().zip(0..) {
             let stream = &equations.streams[output];
             let clock = self.clock(&mut instance, stream.clock);
             let wires = self.value(&mut instance, output);
+            if let Some(meanings) = &mut self.meanings {
+                let names = layout.wire_names(
+                    self.world.program,
+                    &node.outputs[port as usize].name,
+                    &stream.ty,
+                );
+                let position = self.world.sources.position(stream.span);
+                meanings
+                    .outputs
+                    .extend(wires.iter().zip(names).map(|(&wire, name)| (wire, name, position)));
+            }
             for ((offset, _), wire) in layout.shape(&stream.ty).leaves.into_iter().zip(wires) {
                 self.sink(Op::Output { port, offset }, &[clock, wire]);
             }
@@ -143,9 +166,25 @@ impl<'a> Builder<'a> {
         instance.clocks[Clock::BASE] = Some(clock);
         let outer_position = self.position;
         let first_label = self.circuit.labels.len();
+        let bounds = Lists::new(equations.streams.len(), || {
+            equations.bounds.iter().zip(0..).map(|(it, at)| (it.stream, at))
+        });
         for id in order {
-            self.position = self.world.sources.position(equations.streams[id].span);
-            let wires = self.stream(&mut instance, id);
+            // A function of the library is blamed on its caller.
+            self.position = match equations.streams[id].operation {
+                Operation::Math(_) if self.depth > 0 && equations.outputs == [id] => outer_position,
+                _ => self.world.sources.position(equations.streams[id].span),
+            };
+            let mut wires = self.stream(&mut instance, id);
+            if self.meanings.is_some() {
+                let ranges = bounds[id].iter().map(|&at: &usize| &equations.bounds[at]);
+                let name = equations.streams[id]
+                    .name
+                    .as_ref()
+                    .filter(|_| self.depth == 0 || node.stateful);
+                let name = name.map(|name| format!("{}{name}", instance.prefix));
+                self.note_meaning(name, &equations.streams[id].ty, ranges, &mut wires);
+            }
             self.define(&mut instance, id, wires);
         }
         self.position = outer_position;
@@ -153,6 +192,29 @@ impl<'a> Builder<'a> {
             self.label(&instance, first_label);
         }
         instance
+    }
+
+    fn note_meaning<'b>(
+        &mut self,
+        name: Option<String>,
+        ty: &Type,
+        ranges: impl Iterator<Item = &'b Bounds>,
+        wires: &mut Wires,
+    ) {
+        let (Some(meanings), world) = (&mut self.meanings, self.world) else { return };
+        for Bounds { ends, .. } in ranges {
+            for wire in wires.iter_mut() {
+                let copy = Gate::new(Op::Copy, self.circuit[*wire].kind, &[*wire], self.position);
+                *wire = self.circuit.gates.push(copy);
+                meanings.ranges.insert(*wire, ends.clone());
+            }
+        }
+        if let Some(name) = name {
+            let names = world.layout.wire_names(world.program, &name, ty);
+            let list =
+                if self.depth == 0 { &mut meanings.names } else { &mut meanings.inner_names };
+            list.extend(wires.iter().copied().zip(names));
+        }
     }
 
     /// A node's own labels go before those of its callees, in the order of the source.

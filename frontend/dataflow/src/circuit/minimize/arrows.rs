@@ -37,6 +37,14 @@ pub fn absorb(circuit: &mut Circuit) -> bool {
     changed
 }
 
+/// The delays whose first value nothing can see. The circuit must be in order.
+pub fn hidden_starts(circuit: &Circuit) -> IndexVec<Wire, bool> {
+    let clock = |gate: &Gate| gate.as_delay().map(|delay| delay.clock);
+    let is_hidden =
+        |(gate, used)| matches!(used, Use::After(start) if clock(&circuit[start]) == clock(gate));
+    circuit.gates.iter().zip(uses(circuit)).map(is_hidden).collect()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Use {
     None,

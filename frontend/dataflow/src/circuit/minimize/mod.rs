@@ -10,6 +10,7 @@ mod ranges;
 mod refine;
 mod report;
 
+pub use arrows::hidden_starts;
 use davit_frontend::Span;
 use report::Report;
 

@@ -199,7 +199,7 @@ static inline char *string_of_{name}({name} x, char *buf) {{
         match constant {
             Constant::Bool(value) => value.to_string(),
             Constant::Int(value) => value.to_string(),
-            Constant::Float(value) => match *value as f32 {
+            Constant::Float(value, _) => match *value as f32 {
                 value if value.is_finite() => format!("{value:?}f"),
                 value if value.is_nan() => "__builtin_nanf(\"\")".to_owned(),
                 value => format!("{:?}f * __builtin_inff()", value.signum()),

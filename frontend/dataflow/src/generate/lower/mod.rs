@@ -134,7 +134,7 @@ impl Lowering<'_> {
         let bits = match constant {
             Constant::Bool(value) => u64::from(*value),
             Constant::Int(value) => *value as u64,
-            Constant::Float(value) => value.to_bits(),
+            Constant::Float(value, _) => value.to_bits(),
             Constant::String(_) => unreachable!("Lustre has no strings"),
             Constant::Parts(_) | Constant::Repeat(_) => {
                 for index in 0..self.layout.part_count(ty) {

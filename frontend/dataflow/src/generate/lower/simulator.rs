@@ -9,8 +9,8 @@ use super::Lowering;
 use super::calls::Ports;
 use super::code::Code;
 use super::reset::Extent;
-use crate::circuit::{Fault, Layout};
-use crate::clocked::{self, Definition, Node, NodeId, Program};
+use crate::circuit::{Fault, Layout, part_name};
+use crate::clocked::{self, Bounds, Definition, Node, NodeId, Program};
 
 const MAX_COLUMNS: usize = 1 << 20;
 
@@ -69,7 +69,10 @@ impl Lowering<'_> {
                 if index < node.inputs.len() { "in" } else { "out" },
                 flags[index]
             );
-            self.describe(&mut text, &start, &port.name, &port.ty, offsets[index]);
+            let range = node
+                .input_bounds(index)
+                .map_or(String::new(), |Bounds { ends: [low, high], .. }| format!(" {low} {high}"));
+            self.describe(&mut text, [&start, &range], &port.name, &port.ty, offsets[index]);
         }
 
         let step =
@@ -100,26 +103,19 @@ impl Lowering<'_> {
     fn describe(
         &self,
         text: &mut String,
-        start: &str,
+        [start, end]: [&str; 2],
         name: &str,
         ty: &clocked::Type,
         offset: u32,
     ) {
         if let Some(column) = column_type(self.program, self.layout, ty) {
-            let _ = writeln!(text, "{start} {name} {offset} {column}");
+            let _ = writeln!(text, "{start} {name} {offset} {column}{end}");
             return;
         }
         for index in 0..self.layout.part_count(ty) {
-            let name = match ty {
-                clocked::Type::Named(id)
-                    if let Definition::Record(fields) = &self.program.types[*id].definition =>
-                {
-                    format!("{name}.{}", fields[index as usize].0)
-                }
-                _ => format!("{name}[{index}]"),
-            };
+            let name = part_name(self.program, name, ty, index);
             let (inner, part) = self.layout.part(ty, index);
-            self.describe(text, start, &name, &part, offset + inner);
+            self.describe(text, [start, end], &name, &part, offset + inner);
         }
     }
 }
