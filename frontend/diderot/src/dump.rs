@@ -152,6 +152,7 @@ impl Printer<'_> {
                 return self.block(depth, &heading, body);
             }
             Action::Block(label, body) => return self.block(depth, &format!("call{label}:"), body),
+            Action::Pause => "pause".to_owned(),
             Action::Leave(label) => format!("leave call{label}"),
             Action::Exit(Exit::Continue) => "continue".to_owned(),
             Action::Exit(Exit::Stabilize) | Action::Do(Effect::StabilizeAll, _) => {

@@ -5,19 +5,19 @@
 //! | `syntax` | the syntax tree of a file, in either version of the language |
 //! | `simplify` | the typed `tree`: one operation a statement, with no functions or fields left |
 //! | `uniform` | that tree, with what is the same for all strands computed once |
-//! | `interleave` | that tree, with independent probes side by side |
+//! | `turns` | that tree, with pauses where strands can overlap their probes |
 //! | `lower` | IR, and the description of the program that the runtime reads |
 //! | `header` | the C interface |
 
 mod dump;
 mod header;
-mod interleave;
 mod kernel;
 mod lower;
 mod simplify;
 mod syntax;
 mod tensor;
 mod tree;
+mod turns;
 mod types;
 mod uniform;
 
@@ -75,7 +75,7 @@ impl Frontend for Diderot {
         if context.is_enabled(UNIFORM.name) {
             context.time(UNIFORM.name, |context| uniform::hoist(&mut program, context));
         }
-        interleave::interleave(&mut program.strand.update);
+        turns::arrange(&mut program);
         if context.wants_dump(UNIFORM.name) {
             context.dump(&dump::program(&program));
         }

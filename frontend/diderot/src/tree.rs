@@ -73,6 +73,8 @@ pub struct Strand {
     pub outputs: Vec<Var>,
     /// The variable `pos`, if there are queries.
     pub position: Option<Var>,
+    /// Whether a few at a time go through each step together, though they are independent.
+    pub takes_turns: bool,
     pub initialize: Body,
     pub start: Body,
     pub update: Body,
@@ -96,6 +98,8 @@ pub enum Action {
     Leave(usize),
     Exit(Exit),
     Do(Effect, Vec<Operand>),
+    /// Other strands take their turns here. It stands only outermost in `update`.
+    Pause,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -247,13 +251,27 @@ impl Operand {
 }
 
 impl Action {
+    pub fn target(&self) -> Option<Var> {
+        if let Action::Assign(target, ..) = self { Some(*target) } else { None }
+    }
+
+    pub fn operands(&self) -> &[Operand] {
+        match self {
+            Action::Assign(_, _, operands)
+            | Action::Foreach(_, operands, _)
+            | Action::Do(_, operands) => operands,
+            Action::If(condition, ..) => std::slice::from_ref(condition),
+            _ => &[],
+        }
+    }
+
     pub fn operands_mut(&mut self) -> &mut [Operand] {
         match self {
             Action::Assign(_, _, operands)
             | Action::Foreach(_, operands, _)
             | Action::Do(_, operands) => operands,
             Action::If(condition, ..) => std::slice::from_mut(condition),
-            Action::Block(..) | Action::Leave(_) | Action::Exit(_) => &mut [],
+            _ => &mut [],
         }
     }
 
@@ -268,8 +286,11 @@ impl Action {
 
 /// Every action in the bodies, however deep.
 pub fn actions<'a>(bodies: &[&'a Body]) -> Vec<&'a Action> {
-    let mut found =
-        Vec::from_iter(bodies.iter().copied().flatten().map(|statement| &statement.action));
+    actions_of(bodies.iter().copied().flatten())
+}
+
+pub fn actions_of<'a>(statements: impl IntoIterator<Item = &'a Statement>) -> Vec<&'a Action> {
+    let mut found = Vec::from_iter(statements.into_iter().map(|statement| &statement.action));
     let mut next = 0;
     while let Some(&action) = found.get(next) {
         let inner: &[&Body] = match action {
@@ -285,10 +306,7 @@ pub fn actions<'a>(bodies: &[&'a Body]) -> Vec<&'a Action> {
 
 /// The target of each assignment in the bodies.
 pub fn targets<'a>(bodies: &[&'a Body]) -> impl Iterator<Item = Var> + use<'a> {
-    actions(bodies).into_iter().filter_map(|action| match action {
-        Action::Assign(target, ..) => Some(*target),
-        _ => None,
-    })
+    actions(bodies).into_iter().filter_map(Action::target)
 }
 
 pub fn has_effect(bodies: &[&Body], wanted: Effect) -> bool {

@@ -26,7 +26,7 @@ pub struct Program<Worker> {
     /// Sets up each strand. The argument is the place of the first in the creation clause.
     pub create: Entry<Worker>,
     /// Takes each strand through at most as many steps as the argument says, and gives the most
-    /// that any took. A strand that needs company takes one at most.
+    /// that any took. Strands that are not independent, or take turns, take one at most, uncounted.
     pub advance: Entry<Worker>,
     /// The global blocks.
     pub start: Entry<Worker>,
@@ -55,6 +55,8 @@ pub mod traits {
     pub const PRINTS_AT_CREATION: u64 = 4;
     pub const HAS_START_METHOD: u64 = 8;
     pub const PRINTS_IN_METHODS: u64 = 16;
+    /// Though independent, a few strands at a time are to go through each step together.
+    pub const TAKES_TURNS: u64 = 32;
 }
 
 #[repr(C)]
@@ -90,6 +92,8 @@ pub enum Status {
     /// Its `start` method has yet to run.
     Fresh,
     Active,
+    /// It is partway through `update`, while others take their turns.
+    Paused,
     /// Its `stabilize` method has yet to run.
     Stopping,
     Stable,

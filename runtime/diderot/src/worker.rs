@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::ptr;
 
-use davit_diderot_abi::{Entry, Format};
+use davit_diderot_abi::{Entry, Format, traits};
 
 use crate::console::Console;
 use crate::neighbours::Neighbours;
@@ -13,6 +13,9 @@ use crate::{Program, Result, Strand, text, values};
 
 /// A long job's text is passed on in pieces of about this size.
 const PRINT_BYTES: usize = 1 << 14;
+
+/// How many strands take turns.
+pub const COMPANY: usize = 16;
 
 pub struct Worker {
     pub program: &'static Program,
@@ -64,6 +67,25 @@ impl Worker {
         let outcome =
             unsafe { entry(self, self.globals, strands.as_ptr().cast(), strands.len(), argument) };
         u64::try_from(outcome).map_err(|_| self.failure.take().unwrap_or_default())
+    }
+
+    /// Takes strands through at most `limit` steps. Of independent ones, gives the most that any took.
+    pub fn advance(&mut self, strands: &[Strand], limit: u64) -> Result<u64> {
+        if self.program.traits & traits::TAKES_TURNS == 0 {
+            return self.call(self.program.advance, strands, limit);
+        }
+        let (mut active, mut most) = (Vec::new(), 0);
+        for company in strands.chunks(COMPANY) {
+            company.clone_into(&mut active);
+            let mut steps = 0;
+            while steps < limit && !active.is_empty() {
+                self.call(self.program.advance, &active, 1)?;
+                active.retain(|strand| strand.is_active());
+                steps += 1;
+            }
+            most = most.max(steps);
+        }
+        Ok(most)
     }
 
     /// Notes the failure, if it is one, at a place in the source.

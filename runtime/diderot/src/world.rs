@@ -12,7 +12,7 @@ use crate::images::Images;
 use crate::neighbours::{self, Neighbours};
 use crate::outputs::{Piece, Table};
 use crate::team::Team;
-use crate::worker::Worker;
+use crate::worker::{COMPANY, Worker};
 use crate::{Program, Result, Strand, items, sequences, values};
 
 /// Programs count strands in an `int`.
@@ -92,7 +92,7 @@ impl Strand {
         unsafe { self.0.cast::<u64>().write(number << 8 | self.status() as u64) }
     }
 
-    fn is_active(self) -> bool {
+    pub fn is_active(self) -> bool {
         matches!(self.status(), Status::Fresh | Status::Active)
     }
 }
@@ -130,6 +130,15 @@ impl World {
         self.program.traits & traits != 0
     }
 
+    /// Who takes turns with whom must not depend on the number of threads.
+    fn job_size(&self, strands: usize) -> usize {
+        self.team.job_size(strands).next_multiple_of(if self.has(traits::TAKES_TURNS) {
+            COMPANY
+        } else {
+            1
+        })
+    }
+
     pub fn count(&self, set: StrandSet) -> usize {
         match set {
             StrandSet::All => self.active.len() + self.stable,
@@ -152,7 +161,7 @@ impl World {
 
     pub fn create(&mut self, count: usize) -> Result<()> {
         let strands = new_states(self.program, &mut self.block, count);
-        let (size, shared) = (self.team.job_size(count), Shared(self));
+        let (size, shared) = (self.job_size(count), Shared(self));
         let create = |worker: &mut Worker, (job, strands)| {
             worker.call(worker.program.create, strands, (job * size) as u64)
         };
@@ -173,13 +182,13 @@ impl World {
 
     /// Creates, runs and drops a few strands at a time, and keeps only their outputs.
     pub fn stream(&mut self, count: usize, limit: u64) -> Result<Table> {
-        let (size, shared, done) = (self.team.job_size(count), Shared(self), AtomicUsize::new(0));
+        let (size, shared, done) = (self.job_size(count), Shared(self), AtomicUsize::new(0));
         let is_grid = self.has(traits::GRID);
         let run = |worker: &mut Worker, first: usize| {
             let (program, mut states) = (worker.program, Vec::new());
             let strands = new_states(program, &mut states, size.min(count - first));
             worker.call(program.create, &strands, first as u64)?;
-            let steps = worker.call(program.advance, &strands, limit)?;
+            let steps = worker.advance(&strands, limit)?;
             let is_stable = |strand: &&Strand| strand.status() == Status::Stable;
             let shown = strands.iter().filter(|strand| is_grid || is_stable(strand));
             let (piece, stable) =
@@ -262,10 +271,10 @@ impl World {
         let mut active = mem::take(&mut self.active);
         let (count, start) = (active.len() - first, Instant::now());
         let is_alone = self.last_round < BRIEF && limit <= 1;
-        let size = if is_alone { count.max(1) } else { self.team.job_size(count) };
+        let size = if is_alone { count.max(1) } else { self.job_size(count) };
         let (shared, done) = (Shared(self), AtomicUsize::new(0));
         let run = |worker: &mut Worker, strands: &mut [Strand]| {
-            let steps = worker.call(worker.program.advance, strands, limit)?;
+            let steps = worker.advance(strands, limit)?;
             let (mut still_active, mut stable) = (0, 0);
             for index in 0..strands.len() {
                 let strand = strands[index];

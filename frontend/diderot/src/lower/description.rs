@@ -116,6 +116,7 @@ pub fn describe(unit: &mut Unit, entries: Entries, prefix: Option<&str>) -> Data
             traits::PRINTS_AT_CREATION,
             tree::has_effect(&[&program.creation.body, &strand.initialize], Effect::Print),
         ),
+        (traits::TAKES_TURNS, strand.takes_turns),
         (traits::HAS_START_METHOD, !strand.start.is_empty()),
         (traits::PRINTS_IN_METHODS, tree::has_effect(&strand.methods(), Effect::Print)),
     ];

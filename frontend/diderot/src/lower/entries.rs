@@ -1,5 +1,7 @@
 //! The functions that the runtime calls. `davit_diderot_abi::Program` says what each is for.
 
+use std::collections::BTreeSet;
+
 use davit_diderot_abi::Status;
 use davit_midend::builder::{Builder, Variable};
 use davit_midend::ir::{
@@ -10,7 +12,7 @@ use davit_midend::ir::{
 use super::Unit;
 use super::code::Code;
 use super::routines::Routine;
-use crate::tree::{self, Action, Body, Effect, Home, Op, Operand, Preset};
+use crate::tree::{self, Action, Body, Effect, Home, Op, Operand, Preset, Statement, Var};
 
 /// A state variable with more parts than this is better left in memory.
 const MAX_PROMOTED_PARTS: usize = 8;
@@ -171,97 +173,127 @@ fn create(code: &mut Code) {
     });
 }
 
-/// An independent strand goes round its `update` here, with what that changes in registers.
+/// A part of `update` that the strands go through one after another.
+#[derive(Clone, Copy)]
+struct Turn<'a> {
+    statements: &'a [Statement],
+    is_first: bool,
+    is_last: bool,
+    /// The strand goes on to its next step at once.
+    repeats: bool,
+}
+
 fn advance(code: &mut Code) {
-    let program = code.unit.program;
-    let mut changing = Vec::from_iter(tree::targets(&[&program.strand.update]).filter(|&target| {
+    let (program, strand) = (code.unit.program, &code.unit.program.strand);
+    let repeats = program.is_independent() && !strand.takes_turns;
+    let is_promoted = |&target: &Var| {
         let variable = &program.variables[target];
-        variable.home == Home::State
+        repeats
+            && variable.home == Home::State
             && !variable.ty.is_dynamic()
             && code.parts(&variable.ty).len() <= MAX_PROMOTED_PARTS
-    }));
-    changing.retain(|_| program.is_independent());
-    changing.sort();
-    changing.dedup();
-    code.promoted.extend(&changing);
+    };
+    let promoted = BTreeSet::from_iter(tree::targets(&[&strand.update]).filter(is_promoted));
+    code.promoted.extend(&promoted);
 
     let [most, taken] = ["most", "taken"].map(|name| code.builder.declare(ir::Type::I64, name));
-    each_strand(code, |code, state, _| {
-        for &variable in &changing {
-            let place = code.place_in(state, variable);
-            let parts = code.load(&program.variables[variable].ty, place);
-            code.write(variable, &parts);
-        }
-        let status = methods(code, state, taken);
-        let class = code.class("state", false);
-        code.builder.store(state, 0, class, status);
-        for &variable in &changing {
-            let (parts, place) = (code.read_variable(variable), code.place_in(state, variable));
-            code.store(&program.variables[variable].ty, place, &parts);
-        }
-        keep_sequences(code);
-        release_sequences(code);
-        let [before, own] = [most, taken].map(|variable| code.builder.read(variable));
-        let is_more = code.builder.compare(IntCondition::Greater, own, before);
-        let greater = code.builder.select(is_more, own, before);
-        code.builder.define(most, greater);
-    });
+    let parts =
+        Vec::from_iter(strand.update.split(|statement| matches!(statement.action, Action::Pause)));
+    for (index, &statements) in parts.iter().enumerate() {
+        let turn =
+            Turn { statements, is_first: index == 0, is_last: index + 1 == parts.len(), repeats };
+        each_strand(code, |code, state, _| {
+            for &variable in &promoted {
+                let place = code.place_in(state, variable);
+                let parts = code.load(&program.variables[variable].ty, place);
+                code.write(variable, &parts);
+            }
+            let (status, class) = (methods(code, state, turn, taken), code.class("state", false));
+            code.builder.store(state, 0, class, status);
+            for &variable in &promoted {
+                let (parts, place) = (code.read_variable(variable), code.place_in(state, variable));
+                code.store(&program.variables[variable].ty, place, &parts);
+            }
+            keep_sequences(code);
+            release_sequences(code);
+            if repeats {
+                let [before, own] = [most, taken].map(|variable| code.builder.read(variable));
+                let is_more = code.builder.compare(IntCondition::Greater, own, before);
+                let greater = code.builder.select(is_more, own, before);
+                code.builder.define(most, greater);
+            }
+        });
+    }
     let most = code.builder.read(most);
     code.builder.ret(&[most]);
 }
 
 /// Runs whichever methods are due, and gives the strand's new status.
-fn methods(code: &mut Code, state: Value, taken: Variable) -> Value {
+fn methods(code: &mut Code, state: Value, turn: Turn, taken: Variable) -> Value {
     let (program, strand) = (code.unit.program, &code.unit.program.strand);
-    let [start, ready, updated, stop, paused, stable, dead, end] =
-        [(); 8].map(|()| code.builder.block());
+    let [start, ready, stop, end] = [(); 4].map(|()| code.builder.block());
+    let outcome = code.builder.block_param(end, ir::Type::I8);
     let (zero, class) = (code.builder.i64(0), code.class("state", false));
     code.builder.define(taken, zero);
     let status = code.builder.load(ir::Type::I8, state, 0, class);
     let is_stopped_by_globals =
         tree::has_effect(&[&program.start, &program.update], Effect::StabilizeAll);
     for (can_be, wanted, block) in [
-        (!strand.start.is_empty(), Status::Fresh, start),
-        (is_stopped_by_globals, Status::Stopping, stop),
+        (!turn.is_first, Status::Paused, ready),
+        (turn.is_first && !strand.start.is_empty(), Status::Fresh, start),
+        (turn.is_last && (is_stopped_by_globals || !turn.is_first), Status::Stopping, stop),
     ] {
         if can_be {
             let is_so = code.builder.compare_imm(IntCondition::Equal, status, wanted as i64);
             code.builder.exit_if(is_so, block);
         }
     }
-    code.builder.jump(ready, &[]);
-    let method = |code: &mut Code, body: &Body, next: BlockId| {
-        code.exits = vec![next, stop, dead];
-        code.body(body);
-        code.builder.jump(next, &[]);
-    };
-    code.builder.switch_to(start);
-    method(code, &strand.start, ready);
+    code.builder.terminate(ir::Terminator::Jump(if turn.is_first {
+        ready.into()
+    } else {
+        ir::Edge::new(end, &[status])
+    }));
 
+    let [active, paused, stopping, stable, dead] =
+        [Status::Active, Status::Paused, Status::Stopping, Status::Stable, Status::Dead].map(
+            |status| {
+                let block = code.builder.block();
+                code.builder.switch_to(block);
+                let status = code.builder.int(ir::Type::I8, status as i64);
+                code.builder.jump(end, &[status]);
+                block
+            },
+        );
+    let method = |code: &mut Code, body: &[Statement], continued: BlockId, finished: BlockId| {
+        code.exits = vec![continued, if turn.is_last { stop } else { stopping }, dead];
+        code.body(body);
+        code.builder.jump(finished, &[]);
+    };
+    if turn.is_first {
+        code.builder.switch_to(start);
+        method(code, &strand.start, ready, ready);
+    }
     code.builder.switch_to(ready);
-    let steps = code.builder.read(taken);
-    let may_step =
-        code.builder.compare(IntCondition::NotEqual, steps, code.builder.param(ARGUMENT));
-    code.builder.guard(may_step, paused);
-    let steps = code.builder.add_imm(steps, 1);
-    code.builder.define(taken, steps);
-    method(code, &strand.update, updated);
-    code.builder.switch_to(updated);
-    if program.is_independent() {
+    if !strand.takes_turns {
+        let steps = code.builder.read(taken);
+        let may_step =
+            code.builder.compare(IntCondition::NotEqual, steps, code.builder.param(ARGUMENT));
+        code.builder.guard(may_step, active);
+        let steps = code.builder.add_imm(steps, 1);
+        code.builder.define(taken, steps);
+    }
+    let updated = if turn.repeats { code.builder.block() } else { active };
+    method(code, turn.statements, updated, if turn.is_last { updated } else { paused });
+    if turn.repeats {
+        code.builder.switch_to(updated);
         keep_sequences(code);
         release_sequences(code);
+        code.builder.jump(ready, &[]);
     }
-    code.builder.jump(if program.is_independent() { ready } else { paused }, &[]);
-
-    code.builder.switch_to(stop);
-    method(code, &strand.stabilize, stable);
-    for (block, status) in
-        [(paused, Status::Active), (stable, Status::Stable), (dead, Status::Dead)]
-    {
-        code.builder.switch_to(block);
-        let status = code.builder.int(ir::Type::I8, status as i64);
-        code.builder.jump(end, &[status]);
+    if turn.is_last {
+        code.builder.switch_to(stop);
+        method(code, &strand.stabilize, stable, stable);
     }
     code.builder.switch_to(end);
-    code.builder.block_param(end, ir::Type::I8)
+    outcome
 }

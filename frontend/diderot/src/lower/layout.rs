@@ -40,6 +40,7 @@ impl Layout {
             &program.initialize,
             &program.launch,
             &strand.initialize,
+            &strand.update,
         ]));
         variables.extend(
             program

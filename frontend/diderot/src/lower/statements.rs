@@ -5,10 +5,10 @@ use davit_midend::ir::{self, IntCondition, Value};
 
 use super::code::Code;
 use super::routines::Routine;
-use crate::tree::{Action, Body, Effect, Operand, Var};
+use crate::tree::{Action, Body, Effect, Operand, Statement, Var};
 
 impl Code<'_, '_> {
-    pub fn body(&mut self, body: &Body) {
+    pub fn body(&mut self, body: &[Statement]) {
         for statement in body {
             self.span = Some(statement.span);
             self.builder.set_position(self.unit.sources.position(statement.span));
@@ -43,6 +43,7 @@ impl Code<'_, '_> {
             }
             Action::Leave(label) => self.builder.jump(self.labels[label], &[]),
             Action::Exit(exit) => self.builder.jump(self.exits[*exit as usize], &[]),
+            Action::Pause => unreachable!("a method is lowered a turn at a time"),
             Action::Do(effect, operands) => self.effect(*effect, operands),
         }
     }
