@@ -5,6 +5,7 @@ Exits with 1 if davit cannot compile a program or prints something other than CP
 """
 
 import argparse
+import itertools
 import resource
 import shutil
 import statistics
@@ -129,6 +130,7 @@ def compare(tools: list[Tool], sources: list[Path], runs: int) -> bool:
     """Prints each tool's speed-up over the first. Returns whether the last was always right."""
     reference, *others = tools
     ratios: dict[str, list[float]] = {tool.name: [] for tool in others}
+    compile_ratios = []
     print_row("CPU time", *(tool.name for tool in tools), "davit compile", "peak memory")
     for source in sources:
         baseline = measure(reference, source, runs)
@@ -136,8 +138,11 @@ def compare(tools: list[Tool], sources: list[Path], runs: int) -> bool:
         if not baseline or recorded.exists() and recorded.read_bytes() != baseline.best.output:
             sys.exit(f"{reference.name} does not give the expected output of {source.name}")
         cells = [f"{baseline.best.cpu_seconds:.2f} s"]
+        compile_seconds = {}
         for tool in others:
             result = measure(tool, source, runs)
+            if result:
+                compile_seconds[tool.name] = result.compile_seconds
             if not result or result.best.output != baseline.best.output:
                 cells.append("wrong output" if result else "failed")
                 continue
@@ -146,11 +151,33 @@ def compare(tools: list[Tool], sources: list[Path], runs: int) -> bool:
         if result:
             cells.append(f"{result.compile_seconds:.2f} s")
             cells.append(f"{result.best.peak_kib / baseline.best.peak_kib:.0%}")
+        if compile_seconds.keys() >= {"mypyc", "davit"}:
+            compile_ratios.append(compile_seconds["mypyc"] / compile_seconds["davit"])
         print_row(source.stem, *cells)
     complete = [each if len(each) == len(sources) else None for each in ratios.values()]
     means = [f"{statistics.geometric_mean(each):.1f}x" if each else "-" for each in complete]
     print_row("geometric mean", "", *means)
+    if compile_ratios:
+        mean = statistics.geometric_mean(compile_ratios)
+        print(f"davit compiles {mean:.1f}x as fast as mypyc, on {len(compile_ratios)} programs")
     return complete[-1] is not None
+
+
+def describe_scaling(compiler: str, sources: list[Path]) -> None:
+    """Compiles programs that import ever more copies of the sources, and call each `main`."""
+    for lines in 2_000, 20_000:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder, script, written = Path(scratch), "", 0
+            for number, source in enumerate(itertools.cycle(sources)):
+                if written >= lines:
+                    break
+                written += len(source.read_bytes().splitlines())
+                shutil.copy(source, folder / f"part{number}.py")
+                script += f"import part{number}\npart{number}.main()\n"
+            (folder / "whole.py").write_text(script)
+            before = children_cpu_seconds()
+            execute([compiler, "whole.py"], folder)
+            print_row(f"{written} lines", f"{children_cpu_seconds() - before:.2f} s")
 
 
 def start_up_seconds(command: Command, folder: Path) -> float:
@@ -183,6 +210,7 @@ def main() -> int:
     parser.add_argument("--davit", help="default: a release build of this checkout")
     parser.add_argument("--python", help="default: python3.14, or else python3")
     parser.add_argument("--runs", type=int, default=3, help="the quickest counts (default: 3)")
+    parser.add_argument("--scaling", action="store_true", help="time long compiles instead")
     arguments = parser.parse_args()
     if arguments.runs < 1:
         parser.error("--runs must be at least 1")
@@ -198,6 +226,9 @@ def main() -> int:
     # A version manager's wrapper script would count toward the interpreter's start-up.
     tools = peers(ask(python, "sys.executable"))
     sources = arguments.sources or sorted((ROOT / "bench/programs").glob("*.py"))
+    if arguments.scaling:
+        describe_scaling(compiler, sources)
+        return 0
     agreed = compare([*tools, davit(compiler)], sources, arguments.runs)
     print()
     describe_hello([tools[0], davit(compiler, "-s")])

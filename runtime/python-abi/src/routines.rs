@@ -134,6 +134,8 @@ macro_rules! for_each_routine {
             Identical identical(left: Value, right: Value) -> Value, Pure;
             /// `operator.index`, which gives exactly an `int`.
             Index index(value: Value) -> Outcome, Any;
+            /// Gives -1, which is no hash, if it raised.
+            Hash hash_or_fail(value: Value) -> Word, Any;
             Length length(value: Value) -> Outcome, Any;
             GetItem get_item(container: Value, key: Value) -> Outcome, Any;
             SetItem set_item(container: Value, key: Value, value: Value) -> Outcome, Any;

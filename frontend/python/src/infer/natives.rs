@@ -72,7 +72,10 @@ impl Solver<'_> {
             ("builtins", "divmod") => {
                 let second = call.positional(1);
                 let parts = [Binary::FloorDivide, Binary::Modulo].map(|operator| {
-                    self.indirectly(|solver| solver.binary(operator, false, &first, &second))
+                    match [&first, &second].map(Type::only) {
+                        [Some(Atom::INT), Some(Atom::INT)] => numbers::integer_result(operator, &first, &second),
+                        _ => self.indirectly(|solver| solver.binary(operator, false, &first, &second)),
+                    }
                 });
                 self.tuple(&parts)
             }

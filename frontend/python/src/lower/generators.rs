@@ -36,6 +36,9 @@ impl Walker<'_, '_> {
         let expected = self.context.map(|context| &context.types[source]);
         let class = |atom| if let Atom::Generator(class, _) = atom { Some(class) } else { None };
         if let Some((ty, class)) = expected.and_then(|ty| Some((ty, ty.atoms().find_map(class)?))) {
+            if ty.atoms().all(|atom| matches!(atom, Atom::Generator(..))) {
+                self.set_cold(other);
+            }
             self.require_any(iterator, &[Test::Builtin(class)], other);
             let item = self.resume(word, ty, None, other, ended);
             self.set(generator, layout::GENERATOR_DELEGATE, word);
@@ -105,6 +108,18 @@ impl Walker<'_, '_> {
         let has_ended = self.equals(status, FINISHED.into());
         self.exit_if(has_ended, davit_midend::ir::Edge::new(ended, &[word]));
         word
+    }
+
+    /// Whether the runtime is expected to take some of the steps of such a generator.
+    pub fn may_delegate(&self, ty: &Type) -> bool {
+        let (program, inference) = (self.out.program, self.out.inference);
+        ty.atoms().any(|atom| match (atom, inference) {
+            (Atom::Generator(_, context), Some(inference)) => {
+                let mut insts = program.codes[inference.contexts[context].code].body.insts();
+                insts.any(|inst| program.operation(inst) == Some(Operation::Delegate))
+            }
+            _ => false,
+        })
     }
 
     /// Ends the path with the next item. At the end, gives `default` or raises `StopIteration`.

@@ -241,7 +241,7 @@ impl Walker<'_, '_> {
     }
 
     /// The quotient or the remainder, as Python rounds them.
-    fn floored(
+    pub fn floored(
         &mut self,
         is_remainder: bool,
         left: Value,

@@ -134,6 +134,22 @@ impl Walker<'_, '_> {
                 let whole = self.nearest_whole(number, miss);
                 self.float_to_integer(whole, miss)
             }
+            (("builtins", "hash"), [object], _) => {
+                let word = self.boxed(object);
+                let hash = self.routine(Routine::Hash, &[word]);
+                let error = self.error();
+                self.require(IntCondition::NotEqual, hash, -1, error);
+                Operand::Signed(hash)
+            }
+            (("builtins", "divmod"), [left, right], Some(Rep::Small | Rep::Signed)) => {
+                let [dividend, divisor] = [left, right].map(|it| self.held_or_miss(it, Rep::Signed));
+                let miss = self.miss();
+                let parts = [false, true].map(|is_remainder| {
+                    Operand::Signed(self.floored(is_remainder, dividend, divisor, right.constant(), miss))
+                });
+                let words = self.all_boxed(&parts);
+                Operand::Word(self.new_tuple(&words))
+            }
             (("builtins", "ord"), [text], _) if types[0].only() == Some(Atom::STR) => {
                 let miss = self.miss();
                 Operand::Signed(self.single_point(text, miss))
@@ -197,6 +213,11 @@ impl Walker<'_, '_> {
             (BuiltinClass::Type, _) => {
                 self.give_known_classes(argument, ty);
                 return self.instantiate(site, class);
+            }
+            (BuiltinClass::Bool, Rep::Bool | Rep::Small | Rep::Signed) => {
+                let miss = self.miss();
+                let number = self.signed(argument, ty, miss);
+                Operand::Bool(self.compare_imm(IntCondition::NotEqual, number, 0))
             }
             (BuiltinClass::Int, Rep::Word) => {
                 let word = self.boxed(argument);

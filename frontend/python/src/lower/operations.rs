@@ -18,8 +18,10 @@ use crate::infer::{Action, Case, Context, Plan, Rep, Test, Type};
 pub struct Attempt {
     pub result: Value,
     pub error: Option<BlockId>,
-    /// A failed test leads to the generic operation, and not out of the version.
+    /// A test is expected to fail at times, so that leads to the generic operation.
     pub rejoins: bool,
+    /// Under `try`, a test fails for each exception, so none leads out of the version.
+    is_caught: bool,
     /// The result being given is known not to be of the predicted type.
     pub is_surprised: bool,
     generic: Option<BlockId>,
@@ -32,7 +34,8 @@ impl Attempt {
         Attempt {
             result,
             error: None,
-            rejoins: is_caught,
+            rejoins: false,
+            is_caught,
             is_surprised: false,
             generic: None,
             outcomes,
@@ -291,10 +294,20 @@ impl<'p> Walker<'_, 'p> {
 
     /// Where a failed test leads. It may be used only before the path has had any effect.
     pub fn miss(&mut self) -> BlockId {
-        if !self.attempt.rejoins {
-            return self.exit();
+        match (self.attempt.rejoins, self.attempt.is_caught) {
+            (true, _) => self.generic_path(),
+            (_, true) => self.rare_generic_path(),
+            _ => self.exit(),
         }
-        self.generic_path()
+    }
+
+    /// The generic operation stays cold unless some other path leads to it.
+    pub fn rare_generic_path(&mut self) -> BlockId {
+        let (current, rare, generic) = (self.current_block(), self.cold_block(), self.generic_path());
+        self.switch_to(rare);
+        self.jump(generic, &[]);
+        self.switch_to(current);
+        rare
     }
 
     /// Where to go when all is as expected, but the quick form does not apply.

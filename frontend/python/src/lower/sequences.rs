@@ -48,7 +48,8 @@ impl Walker<'_, '_> {
             }
             (Operation::LoopNext, List | Tuple) => return self.next_of_sequence(site, class),
             (Operation::LoopNext, Generator) => {
-                let (end, other) = (Operand::Immediate(value::ABSENT), self.generic_path());
+                let end = Operand::Immediate(value::ABSENT);
+                let other = if self.may_delegate(site.types[0]) { self.generic_path() } else { self.rare_generic_path() };
                 return self.give_next(subject, site.types[0], None, Some(&end), other);
             }
             (Operation::Routine(routine), _) => routine,
@@ -62,7 +63,7 @@ impl Walker<'_, '_> {
                 Generator | DictKeyIterator | DictValueIterator | DictItemIterator,
             ) => self.give(subject.clone()),
             (Routine::Awaitable, Coroutine) => {
-                let (coroutine, other) = (self.boxed(subject), self.generic_path());
+                let (coroutine, other) = (self.boxed(subject), self.rare_generic_path());
                 let status = self.get(coroutine, layout::GENERATOR_STATUS);
                 self.require(IntCondition::Equal, status, objects::status::IDLE.into(), other);
                 self.give(subject.clone());

@@ -50,7 +50,7 @@ impl<'p> Walker<'_, 'p> {
     }
 
     pub fn concatenate(&mut self, site: &Site) {
-        let other = self.generic_path();
+        let other = self.rare_generic_path();
         site.operands.iter().for_each(|text| self.require_any(text, &[Test::Builtin(Str)], other));
         let words = self.all_boxed(&site.operands);
         let outcome = self.routine(Routine::Concatenate, &words);
@@ -67,7 +67,9 @@ impl<'p> Walker<'_, 'p> {
         {
             return false;
         }
-        let (word, other, plain) = (self.boxed(value), self.generic_path(), self.block());
+        let is_plain = |atom| atom == Atom::STR || atom == Atom::INT && takes_integer && ty.rep() == Rep::Small;
+        let other = if ty.atoms().all(is_plain) { self.rare_generic_path() } else { self.generic_path() };
+        let (word, plain) = (self.boxed(value), self.block());
         if takes_integer {
             let is_small = self.is_small_int(word);
             self.exit_if(is_small, plain);

@@ -15,6 +15,10 @@ routines! {
         }
     }
 
+    fn hash_or_fail(value: Value) -> i64 {
+        hash(value).unwrap_or(-1)
+    }
+
     /// `operator.index`: exactly an `int`, small or big.
     #[inline]
     pub fn index(value: Value) -> Outcome {
