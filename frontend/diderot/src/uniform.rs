@@ -108,7 +108,10 @@ fn is_safe(op: &Op, operands: &[Operand]) -> bool {
         Op::Int(Arithmetic::Divide) | Op::Remainder => {
             operands[1].as_int().is_some_and(|divisor| divisor != 0)
         }
-        Op::Item => !operands[0].ty.is_dynamic() && operands[1].as_int().is_some(),
+        Op::Item => match (operands[0].ty.element(), operands[1].as_int()) {
+            (Some((_, Some(length))), Some(index)) => (0..length as i64).contains(&index),
+            _ => false,
+        },
         Op::Probe(_) | Op::Sphere => false,
         _ => true,
     }

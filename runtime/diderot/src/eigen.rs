@@ -3,7 +3,9 @@
 //! Of three eigenvalues, the one that lies furthest from the others is well conditioned, and so is
 //! its vector. The other two come from the plane at right angles to it, however close they are.
 
-use davit_diderot_abi::{Format, Scalar};
+use std::hint::select_unpredictable;
+
+use davit_diderot_abi::{Format, Scalar, VECTOR_BYTES};
 
 use crate::values::Real;
 
@@ -13,6 +15,11 @@ type Matrix = [Vector; 3];
 type System = (Vector, Matrix);
 
 const AXES: Matrix = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+
+/// Matrices of another size are scaled, so that no square overflows. No single-precision one is.
+const MODERATE: std::ops::Range<f64> = 1e-60..1e60;
+/// Beside moderate entries this is lost in rounding.
+const NEGLIGIBLE: f64 = 1e-140;
 
 fn dot(a: Vector, b: Vector) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
@@ -31,85 +38,107 @@ fn unit(vector: Vector) -> Vector {
 }
 
 /// Of the matrix `[[a, b], [b, c]]`.
+#[inline(always)]
 fn plane(a: f64, b: f64, c: f64) -> System {
-    if b == 0.0 {
+    if b.abs() < NEGLIGIBLE {
         let [x, y, _] = AXES;
         return if a < c { ([c, a, 0.0], [y, x, x]) } else { ([a, c, 0.0], [x, y, y]) };
     }
-    let (mean, half, scale) = ((a + c) / 2.0, (a - c) / 2.0, ((a - c) / 2.0).abs() + b.abs());
-    let (half, b) = (half / scale, b / scale);
+    let (mean, half) = ((a + c) / 2.0, (a - c) / 2.0);
     let radius = (half * half + b * b).sqrt();
-    let [x, y, _] =
-        unit(if half < 0.0 { [b, radius - half, 0.0] } else { [radius + half, b, 0.0] });
-    ([mean + radius * scale, mean - radius * scale, 0.0], [[x, y, 0.0], [-y, x, 0.0], AXES[2]])
+    let long = radius + half.abs();
+    let length = (2.0 * radius * long).sqrt();
+    let [x, y] = select_unpredictable(half < 0.0, [b, long], [long, b]).map(|it| it / length);
+    ([mean + radius, mean - radius, 0.0], [[x, y, 0.0], [-y, x, 0.0], AXES[2]])
 }
 
-fn space(mut matrix: Matrix, wants_vectors: bool) -> System {
-    if [matrix[0][1], matrix[0][2], matrix[1][2]] == [0.0; 3] {
+#[inline(always)]
+fn space(mut matrix: Matrix, wants_vectors: bool, refinements: usize) -> System {
+    if matrix[0][1].abs() + matrix[0][2].abs() + matrix[1][2].abs() < NEGLIGIBLE {
         let mut order = [0, 1, 2];
         order.sort_unstable_by(|&i, &j| matrix[j][j].total_cmp(&matrix[i][i]));
         return (order.map(|axis| matrix[axis][axis]), order.map(|axis| AXES[axis]));
     }
     // Shifted and scaled, the characteristic equation is `x^3 - 3x = det`, with `|det| <= 2`.
-    let mean = (matrix[0][0] + matrix[1][1] + matrix[2][2]) / 3.0;
+    let mean = (matrix[0][0] + matrix[1][1] + matrix[2][2]) * (1.0 / 3.0);
     (0..3).for_each(|axis| matrix[axis][axis] -= mean);
-    let magnitude: f64 = matrix.map(|row| dot(row.map(f64::abs), [1.0; 3])).iter().sum();
-    matrix = matrix.map(|row| scaled(row, magnitude.recip()));
-    let spread = (matrix.map(|row| dot(row, row)).iter().sum::<f64>() / 6.0).sqrt();
-    matrix = matrix.map(|row| scaled(row, spread.recip()));
+    let [a, b, c] = matrix;
+    let spread = ((dot(a, a) + dot(b, b) + dot(c, c)) * (1.0 / 6.0)).sqrt();
+    let matrix = [scaled(a, spread.recip()), scaled(b, spread.recip()), scaled(c, spread.recip())];
     let determinant = dot(matrix[0], cross(matrix[1], matrix[2]));
 
-    // A parabola comes within 0.003 of the outer root, and Newton's method squares the error.
-    let size = determinant.abs();
-    let mut root = 3f64.sqrt() + size * (0.1607 - 0.01336 * size);
-    for _ in 0..3 {
+    // This fit comes within 2e-6 of the outer root, and Newton's method squares the error.
+    let (size, square) = (determinant.abs(), determinant * determinant);
+    let mut root = (1.732_051_94 + 0.166_622_81 * size)
+        + square
+            * ((-0.023_777_38 + 0.005_494_96 * size)
+                + square * (-0.001_131_96 + 0.000_123_89 * size));
+    for _ in 0..refinements {
         root = (2.0 * root * root * root + size) / (3.0 * (root * root - 1.0));
     }
     let (outer, square_gap) = (root.copysign(determinant), 3.0 - 0.75 * root * root);
-    let (inner, vectors) = if wants_vectors || square_gap < 1e-3 {
+    let (inner, [one, two, three]) = if wants_vectors || square_gap < 1e-3 {
         deflate(matrix, outer)
     } else {
-        ([square_gap.sqrt(), -square_gap.sqrt()].map(|gap| gap - outer / 2.0), AXES)
+        ([square_gap.sqrt() - outer / 2.0, -square_gap.sqrt() - outer / 2.0], AXES)
     };
-    let [outer, first, second] =
-        [outer, inner[0], inner[1]].map(|root| mean + root * spread * magnitude);
+    let restored = |root: f64| mean + root * spread;
+    let (outer, first, second) = (restored(outer), restored(inner[0]), restored(inner[1]));
     match determinant.is_sign_positive() {
-        true => ([outer, first, second], vectors),
-        false => ([first, second, outer], [vectors[1], vectors[2], vectors[0]]),
+        true => ([outer, first, second], [one, two, three]),
+        false => ([first, second, outer], [two, three, one]),
     }
 }
 
 /// The other two eigenvalues, and the vectors of the `known` one and of those.
+#[inline(always)]
 fn deflate(matrix: Matrix, known: f64) -> ([f64; 2], Matrix) {
     let mut rows = matrix;
     (0..3).for_each(|axis| rows[axis][axis] -= known);
-    let longer = |a: Vector, b: Vector| if dot(a, a) < dot(b, b) { b } else { a };
+    let longer = |a: Vector, b: Vector| select_unpredictable(dot(a, a) < dot(b, b), b, a);
     let normal =
         longer(cross(rows[0], rows[1]), longer(cross(rows[1], rows[2]), cross(rows[2], rows[0])));
     let axis @ [x, y, z] = unit(normal);
     let u = unit(longer([-z, 0.0, x], [0.0, z, -y]));
     let v = cross(axis, u);
-    let [image_u, image_v] = [u, v].map(|vector| matrix.map(|row| dot(row, vector)));
+    let image = |it| [dot(matrix[0], it), dot(matrix[1], it), dot(matrix[2], it)];
+    let (image_u, image_v) = (image(u), image(v));
     let (values, within) = plane(dot(u, image_u), dot(u, image_v), dot(v, image_v));
-    let lifted = |[a, b, _]: Vector| [0, 1, 2].map(|index| a * u[index] + b * v[index]);
+    let lifted =
+        |[a, b, _]: Vector| [a * u[0] + b * v[0], a * u[1] + b * v[1], a * u[2] + b * v[2]];
     ([values[0], values[1]], [axis, lifted(within[0]), lifted(within[1])])
 }
 
-unsafe fn solve<R: Real>(format: &Format, matrix: *const R, wants_vectors: bool, result: *mut R) {
-    let (size, stride) = format.row();
-    let stride = stride / size_of::<R>();
-    let entry =
-        |i: usize, j: usize| unsafe { matrix.add(i.min(j) * stride + i.max(j)).read().into() };
-    let (values, vectors) = match size {
-        2 => plane(entry(0, 0), entry(0, 1), entry(1, 1)),
-        _ => space([0, 1, 2].map(|i| [0, 1, 2].map(|j| entry(i, j))), wants_vectors),
+unsafe fn solve<R: Real, const SIZE: usize>(
+    entries: *const R,
+    wants_vectors: bool,
+    result: *mut R,
+) {
+    let (stride, is_double) =
+        (SIZE.next_multiple_of(VECTOR_BYTES / size_of::<R>()), size_of::<R>() == 8);
+    let mut matrix = [[0.0; 3]; 3];
+    for (i, j) in (0..SIZE * SIZE).map(|index| (index / SIZE, index % SIZE)) {
+        matrix[i][j] = unsafe { entries.add(i.min(j) * stride + i.max(j)).read() }.into();
+    }
+    let magnitude: f64 = matrix.as_flattened().iter().map(|entry| entry.abs()).sum();
+    let is_extreme = is_double && magnitude > 0.0 && !MODERATE.contains(&magnitude);
+    if is_extreme {
+        matrix.as_flattened_mut().iter_mut().for_each(|entry| *entry /= magnitude);
+    }
+    let system = |wants_vectors| match SIZE {
+        2 => plane(matrix[0][0], matrix[0][1], matrix[1][1]),
+        _ => space(matrix, wants_vectors, 1 + usize::from(is_double)),
     };
-    let rows = if wants_vectors { &vectors[..size] } else { &[values][..] };
-    for (index, row) in rows.iter().enumerate() {
-        for lane in 0..stride {
-            let number = R::round_from(row[lane.min(2)]);
-            unsafe { result.add(index * stride + lane).write(number) };
-        }
+    let write = |index: usize, row: Vector| {
+        (0..stride).for_each(|lane| unsafe {
+            result.add(index * stride + lane).write(R::round_from(row[lane.min(2)]))
+        });
+    };
+    if wants_vectors {
+        let vectors = system(true).1;
+        (0..SIZE).for_each(|index| write(index, vectors[index]));
+    } else {
+        write(0, scaled(system(false).0, if is_extreme { magnitude } else { 1.0 }));
     }
 }
 
@@ -123,9 +152,11 @@ pub unsafe extern "C" fn davit_diderot_eigen(
     result: *mut u8,
 ) {
     unsafe {
-        match (*format).scalar {
-            Scalar::Float => solve::<f32>(&*format, matrix.cast(), wants_vectors, result.cast()),
-            _ => solve::<f64>(&*format, matrix.cast(), wants_vectors, result.cast()),
+        match ((*format).scalar, (*format).extents[0]) {
+            (Scalar::Float, 2) => solve::<f32, 2>(matrix.cast(), wants_vectors, result.cast()),
+            (Scalar::Float, _) => solve::<f32, 3>(matrix.cast(), wants_vectors, result.cast()),
+            (_, 2) => solve::<f64, 2>(matrix.cast(), wants_vectors, result.cast()),
+            _ => solve::<f64, 3>(matrix.cast(), wants_vectors, result.cast()),
         }
     }
 }

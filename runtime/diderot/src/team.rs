@@ -17,6 +17,9 @@ pub const MAX_THREADS: usize = 1024;
 const JOBS_PER_THREAD: usize = 64;
 const MAX_JOB_STRANDS: usize = 512;
 
+/// As much as a main thread commonly has.
+const STACK_BYTES: usize = 8 << 20;
+
 pub struct Team {
     threads: usize,
     /// All but the calling thread, started when first needed. The work gets done without them.
@@ -107,7 +110,13 @@ impl Team {
 
     /// Runs `task` here with 0, and at once on other threads with their own numbers.
     fn together(&self, threads: usize, task: &(dyn Fn(usize) + Sync)) {
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        let start = || {
+            ThreadPoolBuilder::new()
+                .num_threads(self.threads - 1)
+                .stack_size(STACK_BYTES)
+                .build()
+                .ok()
+        };
         match (threads > 1).then(|| self.helpers.get_or_init(start)) {
             Some(Some(pool)) => pool.in_place_scope(|scope| {
                 for _ in 1..threads {

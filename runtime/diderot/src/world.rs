@@ -378,6 +378,11 @@ impl World {
 
     /// Runs every active strand's `stabilize` method, or kills it.
     fn end_all(&mut self, status: Status) -> Result<()> {
+        // The `stabilize` method may make queries, even before any step.
+        if let Some(neighbours) = self.neighbours.as_mut().filter(|_| !self.active.is_empty()) {
+            let living = self.all.iter().copied().filter(|strand| strand.status() != Status::Dead);
+            neighbours.rebuild(&Vec::from_iter(living), &self.team);
+        }
         // SAFETY: no strand is running.
         self.active.iter().for_each(|strand| unsafe { strand.0.cast::<Status>().write(status) });
         self.fresh = 0;

@@ -67,8 +67,9 @@ fn programs_give_the_results_of_diderotc() {
         {
             let folder = folder_with(&format!("cases/{}/*.*", case.file_name().unwrap().display()));
             folder.succeed(&format!("davit -Werror {level} --target={target} main.diderot"));
+            let mut program = toolchain::launcher(&folder.path("a.out"), target);
             assert_eq!(
-                folder.launch(target),
+                toolchain::succeed(program.current_dir(&folder.0)).unwrap(),
                 fs::read_to_string(case.join("expected/stdout")).unwrap_or_default()
             );
             let expected =
@@ -99,6 +100,23 @@ fn every_border_and_shape_of_sample_gives_the_sum_that_defines_a_probe() {
     for flags in ["", "--double --long-int -march=native"] {
         assert_eq!(folder.succeed(&format!("davit {flags} probes.diderot && ./a.out")), "true\n");
     }
+}
+
+#[test]
+fn taking_turns_changes_no_result() {
+    let folder = folder_with("*.diderot");
+    folder.succeed("davit run samples.diderot");
+    folder.succeed(
+        r#"sed 's|^// global block|update { print(""); }|' follow.diderot > together.diderot"#,
+    );
+    let [(pauses, turns), (no_pauses, together)] = ["follow", "together"].map(|name| {
+        let dump = folder.succeed(&format!("davit -fdump-ir=uniform {name}.diderot"));
+        (
+            dump.matches("pause;").count(),
+            folder.succeed("./a.out -l 9 && ./a.out -l 9 -s 4 -o a && cksum path-* a-0008-*"),
+        )
+    });
+    assert_eq!((pauses, no_pauses, turns), (2, 0, together));
 }
 
 #[test]

@@ -103,7 +103,8 @@ impl<'a> Simplifier<'a, '_> {
                 self.interpolate(terms, name == "clerp")?
             }
             ("modulate", [one, other]) if one == other => {
-                self.arithmetic(Arithmetic::Multiply, term(0), term(1))?
+                let first = self.numeric(term(0));
+                self.arithmetic(Arithmetic::Multiply, first, term(1))?
             }
             ("normalize", [_]) => {
                 let tensor = self.numeric(term(0));
@@ -206,6 +207,7 @@ impl<'a> Simplifier<'a, '_> {
     }
 
     fn clamp(&mut self, low: Term, high: Term, value: Term) -> Result<Term> {
+        let value = self.numeric(value);
         let raised = self.arithmetic(Arithmetic::Max, low, value)?;
         self.arithmetic(Arithmetic::Min, high, raised)
     }
