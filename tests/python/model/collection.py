@@ -52,3 +52,10 @@ try:
     [None] * 2**45
 except MemoryError as failure:
     print(repr(failure))
+
+# Long lists grow in place, over blocks that held other things, and their new parts are scanned.
+growing = [[0] * 3000, [0] * 3000]
+for step in range(40):
+    growing[step // 10 % 2] += [None] * 2000 + [[str(step)]]
+    churn()
+print([[item[0] for item in each if item] for each in growing], list(map(len, growing)))

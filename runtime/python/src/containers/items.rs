@@ -73,10 +73,7 @@ fn deep_order(left: Value, right: Value, depth: u32) -> Option<Ordering> {
         return quick_order(left, right).or_else(|| crate::numbers::compare(left, right)?);
     };
     for (&left, &right) in left.as_slice().iter().zip(right.as_slice()).filter(|(a, b)| a != b) {
-        if let (Some(left), Some(right)) = (left.as_small_int(), right.as_small_int()) {
-            return Some(left.cmp(&right));
-        }
-        match deep_order(left, right, depth.checked_sub(1)?)? {
+        match quick_order(left, right).or_else(|| deep_order(left, right, depth.checked_sub(1)?))? {
             Ordering::Equal => {}
             order => return Some(order),
         }

@@ -79,7 +79,8 @@ fn bump(class: usize, cell_bytes: usize, contents: Contents) -> Option<NonNull<u
 #[inline(always)]
 pub fn take(bytes: usize, contents: Contents) -> Option<NonNull<u8>> {
     if bytes <= MAX_INLINE_WORDS * 8 {
-        let words = bytes.div_ceil(8).max(2);
+        // This is a shorter chain of instructions than `div_ceil`, which allows for overflow.
+        let words = ((bytes + 7) >> 3).max(2);
         if let Some(cell) = bump(words, words * 8, contents) {
             return Some(cell);
         }

@@ -156,9 +156,18 @@ impl Deque {
             return self.head.set(self.place(length - steps));
         }
         if count <= 8 {
-            let (from, to) =
-                if is_rightward { (End::Right, End::Left) } else { (End::Left, End::Right) };
-            return (0..count).filter_map(|_| self.pop(from)).for_each(|item| self.push(to, item));
+            let (mut head, mask) = (self.head.get() + size, size - 1);
+            for _ in 0..count {
+                let (from, to) = if is_rightward {
+                    (head + length - 1, head - 1)
+                } else {
+                    (head, head + length)
+                };
+                // SAFETY: the place is masked, and `None` needs no barrier.
+                self.ring.set(to & mask, unsafe { ring.add(from & mask).replace(Value::NONE) });
+                head = if is_rightward { head - 1 } else { head + 1 };
+            }
+            return self.head.set(head & mask);
         }
         // Each turn moves what is contiguous at both ends and fits in the gap.
         while count > 0 {

@@ -92,6 +92,12 @@ impl<const LARGEST_FIRST: bool> Heap<LARGEST_FIRST> {
         while let Some([left, right]) = places.get(2 * position + 1..2 * position + 3)
             && let Some(is_left) = Self::plainly_precedes(left.get(), right.get())
         {
+            if item.is_object()
+                && let Some(below) = places.get(8 * position + 7..8 * position + 15)
+            {
+                // Each step waits for two items that are seldom in the nearest cache.
+                below.iter().for_each(|place| heap::prefetch(place.get().bits() as *const u8));
+            }
             places[position].set(std::hint::select_unpredictable(is_left, left.get(), right.get()));
             position = 2 * position + 2 - usize::from(is_left);
         }

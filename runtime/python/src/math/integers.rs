@@ -67,7 +67,7 @@ fn factorial(n: Int) -> Outcome<Int> {
     permutations(n, n, "factorial() argument should")
 }
 
-/// `count` is at most `top`.
+/// `count` is at most half of `top`.
 fn combinations(top: Int, count: u64) -> Outcome<Int> {
     if let (Some(n @ ..=WORD_ROWS), k) = (top.fit(), count as usize) {
         let odd = ODD_FACTORIALS[n]
@@ -77,20 +77,15 @@ fn combinations(top: Int, count: u64) -> Outcome<Int> {
         return Ok((odd << (k.count_ones() + (n - k).count_ones() - n.count_ones())).into());
     }
     let machine = || {
-        let top = top.fit::<u64>().filter(|_| count <= 64)?;
+        let top = top.fit::<u64>().filter(|_| 2 * count < WORD_ROWS as u64)?;
         (0..count).try_fold(1u64, |ways, index| {
             (u128::from(ways) * u128::from(top - index) / u128::from(index + 1)).try_into().ok()
         })
     };
     if let Some(ways) = machine() {
         return Ok(ways.into());
-    } else if count > 1 && top.fit().is_some_and(|top: usize| top <= 4 * WORD_ROWS) {
-        // Choosing half and then the rest makes each choice in as many ways as it can be halved.
-        let half = count / 2;
-        let ways = combinations(top, half)? * combinations(top - half.into(), count - half)?;
-        return ways.floor_divide(combinations(count.into(), half)?);
     }
-    Ok(falling_product(top, count).div_mod(falling_product(count.into(), count))?.0)
+    falling_product(top, count).floor_divide(falling_product(count.into(), count))
 }
 
 fn counts(n: Value, k: Value) -> Outcome<(Int, Int)> {

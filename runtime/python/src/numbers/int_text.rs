@@ -198,16 +198,16 @@ impl Int {
 
     #[inline(never)]
     pub fn small_to_str(small: i64) -> Str {
-        // The length is known late, so the common cases tell what depends on it in advance.
+        // The length is known late, so the common case allocates without waiting for it.
         match small {
             0..10 => Str::character(u32::from(b'0') + small as u32),
             10..100_000_000 => {
                 let (text, length) = short_decimal(small);
-                Str::from_ascii_word(text, length.clamp(2, 8))
+                Str::from_ascii_word(text, length, 8)
             }
             _ => {
                 let (text, length) = short_decimal(small);
-                Str::from_ascii_word(text, length)
+                Str::from_ascii_word(text, length, short::MOST)
             }
         }
     }

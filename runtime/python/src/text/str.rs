@@ -199,23 +199,27 @@ impl Str {
     fn from_bytes(bytes: &[u8], is_ascii: bool) -> Str {
         const HIGH_BITS: u128 = u128::MAX / 255 * 0x80;
         match short::load(bytes) {
-            Some(word) if word & HIGH_BITS == 0 => Str::from_ascii_word(word, bytes.len()),
+            Some(word) if bytes.len() == 1 => CHARACTERS[usize::from(word as u8)].get(),
+            Some(word) if word & HIGH_BITS == 0 => {
+                Str::from_ascii_word(word, bytes.len(), bytes.len())
+            }
             _ => Str::copy_of_bytes(bytes, is_ascii),
         }
     }
 
-    /// The first `length` bytes of the word, which are not none.
+    /// The first `length` bytes of the word, in room for that many or more, from 1 to 16.
     #[inline(always)]
-    pub fn from_ascii_word(word: u128, length: usize) -> Str {
-        if length == 1 {
-            return CHARACTERS[usize::from(word as u8)].get();
-        }
-        let object = Str::describe(length % 32, Width::Ascii, 0, std::ptr::null());
-        let string = Gc::allocate_with_tail(object, length % 32, Contents::PointerFree);
+    pub fn from_ascii_word(word: u128, length: usize, room: usize) -> Str {
+        debug_assert!((1..=room).contains(&length) && room <= short::MOST);
+        let object = StrObject {
+            length: length as u32,
+            ..Str::describe(0, Width::Ascii, 0, std::ptr::null())
+        };
+        let string = Gc::allocate_with_tail(object, room, Contents::PointerFree);
         // SAFETY: the tail is rounded up to whole words, and nothing else refers to the string yet.
         unsafe {
             (*string.raw()).data = string.tail();
-            string.tail::<u64>().add(usize::from(length > 8)).write((word >> 64) as u64);
+            string.tail::<u64>().add(usize::from(room > 8)).write((word >> 64) as u64);
             string.tail::<u64>().write(word as u64);
         }
         string
@@ -376,7 +380,7 @@ impl Str {
             })
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn compare(self, other: Str) -> Ordering {
         self.units().compare(other.units())
     }

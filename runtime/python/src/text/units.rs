@@ -188,7 +188,7 @@ impl<'a> Units<'a> {
         with_slice!(self, slice => slice.iter().all(|unit| test(unit.code())))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn compare(self, other: Units) -> Ordering {
         match (self, other) {
             (Units::Wide(_), _) | (_, Units::Wide(_)) => self.compare_wide(other),
@@ -201,6 +201,7 @@ impl<'a> Units<'a> {
         }
     }
 
+    #[inline(never)]
     fn compare_wide(self, other: Units) -> Ordering {
         if let (Units::Wide(left), Units::Wide(right)) = (self, other) {
             let mut pairs = left.chunks(8 * LANES).zip(right.chunks(8 * LANES));
