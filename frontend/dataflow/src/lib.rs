@@ -55,7 +55,7 @@ impl Frontend for Dataflow {
     }
 
     fn stages(&self) -> &'static [Stage] {
-        &[generate::FLATTEN, generate::MINIMIZE, generate::SCHEDULE]
+        &[generate::FLATTEN, generate::MINIMIZE, generate::VECTORIZE, generate::SCHEDULE]
     }
 
     fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed> {

@@ -16,6 +16,7 @@ pub mod order;
 mod rebuild;
 mod registers;
 mod summary;
+mod vectors;
 
 use std::ops::Index;
 
@@ -33,6 +34,7 @@ pub use registers::form_registers;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 pub use summary::{Summary, summarise};
+pub use vectors::vectorize;
 
 use crate::clocked::{Iteration, Math, NodeId};
 

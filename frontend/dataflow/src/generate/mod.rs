@@ -23,6 +23,11 @@ pub const MINIMIZE: Stage = Stage {
     summary: "merge equivalent streams, and drop dead state",
     optional: true,
 };
+pub const VECTORIZE: Stage = Stage {
+    name: "vectorize",
+    summary: "compute alike float streams side by side, after `minimize`",
+    optional: true,
+};
 pub const SCHEDULE: Stage = Stage {
     name: "schedule",
     summary: "order equations, and lower them to the IR",
@@ -214,7 +219,7 @@ impl Generator<'_> {
             .then(|| circuit::form_registers(circuit.ordered()).delay_count());
         let (circuit, remarks) =
             context.time(MINIMIZE.name, |_| circuit::minimize(circuit, layout, &self.pool));
-        let circuit = context.time(SCHEDULE.name, |_| circuit::form_registers(circuit));
+        let mut circuit = context.time(SCHEDULE.name, |_| circuit::form_registers(circuit));
         for (span, remark) in remarks {
             context.remark(MINIMIZE.name, span, || format!("in `{}`, {remark}", node.name));
         }
@@ -225,6 +230,10 @@ impl Generator<'_> {
             context.remark(MINIMIZE.name, node.span, summary);
         }
         dump(MINIMIZE, &|| circuit.to_string(), context);
+        if context.is_enabled(VECTORIZE.name) {
+            circuit = context.time(VECTORIZE.name, |_| circuit::vectorize(circuit));
+            dump(VECTORIZE, &|| circuit.to_string(), context);
+        }
         context.time(SCHEDULE.name, |_| circuit::add_branches(circuit))
     }
 
