@@ -166,7 +166,7 @@ def main(group, a, b, seconds):
         while len(times) < 5 or time.perf_counter() < end:
             # An image remembers its measures, so each is taken of a fresh copy.
             fresh = image.from_bytes(data, a.width, a.height, a.depth)
-            image.equal(fresh, a)  # Brings it into the cache.
+            image.equal(a, fresh)  # Brings it into the cache.
             start = time.perf_counter()
             answer = measure(fresh, a)
             times.append(time.perf_counter() - start)

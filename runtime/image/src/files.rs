@@ -15,7 +15,8 @@ use crate::{Depth, Engine, Error, Format, Image, Pixels, Result, require};
 const MOST_JPEG_PIXELS_PER_BYTE: usize = 8 * 64;
 
 impl Engine {
-    /// Goes by the content. Colours become their luma, and transparency is ignored.
+    /// Goes by the content. Colours become their luma, transparency is ignored, and a photo
+    /// is turned upright.
     pub fn decode(&mut self, file: &[u8]) -> Result<Image> {
         let (format, mut data) = match file {
             [b'P', b'5', rest @ ..] => decode_pgm(rest)?,
@@ -153,6 +154,8 @@ fn decode_jpeg(file: &[u8]) -> Result<(Format, Vec<u8>)> {
     };
     decoder.set_options(options.jpeg_set_out_colorspace(colours));
 
+    let orientation = decoder.exif().and_then(|exif| orientation(exif));
+
     let samples = colours.num_components();
     let (mut data, mut row, mut lines) =
         (Vec::new(), vec![0; width * samples], decoder.scanline_output());
@@ -161,7 +164,37 @@ fn decode_jpeg(file: &[u8]) -> Result<(Format, Vec<u8>)> {
         require!(status == ScanlineReadStatus::RowsProcessed { rows: 1 }, "the JPEG is cut short");
         append_luma(&mut data, &row, samples, Depth::Eight);
     }
-    Ok((format, data))
+    match orientation {
+        Some(orientation @ 2..=8) => turn_upright(format, &data, orientation),
+        _ => Ok((format, data)),
+    }
+}
+
+/// Which way up a photo is, from the first directory of its Exif data, which has TIFF's layout.
+fn orientation(exif: &[u8]) -> Option<usize> {
+    const TAG: usize = 0x112;
+    const ENTRY_BYTES: usize = 12;
+    let number = |at: usize, length: usize| {
+        let (bytes, append) =
+            (exif.get(at..at + length)?.iter(), |high, &low| high << 8 | low as usize);
+        Some(if exif.starts_with(b"MM") { bytes.fold(0, append) } else { bytes.rfold(0, append) })
+    };
+    let directory = number(4, 4)?;
+    let mut entries = (0..number(directory, 2)?).map(|index| directory + 2 + index * ENTRY_BYTES);
+    number(entries.find(|&entry| number(entry, 2) == Some(TAG))? + 8, 2)
+}
+
+fn turn_upright(stored: Format, data: &[u8], orientation: usize) -> Result<(Format, Vec<u8>)> {
+    let (width, height, is_transposed) = (stored.width(), stored.height(), orientation > 4);
+    let (columns, rows) = if is_transposed { (height, width) } else { (width, height) };
+    let pixel = |column, row| {
+        let (x, y) = if is_transposed { (row, column) } else { (column, row) };
+        let x = if matches!(orientation, 2 | 3 | 7 | 8) { width - 1 - x } else { x };
+        let y = if matches!(orientation, 3 | 4 | 6 | 7) { height - 1 - y } else { y };
+        data[y * width + x]
+    };
+    let upright = (0..rows).flat_map(|row| (0..columns).map(move |column| pixel(column, row)));
+    Ok((Format::new(columns as i64, rows as i64, stored.depth)?, upright.collect()))
 }
 
 /// Takes big-endian pixels that are grey, or red, green and blue, either with an opacity or not.

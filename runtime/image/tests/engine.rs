@@ -166,6 +166,17 @@ fn a_reconstruction_is_the_fixed_point_of_its_step() {
 }
 
 #[test]
+fn the_widest_white_row_has_its_exact_volume() {
+    for processor in Processor::available() {
+        for depth in [Depth::Eight, Depth::Sixteen] {
+            let (engine, white) = (&mut engine(true, 1, processor), depth.white());
+            let row = engine.constant(Format::new(65535, 2, depth).unwrap(), white.into()).unwrap();
+            assert_eq!(engine.measure(&row, Measure::Volume), Ok(2 * 65535 * u64::from(white)));
+        }
+    }
+}
+
+#[test]
 fn a_chain_is_one_pass_and_stores_only_its_end() {
     let (engine, rng) = (&mut Engine::default(), &mut Rng::with_seed(1));
     let mut chain = vec![noise(engine, rng, Format::new(99, 50, Depth::Eight).unwrap())];

@@ -76,6 +76,11 @@ for photo in JPEG, PROGRESSIVE:
     show("huge jpeg", photo.replace(b"\x08\x00\x09\x00\x0b", b"\x08\xf0\x00\xf0\x00"))
     show("tall jpeg", photo.replace(b"\x08\x00\x09\x00\x0b", b"\x08\x00\xf0\x00\x0b"))
 
+for order, mark, turn in ("<", b"II", 3), (">", b"MM", 6):
+    exif = b"Exif\0\0" + mark + struct.pack(order + "HIHHHIHHI", 42, 8, 1, 0x112, 3, 1, turn, 0, 0)
+    upright = read(JPEG[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + JPEG[2:])
+    print("turned", upright, "darkest at", image.min_coord(upright)[1:])
+
 show("empty", b"")
 show("text pgm", b"P2 1 1 255 7")
 show("no pixels", b"P5 0 1 255\n")

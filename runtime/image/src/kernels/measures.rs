@@ -31,22 +31,25 @@ fn volume<S: Simd, T: Pixel>(simd: S, job: &Job, rows: Range<usize>) -> u64 {
     let mut total = S::u64s::splat(simd, 0);
     for y in rows {
         let row = job.inputs[0].row::<T>(y);
-        let end = row.load(simd, last) & inside;
+        // The last vector is read last, or the processor would not see the rows as one stream.
         if size_of::<T>() == 1 {
-            let mut sums = end.to_bytes().pairwise_widening_add();
             // A lane of 16 bits holds the sums of 128 pairs.
-            for_vectors!(start in 0, last.max(1), 126 * lanes => {
-                for_vectors!(x in start, last.min(start + 126 * lanes), lanes => {
+            for_vectors!(start in 0, last + 1, 127 * lanes => {
+                let (mut sums, end) = (S::u16s::splat(simd, 0), start + 127 * lanes);
+                for_vectors!(x in start, last.min(end), lanes => {
                     sums += row.load(simd, x).to_bytes().pairwise_widening_add()
                 });
-                total += sums.pairwise_widening_add().pairwise_widening_add();
-                sums = S::u16s::splat(simd, 0)
+                if last < end {
+                    sums += (row.load(simd, last) & inside).to_bytes().pairwise_widening_add();
+                }
+                total += sums.pairwise_widening_add().pairwise_widening_add()
             });
         } else {
-            let mut sums = end.bitcast::<S::u16s>().pairwise_widening_add();
+            let mut sums = S::u32s::splat(simd, 0);
             for_vectors!(x in 0, last, lanes => {
                 sums += row.load(simd, x).bitcast::<S::u16s>().pairwise_widening_add()
             });
+            sums += (row.load(simd, last) & inside).bitcast::<S::u16s>().pairwise_widening_add();
             total += sums.pairwise_widening_add();
         }
     }
@@ -65,11 +68,12 @@ fn extreme<S: Simd, T: Pixel, const GREATEST: bool>(simd: S, job: &Job, rows: Ra
         let (group, mut best) = (top..rows.end.min(top + GROUP_ROWS), neutral);
         for y in group.clone() {
             let row = input.row::<T>(y);
-            let mut within = blend::<S, T>(width - last, row.load(simd, last), neutral);
+            let mut within = neutral;
             for_vectors!(x in 0, last, lanes => {
                 within = pick::<S, _, GREATEST>(within, row.load(simd, x))
             });
-            best = pick::<S, _, GREATEST>(best, within);
+            let end = blend::<S, T>(width - last, row.load(simd, last), neutral);
+            best = pick::<S, _, GREATEST>(best, pick::<S, _, GREATEST>(within, end));
         }
         let best = if GREATEST { best.reduce_max() } else { best.reduce_min() };
         if record.is_none_or(|record| if GREATEST { best > record } else { best < record }) {
