@@ -96,12 +96,8 @@ impl Pass {
     fn new(stages: Vec<Stage>, format: Format, processor: Processor) -> Pass {
         let mut schedules = vec![Schedule::default(); stages.len()];
         for (index, stage) in stages.iter().enumerate().rev() {
-            if let Some(&input) = stage.inputs.first() {
-                let halo = schedules[index].halo;
-                for &input in &stage.inputs[1..] {
-                    schedules[input].halo = schedules[input].halo.max(halo);
-                }
-                schedules[input].halo = schedules[input].halo.max(halo + stage.reach());
+            for (input, reach) in stage.reaches() {
+                schedules[input].halo = schedules[input].halo.max(schedules[index].halo + reach);
             }
         }
         // Each stage runs as late as it can, but a measure keeps pace with what it reads.
@@ -128,8 +124,7 @@ impl Pass {
         }
         for (index, stage) in self.stages.iter().enumerate() {
             let lead = self.schedules[index].lead;
-            for (number, &input) in stage.inputs.iter().enumerate() {
-                let reach = if number == 0 { stage.reach() } else { 0 };
+            for (input, reach) in stage.reaches() {
                 let input = &mut self.schedules[input];
                 input.history = input.history.max(input.lead + reach - lead);
                 input.last_reader = index;
@@ -292,9 +287,10 @@ impl Pass {
 }
 
 impl Stage {
-    /// How many rows above and below its own it reads of its first input.
-    fn reach(&self) -> usize {
-        if let Work::Kernel(kernel) = &self.work { kernel.reach() } else { 0 }
+    /// Each input, and how many rows above and below its own it reads of that.
+    fn reaches(&self) -> impl Iterator<Item = (usize, usize)> {
+        let first = if let Work::Kernel(kernel) = &self.work { kernel.reach() } else { 0 };
+        self.inputs.iter().copied().zip([first, 0, 0])
     }
 
     fn is_measure(&self) -> bool {
