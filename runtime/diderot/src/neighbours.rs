@@ -1,11 +1,11 @@
 //! Sphere queries, answered from a copy of the strands as they were at the start of the step.
 //!
-//! Space is cut into cells, whose size follows how closely the strands lie. Each row of cells along
-//! the first axis has a place in one table, where its cells follow one another, so a query reads one
-//! run for each row that it meets. The table wraps around and rows may share places, so neither
-//! empty space nor a stray strand costs anything.
+//! Space is cut into cells, whose size follows how closely the strands lie and how far they look.
+//! Each row of cells along the first axis has a place in one table, where its cells follow one
+//! another, so a query reads one run for each row that it meets. The table wraps around and rows may
+//! share places, so neither empty space nor a stray strand costs anything.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::{array, mem};
 
 use davit_diderot_abi::{Held, Scalar, Sequence};
@@ -20,6 +20,8 @@ use crate::{Program, Strand, items};
 /// A row is as wide as the distance to this nearest neighbour, times `ROW_WIDTH`.
 const NEIGHBOUR: usize = 8;
 const ROW_WIDTH: f64 = 1.5;
+/// But it stays within this factor of the queries' radius, whatever the spacing.
+const LEEWAY: f64 = 2.0;
 /// Short cells along a row make its runs tighter, and no more numerous.
 const CELLS_PER_WIDTH: f64 = 3.0;
 /// The spacing is measured around this many strands, once in so many steps.
@@ -35,7 +37,37 @@ const LEAST_SHARE: usize = 2048;
 const BLOCK: usize = 8;
 const BATCH: usize = 64 / BLOCK;
 
+/// The radii of some queries. Their leading bits are close to logarithms, and being integers they
+/// add up to the same in any order.
+#[derive(Clone, Copy, Default)]
+pub struct Radii {
+    count: u64,
+    leading_bits: u64,
+}
+
+impl Radii {
+    const DROPPED_BITS: u32 = 48;
+
+    fn note(&mut self, radius: f64) {
+        if radius > 0.0 && radius.is_finite() {
+            self.merge(Radii { count: 1, leading_bits: radius.to_bits() >> Radii::DROPPED_BITS });
+        }
+    }
+
+    pub fn merge(&mut self, other: Radii) {
+        self.count += other.count;
+        self.leading_bits += other.leading_bits;
+    }
+
+    fn geometric_mean(self) -> Option<f64> {
+        Some(f64::from_bits(self.leading_bits.checked_div(self.count)? << Radii::DROPPED_BITS))
+    }
+}
+
 pub trait Neighbours {
+    /// Learns what the next step's queries are likely to be.
+    fn expect(&mut self, radii: Radii);
+
     /// Says whether the cells have changed, and with them the order of the strands.
     fn rebuild(&mut self, strands: &[Strand], team: &Team) -> bool;
 
@@ -69,6 +101,8 @@ struct Grid<R, const AXES: usize> {
     strides: [usize; AXES],
     /// The population at the last survey, and the steps since.
     surveyed: (usize, usize),
+    /// The widths of a row that suit the latest queries.
+    widths: RangeInclusive<f64>,
     /// Where each bucket's points start, and where the last one's end. They number a power of two.
     starts: Vec<u32>,
     /// Of each point, and then of a spare block.
@@ -101,6 +135,7 @@ impl<R: Coordinate, const AXES: usize> Grid<R, AXES> {
             scales: [0.0; AXES],
             strides: [1; AXES],
             surveyed: (0, 0),
+            widths: 0.0..=f64::INFINITY,
             starts: Vec::new(),
             coordinates: [const { Vec::new() }; AXES],
             rows: Vec::new(),
@@ -183,7 +218,9 @@ impl<R: Coordinate, const AXES: usize> Grid<R, AXES> {
         }
         let mut spacings = nearest.map(|nearest| nearest[NEIGHBOUR - 1].sqrt());
         spacings.sort_unstable_by(f64::total_cmp);
-        self.scales = [1.0 / (ROW_WIDTH * spacings[SURVEYED / 2]); AXES];
+        let width =
+            (ROW_WIDTH * spacings[SURVEYED / 2]).clamp(*self.widths.start(), *self.widths.end());
+        self.scales = [1.0 / width; AXES];
         self.scales[0] *= CELLS_PER_WIDTH;
         self.starts = vec![0; (3 * strands.len() / 2).next_power_of_two() + 1];
         self.surveyed = (strands.len(), 0);
@@ -332,6 +369,16 @@ macro_rules! coordinates {
 coordinates! { f32 f32x8, f64 f64x8, }
 
 impl<R: Coordinate, const AXES: usize> Neighbours for Grid<R, AXES> {
+    fn expect(&mut self, radii: Radii) {
+        if let Some(radius) = radii.geometric_mean() {
+            self.widths = radius / LEEWAY..=radius * LEEWAY;
+            let width = self.scales[1].recip();
+            if width * LEEWAY < *self.widths.start() || width > self.widths.end() * LEEWAY {
+                self.surveyed.1 = SURVEY_PERIOD;
+            }
+        }
+    }
+
     fn rebuild(&mut self, strands: &[Strand], team: &Team) -> bool {
         let (count, size) = (strands.len(), self.program.shared_size);
         self.surveyed.1 += 1;
@@ -444,6 +491,7 @@ pub unsafe extern "C" fn davit_diderot_sphere(
     if worker.lists_in_use == worker.lists.len() {
         worker.lists.push(Vec::new());
     }
+    worker.radii.note(radius);
     let found = &mut worker.lists[worker.lists_in_use];
     worker.lists_in_use += 1;
     let neighbours = worker.neighbours.expect("a program with queries has an index");

@@ -6,7 +6,7 @@ use std::ptr;
 use davit_diderot_abi::{Entry, Format, traits};
 
 use crate::console::Console;
-use crate::neighbours::Neighbours;
+use crate::neighbours::{Neighbours, Radii};
 use crate::sequences::Buffer;
 use crate::world::World;
 use crate::{Program, Result, Strand, text, values};
@@ -25,6 +25,7 @@ pub struct Worker {
     pub world: *mut World,
     /// Set while strands run, if they make queries.
     pub neighbours: Option<*const dyn Neighbours>,
+    pub radii: Radii,
     /// The number of the present job, and what it has printed.
     pub job: usize,
     pub text: Vec<u8>,
@@ -50,6 +51,7 @@ impl Worker {
             console,
             world: ptr::null_mut(),
             neighbours: None,
+            radii: Radii::default(),
             job: 0,
             text: Vec::new(),
             failure: None,

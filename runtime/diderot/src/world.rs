@@ -9,7 +9,7 @@ use davit_diderot_abi::{Entry, Sequence, Status, StrandSet, traits};
 
 use crate::console::Console;
 use crate::images::Images;
-use crate::neighbours::{self, Neighbours};
+use crate::neighbours::{self, Neighbours, Radii};
 use crate::outputs::{Piece, Table};
 use crate::team::Team;
 use crate::worker::{COMPANY, Worker};
@@ -54,6 +54,7 @@ struct Round {
     stable: usize,
     steps: u64,
     births: Vec<Strand>,
+    radii: Radii,
 }
 
 /// What each thread needs to make its worker.
@@ -130,13 +131,14 @@ impl World {
         self.program.traits & traits != 0
     }
 
+    /// How many strands run together.
+    fn company(&self) -> usize {
+        if self.has(traits::TAKES_TURNS) { COMPANY } else { 1 }
+    }
+
     /// Who takes turns with whom must not depend on the number of threads.
     fn job_size(&self, strands: usize) -> usize {
-        self.team.job_size(strands).next_multiple_of(if self.has(traits::TAKES_TURNS) {
-            COMPANY
-        } else {
-            1
-        })
+        self.team.job_size(strands).next_multiple_of(self.company())
     }
 
     pub fn count(&self, set: StrandSet) -> usize {
@@ -183,11 +185,18 @@ impl World {
     /// Creates, runs and drops a few strands at a time, and keeps only their outputs.
     pub fn stream(&mut self, count: usize, limit: u64) -> Result<Table> {
         let (size, shared, done) = (self.job_size(count), Shared(self), AtomicUsize::new(0));
-        let is_grid = self.has(traits::GRID);
+        let (is_grid, company) = (self.has(traits::GRID), self.company());
         let run = |worker: &mut Worker, first: usize| {
             let (program, mut states) = (worker.program, Vec::new());
             let strands = new_states(program, &mut states, size.min(count - first));
-            worker.call(program.create, &strands, first as u64)?;
+            if let Err(failure) = worker.call(program.create, &strands, first as u64) {
+                // Had the job been smaller, the strands before the one that failed would have run.
+                for (strands, first) in strands.chunks(company).zip((first..).step_by(company)) {
+                    worker.call(program.create, strands, first as u64)?;
+                    worker.advance(strands, limit)?;
+                }
+                return Err(failure);
+            }
             let steps = worker.advance(&strands, limit)?;
             let is_stable = |strand: &&Strand| strand.status() == Status::Stable;
             let shown = strands.iter().filter(|strand| is_grid || is_stable(strand));
@@ -288,7 +297,13 @@ impl World {
                     (done as f64 / count as f64, format!("{done} of {count} strands"))
                 });
             }
-            Ok(Round { still_active, stable, steps, births: mem::take(&mut worker.births) })
+            Ok(Round {
+                still_active,
+                stable,
+                steps,
+                births: mem::take(&mut worker.births),
+                radii: mem::take(&mut worker.radii),
+            })
         };
         let rounds = self.team.run(
             &self.console,
@@ -297,13 +312,15 @@ impl World {
             run,
         )?;
 
-        let (mut end, mut steps, mut births) = (first, 0, Vec::new());
+        let (mut end, mut steps, mut births, mut radii) = (first, 0, Vec::new(), Radii::default());
         for (from, mut round) in (first..).step_by(size).zip(rounds) {
             active.copy_within(from..from + round.still_active, end);
             (end, steps) = (end + round.still_active, steps.max(round.steps));
             self.stable += round.stable;
             births.append(&mut round.births);
+            radii.merge(round.radii);
         }
+        self.neighbours.iter_mut().for_each(|neighbours| neighbours.expect(radii));
         active.truncate(end);
         (self.active, self.last_round) = (active, start.elapsed());
         Ok((steps, births))

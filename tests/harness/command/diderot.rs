@@ -103,6 +103,18 @@ fn every_border_and_shape_of_sample_gives_the_sum_that_defines_a_probe() {
 }
 
 #[test]
+fn images_and_fields_can_be_chosen_at_run_time() {
+    let folder = folder_with("*.diderot");
+    folder.write(
+        "counts.nrrd",
+        "NRRD0001\ntype: short\ndimension: 1\nsizes: 3\nencoding: text\n\n4 -5 6",
+    );
+    folder.succeed("davit run samples.diderot && teem-unu 2op / scalar.nrrd 2 -o halved.nrrd");
+    let printed = folder.succeed("davit choices.diderot && ./a.out && ./a.out -other true");
+    assert_eq!(printed, "28 14.5 truefalse {4,-5,6}\n214 -107.5 truefalse {4,-5,6}\n");
+}
+
+#[test]
 fn taking_turns_changes_no_result() {
     let folder = folder_with("*.diderot");
     folder.succeed("davit run samples.diderot");
