@@ -73,8 +73,11 @@ impl Solver<'_> {
                 let second = call.positional(1);
                 let parts = [Binary::FloorDivide, Binary::Modulo].map(|operator| {
                     match [&first, &second].map(Type::only) {
-                        [Some(Atom::INT), Some(Atom::INT)] => numbers::integer_result(operator, &first, &second),
-                        _ => self.indirectly(|solver| solver.binary(operator, false, &first, &second)),
+                        [Some(Atom::INT), Some(Atom::INT)] => {
+                            numbers::integer_result(operator, &first, &second)
+                        }
+                        _ => self
+                            .indirectly(|solver| solver.binary(operator, false, &first, &second)),
                     }
                 });
                 self.tuple(&parts)

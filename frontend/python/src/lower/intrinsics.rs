@@ -142,10 +142,17 @@ impl Walker<'_, '_> {
                 Operand::Signed(hash)
             }
             (("builtins", "divmod"), [left, right], Some(Rep::Small | Rep::Signed)) => {
-                let [dividend, divisor] = [left, right].map(|it| self.held_or_miss(it, Rep::Signed));
+                let [dividend, divisor] =
+                    [left, right].map(|it| self.held_or_miss(it, Rep::Signed));
                 let miss = self.miss();
                 let parts = [false, true].map(|is_remainder| {
-                    Operand::Signed(self.floored(is_remainder, dividend, divisor, right.constant(), miss))
+                    Operand::Signed(self.floored(
+                        is_remainder,
+                        dividend,
+                        divisor,
+                        right.constant(),
+                        miss,
+                    ))
                 });
                 let words = self.all_boxed(&parts);
                 Operand::Word(self.new_tuple(&words))

@@ -303,7 +303,8 @@ impl<'p> Walker<'_, 'p> {
 
     /// The generic operation stays cold unless some other path leads to it.
     pub fn rare_generic_path(&mut self) -> BlockId {
-        let (current, rare, generic) = (self.current_block(), self.cold_block(), self.generic_path());
+        let (current, rare, generic) =
+            (self.current_block(), self.cold_block(), self.generic_path());
         self.switch_to(rare);
         self.jump(generic, &[]);
         self.switch_to(current);

@@ -49,7 +49,11 @@ impl Walker<'_, '_> {
             (Operation::LoopNext, List | Tuple) => return self.next_of_sequence(site, class),
             (Operation::LoopNext, Generator) => {
                 let end = Operand::Immediate(value::ABSENT);
-                let other = if self.may_delegate(site.types[0]) { self.generic_path() } else { self.rare_generic_path() };
+                let other = if self.may_delegate(site.types[0]) {
+                    self.generic_path()
+                } else {
+                    self.rare_generic_path()
+                };
                 return self.give_next(subject, site.types[0], None, Some(&end), other);
             }
             (Operation::Routine(routine), _) => routine,

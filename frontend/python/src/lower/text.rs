@@ -67,8 +67,11 @@ impl<'p> Walker<'_, 'p> {
         {
             return false;
         }
-        let is_plain = |atom| atom == Atom::STR || atom == Atom::INT && takes_integer && ty.rep() == Rep::Small;
-        let other = if ty.atoms().all(is_plain) { self.rare_generic_path() } else { self.generic_path() };
+        let is_plain = |atom| {
+            atom == Atom::STR || atom == Atom::INT && takes_integer && ty.rep() == Rep::Small
+        };
+        let other =
+            if ty.atoms().all(is_plain) { self.rare_generic_path() } else { self.generic_path() };
         let (word, plain) = (self.boxed(value), self.block());
         if takes_integer {
             let is_small = self.is_small_int(word);
