@@ -21,7 +21,7 @@ def aligned(like, dtype=None):
 
 
 a, b = (aligned(cv2.imread(path, cv2.IMREAD_UNCHANGED)) for path in sys.argv[2:4])
-out, p, q = aligned(a), aligned(a), aligned(a)
+out, p, q, data = (aligned(a) for _ in range(4))
 white, is_deep = int(np.iinfo(a.dtype).max), a.dtype == np.uint16
 other, mask = aligned(a, np.uint8 if is_deep else np.uint16), aligned(a != 0, np.uint8)
 
@@ -157,7 +157,9 @@ for name, case in GROUPS[group]:
     times, end = [], time.perf_counter() + seconds
     while len(times) < 3 or time.perf_counter() < end:
         if group == "measures":
-            np.copyto(p, a)
+            # As in with_davit.py, a copy is made while the last one is still held.
+            p, q = q, p
+            np.copyto(p, data)
             cv2.norm(p, a, cv2.NORM_INF)
         start = time.perf_counter()
         result = case()

@@ -137,8 +137,8 @@ fn decode_png(file: &[u8]) -> Result<(Format, Vec<u8>)> {
 
 fn decode_jpeg(file: &[u8]) -> Result<(Format, Vec<u8>)> {
     let damaged = |error| damaged("JPEG", error);
-    // A lenient decoder would paint whatever is missing grey.
-    let options = DecoderOptions::default().set_strict_mode(true);
+    // Some cameras leave stray bytes between the headers.
+    let options = DecoderOptions::default().set_strict_mode(false);
     let options = options.set_max_width(u16::MAX.into()).set_max_height(u16::MAX.into());
     let mut decoder = JpegDecoder::new_with_options(Cursor::new(file), options);
     decoder.decode_headers().map_err(damaged)?;
@@ -152,7 +152,8 @@ fn decode_jpeg(file: &[u8]) -> Result<(Format, Vec<u8>)> {
         Some(ColorSpace::YCbCr | ColorSpace::Luma) => ColorSpace::Luma,
         _ => ColorSpace::RGB,
     };
-    decoder.set_options(options.jpeg_set_out_colorspace(colours));
+    // From here on a lenient decoder would paint whatever is missing grey.
+    decoder.set_options(options.set_strict_mode(true).jpeg_set_out_colorspace(colours));
 
     let orientation = decoder.exif().and_then(|exif| orientation(exif));
 

@@ -76,6 +76,7 @@ for photo in JPEG, PROGRESSIVE:
     show("huge jpeg", photo.replace(b"\x08\x00\x09\x00\x0b", b"\x08\xf0\x00\xf0\x00"))
     show("tall jpeg", photo.replace(b"\x08\x00\x09\x00\x0b", b"\x08\x00\xf0\x00\x0b"))
 
+print("stray bytes", image.equal(read(JPEG.replace(b"\xff\xc0", bytes(5) + b"\xff\xc0")), read(JPEG)))
 for order, mark, turn in ("<", b"II", 3), (">", b"MM", 6):
     exif = b"Exif\0\0" + mark + struct.pack(order + "HIHHHIHHI", 42, 8, 1, 0x112, 3, 1, turn, 0, 0)
     upright = read(JPEG[:2] + b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + JPEG[2:])
