@@ -18,14 +18,18 @@ impl Engine {
     /// Goes by the content. Colours become their luma, transparency is ignored, and a photo
     /// is turned upright.
     pub fn decode(&mut self, file: &[u8]) -> Result<Image> {
-        let (format, mut data) = match file {
-            [b'P', b'5', rest @ ..] => decode_pgm(rest)?,
-            [0x89, b'P', b'N', b'G', ..] => decode_png(file)?,
-            [0xff, 0xd8, ..] => decode_jpeg(file)?,
-            _ => return Err(Error::invalid("it is not a binary PGM, a PNG or a JPEG")),
+        let decoded;
+        let (format, data) = if let [b'P', b'5', rest @ ..] = file {
+            decode_pgm(rest)?
+        } else {
+            decoded = match file {
+                [0x89, b'P', b'N', b'G', ..] => decode_png(file)?,
+                [0xff, 0xd8, ..] => decode_jpeg(file)?,
+                _ => return Err(Error::invalid("it is not a binary PGM, a PNG or a JPEG")),
+            };
+            (decoded.0, &decoded.1[..])
         };
-        swap_byte_order(&mut data, format.depth);
-        self.from_bytes(&data, format)
+        self.copy_rows(data, format, |row| swap_byte_order(row, format.depth))
     }
 }
 
@@ -65,7 +69,7 @@ pub fn encode_png(pixels: &Pixels) -> Vec<u8> {
     file
 }
 
-fn decode_pgm(mut rest: &[u8]) -> Result<(Format, Vec<u8>)> {
+fn decode_pgm(mut rest: &[u8]) -> Result<(Format, &[u8])> {
     let (Some(width), Some(height), Some(white), [b' ' | b'\t'..=b'\r', data @ ..]) =
         (pgm_number(&mut rest), pgm_number(&mut rest), pgm_number(&mut rest), rest)
     else {
@@ -75,7 +79,7 @@ fn decode_pgm(mut rest: &[u8]) -> Result<(Format, Vec<u8>)> {
     let format = Format::new(width, height, Depth::of_bits(if white > 255 { 16 } else { 8 })?)?;
     let (held, needed) = (data.len(), format.bytes());
     require!(held >= needed, "the PGM is cut short: {format} takes {needed} bytes, not {held}");
-    Ok((format, data[..needed].to_vec()))
+    Ok((format, &data[..needed]))
 }
 
 /// Takes white space and comments, and then a number.

@@ -33,11 +33,22 @@ impl Engine {
 
     /// Takes rows with no padding, in which 16-bit pixels are little-endian.
     pub fn from_bytes(&mut self, data: &[u8], format: Format) -> Result<Image> {
+        self.copy_rows(data, format, |_| {})
+    }
+
+    /// `adjust` is given each row once it is in place.
+    pub(crate) fn copy_rows(
+        &mut self,
+        data: &[u8],
+        format: Format,
+        adjust: impl Fn(&mut [u8]),
+    ) -> Result<Image> {
         let (given, needed) = (data.len(), format.bytes());
         require!(given == needed, "an image of {format} takes {needed} bytes, not {given}");
         let mut pixels = self.allocate(format)?;
         for (y, row) in data.chunks_exact(format.row_bytes()).enumerate() {
             pixels.row_mut(y).copy_from_slice(row);
+            adjust(pixels.row_mut(y));
         }
         Ok(self.image(format, Content::Stored(Rc::new(pixels)), 0))
     }
