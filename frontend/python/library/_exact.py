@@ -1,6 +1,6 @@
-"""What fractions and decimals share: digits, and format specifications."""
+"""What fractions and decimals share: digits, rounding, and format specifications."""
 
-import sys
+from _decimal import count_digits as count_digits
 
 _POWERS = [10**exponent for exponent in range(80)]
 # Longer texts are converted in parts, because int() and str() refuse them.
@@ -10,12 +10,6 @@ _DIGITS = "0123456789"
 
 def power_of_ten(exponent: int) -> int:
     return _POWERS[exponent] if exponent < 80 else 10**exponent
-
-
-def count_digits(number: int) -> int:
-    """Zero has one digit."""
-    fewest = (number.bit_length() - 1) * 30102999566 // 100000000000 + 1
-    return fewest + 1 if number >= power_of_ten(fewest) or not number else fewest
 
 
 def to_digits(number: int) -> str:
@@ -37,12 +31,6 @@ def divide_to_even(numerator: int, denominator: int) -> int:
     """The denominator is positive."""
     quotient, rest = divmod(2 * numerator + denominator, 2 * denominator)
     return quotient if rest else quotient - quotient % 2
-
-
-def signed_hash(is_negative: bool, magnitude: int) -> int:
-    """The hash of a number whose magnitude is congruent to this one."""
-    reduced = magnitude % sys.hash_info.modulus
-    return hash(-reduced if is_negative else reduced)
 
 
 class Specification:
@@ -81,15 +69,18 @@ class Specification:
         return int(digits) if digits else -1
 
     def group(self, digits: str) -> str:
+        if not self.separator:
+            return digits
         first = len(digits) % 3 or 3
         later = [digits[start : start + 3] for start in range(first, len(digits), 3)]
         return self.separator.join([digits[:first], *later])
 
     def number(self, is_negative: bool, whole: str, fraction: str, suffix: str) -> str:
         """Lays out the digits before and after the point, and what follows them."""
-        groups = [fraction[start : start + 3] for start in range(0, len(fraction), 3)]
-        point = "." if fraction or self.is_alternate else ""
-        tail = point + self.fraction_separator.join(groups) + suffix
+        if self.fraction_separator:
+            groups = [fraction[start : start + 3] for start in range(0, len(fraction), 3)]
+            fraction = self.fraction_separator.join(groups)
+        tail = ("." if fraction or self.is_alternate else "") + fraction + suffix
         if self.pads_with_zeros:
             room = self.width - len(tail) - len(self._sign(is_negative))
             whole = whole.zfill(room - (room - 1) // 4 if self.separator else room)
@@ -100,6 +91,8 @@ class Specification:
 
     def pad(self, is_negative: bool, body: str) -> str:
         sign = self._sign(is_negative)
+        if self.width <= len(body):
+            return sign + body
         padding = (self.fill or " ") * (self.width - len(sign) - len(body))
         if self.align == "=":
             return sign + padding + body

@@ -384,3 +384,43 @@ def backslashreplace_errors(error: Any) -> tuple[str, int]:
 
 def xmlcharrefreplace_errors(error: Any) -> tuple[str, int]:
     return "".join([f"&#{ord(char)};" for char in error.object[error.start : error.end]]), error.end
+
+
+def namereplace_errors(error: Any) -> tuple[str, int]:
+    from unicodedata import name
+
+    def spell(it: str) -> str:
+        return f"\\N{{{name(it)}}}" if name(it, "") else it.encode("unicode_escape").decode()
+
+    return "".join(map(spell, error.object[error.start : error.end])), error.end
+
+
+def _encoding_function(encoding: str) -> Any:
+    return lambda text, errors=None, /: (text.encode(encoding, errors or "strict"), len(text))
+
+
+def _decoding_function(encoding: str) -> Any:
+    def decode(data: Any, errors: str | None = None, final: bool = False, /) -> tuple[str, int]:
+        data = bytes(data)
+        used = len(data) - (0 if final else _unfinished(data, encoding))
+        return data[:used].decode(encoding, errors or "strict"), used
+
+    return decode
+
+
+ascii_encode = _encoding_function("ascii")
+ascii_decode = _decoding_function("ascii")
+latin_1_encode = _encoding_function("latin-1")
+latin_1_decode = _decoding_function("latin-1")
+utf_8_encode = _encoding_function("utf-8")
+utf_8_decode = _decoding_function("utf-8")
+utf_16_be_encode = _encoding_function("utf-16-be")
+utf_16_be_decode = _decoding_function("utf-16-be")
+utf_16_le_encode = _encoding_function("utf-16-le")
+utf_16_le_decode = _decoding_function("utf-16-le")
+utf_32_be_encode = _encoding_function("utf-32-be")
+utf_32_be_decode = _decoding_function("utf-32-be")
+utf_32_le_encode = _encoding_function("utf-32-le")
+utf_32_le_decode = _decoding_function("utf-32-le")
+unicode_escape_encode = _encoding_function("unicode_escape")
+unicode_escape_decode = _decoding_function("unicode_escape")

@@ -319,7 +319,8 @@ def _methods(cls: type, options: _DataclassParams, used: list[Field], own: set[s
     if options.init:
         optional["__init__"] = _initialiser(cls, used, options)
     if options.repr:
-        optional["__repr__"] = lambda self: _show(self, cls)
+        shown = [it.name for it in stored if it.repr]
+        optional["__repr__"] = lambda self: _show(self, shown)
     if options.eq:
         optional["__eq__"] = equal
     if options.order:
@@ -338,12 +339,12 @@ def _methods(cls: type, options: _DataclassParams, used: list[Field], own: set[s
     return {name: method for name, method in optional.items() if name not in own} | required
 
 
-def _show(instance: object, cls: Any) -> str:
+def _show(instance: object, names: list[str]) -> str:
     if id(instance) in _being_shown:
         return "..."
     _being_shown.add(id(instance))
     try:
-        shown = [f"{it.name}={getattr(instance, it.name)!r}" for it in fields(cls) if it.repr]
+        shown = [f"{name}={getattr(instance, name)!r}" for name in names]
         return f"{type(instance).__qualname__}({', '.join(shown)})"
     finally:
         _being_shown.discard(id(instance))

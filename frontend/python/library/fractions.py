@@ -1,11 +1,12 @@
 """Exact rational numbers."""
 
 import sys
+from functools import lru_cache
 from math import gcd, isfinite
 from numbers import Complex, Number, Rational, Real
 from typing import Any
 
-from _exact import Specification, count_digits, divide_to_even, power_of_ten, signed_hash
+from _exact import Specification, count_digits, divide_to_even, power_of_ten
 
 __all__ = ["Fraction"]
 
@@ -79,16 +80,17 @@ class Fraction(Rational):
             raise ValueError("max_denominator should be at least 1")
         if self._denominator <= max_denominator:
             return Fraction(self)
-        older, newer = (0, 1), (1, 0)
+        old_top, old_bottom, new_top, new_bottom = 0, 1, 1, 0
         top, bottom = self._numerator, self._denominator
-        while older[1] + top // bottom * newer[1] <= max_denominator:
-            term, rest = divmod(top, bottom)
-            older, newer = newer, (older[0] + term * newer[0], older[1] + term * newer[1])
-            top, bottom = bottom, rest
-        steps = (max_denominator - older[1]) // newer[1]
-        between = _coprime(older[0] + steps * newer[0], older[1] + steps * newer[1])
-        convergent = _coprime(*newer)
-        return between if abs(between - self) < abs(convergent - self) else convergent
+        while old_bottom + (term := top // bottom) * new_bottom <= max_denominator:
+            old_top, new_top = new_top, old_top + term * new_top
+            old_bottom, new_bottom = new_bottom, old_bottom + term * new_bottom
+            top, bottom = bottom, top - term * bottom
+        steps = (max_denominator - old_bottom) // new_bottom
+        between = old_top + steps * new_top, old_bottom + steps * new_bottom
+        # Each one's distance from this fraction, times all three denominators.
+        own = abs(between[0] * self._denominator - self._numerator * between[1]) * new_bottom
+        return _coprime(*between) if own < bottom * between[1] else _coprime(new_top, new_bottom)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._numerator}, {self._denominator})"
@@ -99,7 +101,7 @@ class Fraction(Rational):
         return f"{self._numerator}/{self._denominator}"
 
     def __format__(self, format_spec: str, /) -> str:
-        spec = Specification(format_spec)
+        spec = _specification(format_spec)
         is_plain = spec.precision < 0 and not spec.fraction_separator
         is_plain = is_plain and not spec.pads_with_zeros and not spec.drops_negative_zero
         if spec.is_valid and spec.kind == "" and is_plain:
@@ -115,11 +117,11 @@ class Fraction(Rational):
         return _format_as_float(self._numerator, self._denominator, spec)
 
     def __hash__(self) -> int:  # type: ignore[override]
-        modulus = sys.hash_info.modulus
-        if self._denominator % modulus == 0:
-            return signed_hash(self._numerator < 0, sys.hash_info.inf)
-        inverse = pow(self._denominator, -1, modulus)
-        return signed_hash(self._numerator < 0, abs(self._numerator) * inverse)
+        return (
+            hash(self._numerator)
+            if self._denominator == 1
+            else _hash(self._numerator, self._denominator)
+        )
 
     def __bool__(self) -> bool:
         return self._numerator != 0
@@ -276,6 +278,17 @@ class Fraction(Rational):
 
     def __deepcopy__(self, memo: Any) -> Any:
         return self.__copy__()
+
+
+_specification = lru_cache(64)(Specification)
+
+
+@lru_cache(16384)
+def _hash(numerator: int, denominator: int) -> int:
+    modulus, magnitude = sys.hash_info.modulus, sys.hash_info.inf
+    if denominator % modulus:
+        magnitude = abs(numerator) * pow(denominator, -1, modulus) % modulus
+    return hash(-magnitude if numerator < 0 else magnitude)
 
 
 def _coprime(numerator: int, denominator: int) -> Fraction:

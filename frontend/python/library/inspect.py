@@ -197,6 +197,14 @@ def getouterframes(frame: Any, context: int = 1) -> list[Any]:
     return frames
 
 
+def getinnerframes(tb: Any, context: int = 1) -> list[Any]:
+    frames = []
+    while tb is not None:
+        frames.append(FrameInfo(tb.tb_frame, *getframeinfo(tb.tb_frame)))
+        tb = tb.tb_next
+    return frames
+
+
 def stack(context: int = 1) -> list[Any]:
     return getouterframes(sys._getframe(1))
 

@@ -185,5 +185,9 @@ def dedent(text: str) -> str:
 
 
 def indent(text: str, prefix: str, predicate: Any = None) -> str:
-    is_wanted = str.strip if predicate is None else predicate
-    return "".join([prefix + line if is_wanted(line) else line for line in text.splitlines(True)])
+    pieces = []
+    for line in text.splitlines(True):
+        if not line.isspace() if predicate is None else predicate(line):
+            pieces.append(prefix)
+        pieces.append(line)
+    return "".join(pieces)

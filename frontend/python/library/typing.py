@@ -113,6 +113,19 @@ def _substitute(generic: _Any, key: _Any) -> _Any:
     return _rewrite(generic, change)
 
 
+def _remembering(subscript: _Any) -> _Any:
+    known: dict[_Any, _Any] = {}
+
+    def look_up(self: _Any, key: _Any) -> _Any:
+        try:
+            found = known.get((id(self), key))
+        except TypeError:
+            return subscript(self, key)
+        return found or known.setdefault((id(self), key), subscript(self, key))
+
+    return look_up
+
+
 class _Hint:
     def __or__(self, other: _Any) -> _Any:
         return Union[self, _as_type(other)]
@@ -265,6 +278,7 @@ class _Bare(_Alias):
     def __parameters__(self) -> tuple[_Any, ...]:
         raise AttributeError("__parameters__")
 
+    @_remembering
     def __getitem__(self, key: _Any) -> _Any:
         arguments = _as_tuple(key)
         if self._name == "Callable":
@@ -352,7 +366,9 @@ Unpack = _SpecialForm("Unpack", _wrap)
 Annotated = _SpecialForm("Annotated", _annotated)
 Concatenate = _SpecialForm("Concatenate", lambda form, key: _Alias(form, _as_tuple(key)))
 Literal = _SpecialForm("Literal", _literal)
-Optional = _SpecialForm("Optional", lambda form, key: Union[_wrap(form, key).__args__[0], None])
+Optional = _SpecialForm(
+    "Optional", _remembering(lambda form, key: Union[_wrap(form, key).__args__[0], None])
+)
 
 AbstractSet = _Bare(collections.abc.Set, "AbstractSet")
 AsyncContextManager = _Bare(contextlib.AbstractAsyncContextManager, "AsyncContextManager", -1)

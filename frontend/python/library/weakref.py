@@ -108,6 +108,7 @@ def proxy(object: Any, callback: Any = None, /) -> Any:
 
 
 class _KeyedReference(ref):
+    __slots__ = ("key",)
     key: Any
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import struct
+import sys
 from bisect import bisect_right
 from datetime import date, datetime, timedelta, tzinfo
 from typing import Any
@@ -19,14 +20,25 @@ class ZoneInfoNotFoundError(KeyError):
     pass
 
 
+class InvalidTZPathWarning(RuntimeWarning):
+    pass
+
+
 def reset_tzpath(to: Any = None) -> None:
     global TZPATH
     TZPATH = tuple(map(os.fspath, _FOLDERS.split(":") if to is None else to))
 
 
+def _roots() -> Any:
+    """The package `tzdata` serves if the program imports it."""
+    yield from TZPATH
+    for folder in getattr(sys.modules.get("tzdata"), "__path__", ()):
+        yield os.path.join(folder, "zoneinfo")
+
+
 def available_timezones() -> set[str]:
     keys = set()
-    for root in TZPATH:
+    for root in _roots():
         for folder, _, names in os.walk(root):
             for path in [os.path.join(folder, name) for name in names]:
                 with open(path, "rb") as file:
@@ -133,7 +145,7 @@ class ZoneInfo(tzinfo):
             raise ValueError(f"ZoneInfo keys must be normalized relative paths, got: {key}")
         if key.startswith(".."):
             raise ValueError(f"ZoneInfo keys must refer to subdirectories of TZPATH, got: {key}")
-        for path in filter(os.path.isfile, [os.path.join(root, key) for root in TZPATH]):
+        for path in filter(os.path.isfile, (os.path.join(root, key) for root in _roots())):
             with open(path, "rb") as file:
                 return cls.from_file(file, key)
         raise ZoneInfoNotFoundError(f"No time zone found with key {key}")

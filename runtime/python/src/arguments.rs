@@ -152,6 +152,29 @@ impl<'a> Arguments<'a> {
         Ok(options)
     }
 
+    /// Gives nothing if the call is wrong.
+    fn try_bind(
+        self,
+        signature: &'static [&'static str],
+        required: &mut [Option<Value>],
+        optional: &mut [Option<Value>],
+    ) -> Option<()> {
+        let mut place = |index: usize, value| match index.checked_sub(required.len()) {
+            Some(index) => optional[index].replace(value),
+            None => required[index].replace(value),
+        };
+        self.positional().iter().enumerate().for_each(|(index, value)| _ = place(index, *value));
+        let named_from = signature.iter().position(|name| *name == "/").unwrap_or(0);
+        for (keyword, value) in self.keywords() {
+            let keyword = keyword.as_ascii()?;
+            let index = parameters(signature).position(|(name, _)| name == keyword)?;
+            if index < named_from || place(index, value).is_some() {
+                return None;
+            }
+        }
+        required.iter().all(Option::is_some).then_some(())
+    }
+
     fn bind_slowly(
         self,
         signature: &'static [&'static str],
@@ -159,6 +182,10 @@ impl<'a> Arguments<'a> {
         required: &mut [Option<Value>],
         optional: &mut [Option<Value>],
     ) -> Outcome<()> {
+        if self.positional().len() <= most && self.try_bind(signature, required, optional).is_some()
+        {
+            return Ok(());
+        }
         let callee = short_name(self.callee);
         let (given, total) = (self.positional(), required.len() + optional.len());
         if given.len() > most {
@@ -188,20 +215,15 @@ impl<'a> Arguments<'a> {
                 "{callee}() takes {bound} {least} positional argument{s} ({count} given)"
             );
         }
-        let (required_count, mut used) = (required.len(), 0);
-        let places = required.iter_mut().chain(optional).zip(parameters(signature));
-        for (index, (place, (name, _))) in places.enumerate() {
-            let keyword = self.keywords().find(|(keyword, _)| keyword.is(name));
-            let keyword = keyword.filter(|_| index >= positional_only).map(|(_, value)| value);
-            used += usize::from(keyword.is_some());
-            *place = given.get(index).copied().or(keyword);
+        for (index, (name, _)) in parameters(signature).enumerate() {
+            let is_named = index >= positional_only && self.keywords().any(|(it, _)| it.is(name));
             let position = index + 1;
-            if keyword.is_some() && index < given.len() {
+            if is_named && index < given.len() {
                 return raise!(
                     TypeError,
                     "argument for {callee}() given by name ('{name}') and position ({position})"
                 );
-            } else if place.is_none() && index < required_count {
+            } else if !is_named && (given.len()..required.len()).contains(&index) {
                 return raise!(
                     TypeError,
                     "{callee}() missing required argument '{name}' (pos {position})"
@@ -211,11 +233,11 @@ impl<'a> Arguments<'a> {
         let known = |keyword: Str| {
             parameters(signature).skip(positional_only).any(|(name, _)| keyword.is(name))
         };
-        match self.keywords().find(|(keyword, _)| used < self.keyword_count() && !known(*keyword)) {
+        match self.keywords().find(|(keyword, _)| !known(*keyword)) {
             Some((name, _)) => {
                 raise!(TypeError, "{callee}() got an unexpected keyword argument '{name}'")
             }
-            None => Ok(()),
+            None => raise!(TypeError, "{callee}() got multiple values for a keyword argument"),
         }
     }
 }

@@ -47,6 +47,68 @@ fn imports_are_inputs_too() {
 }
 
 #[test]
+fn imports_search_pythonpath_and_then_a_virtual_environment() {
+    let folder = Folder::new();
+    folder.write(
+        "main.py",
+        "import a, b, c, d, json\nprint(a.at, b.at, c.at, d.at, json.dumps(1))\n",
+    );
+    let site = "env/lib/python3.14/site-packages";
+    for (place, modules) in
+        [("given", "a"), ("path", "a b"), (site, "a b c json"), ("editable", "c d")]
+    {
+        for module in modules.split(' ') {
+            let name = place.rsplit('/').next().unwrap();
+            folder.write(&format!("{place}/{module}.py"), &format!("at = '{name}'\n"));
+        }
+    }
+    let printed = folder.succeed(&format!(
+        "printf '# A comment\\nimport site\\n%s\\n' \"$PWD/editable\" > {site}/project.pth
+         PYTHONPATH=absent:path VIRTUAL_ENV=$PWD/env davit -O0 -Igiven main.py; ./a.out"
+    ));
+    assert_eq!(printed, "given path site-packages editable 1\n");
+}
+
+#[test]
+fn programs_are_good_unix_citizens() {
+    let folder = Folder::new();
+    folder.write(
+        "tool.py",
+        "import os, signal, sys, time
+match sys.argv[1]:
+    case 'complain':
+        sys.exit('no good')
+    case 'fail':
+        raise KeyError(1)
+    case 'flood':
+        while True:
+            print('y')
+    case 'interrupt':
+        try:
+            os.kill(os.getpid(), signal.SIGINT)
+            time.sleep(10)
+        finally:
+            print('tidied')
+    case name:
+        open(name, 'w').write('kept')
+        print(name)
+",
+    );
+    folder.succeed("davit -O0 tool.py");
+    let ending = |command: &str| {
+        let printed = folder.succeed(&format!("({command} || echo status $?) 2>&1"));
+        printed.lines().filter(|line| !line.starts_with(' ')).collect::<Vec<_>>().join("; ")
+    };
+    assert_eq!(ending("./a.out complain"), "no good; status 1");
+    assert!(ending("./a.out fail").ends_with("KeyError: 1; status 1"));
+    assert!(ending("./a.out flood | head -1").contains("BrokenPipeError: [Errno 32]"));
+    let interrupted = ending("./a.out interrupt");
+    assert!(interrupted.contains("tidied") && interrupted.ends_with("status 130"), "{interrupted}");
+    assert!(ending("./a.out unclosed > /dev/full").ends_with("on device; status 120"));
+    assert_eq!(folder.read("unclosed"), b"kept");
+}
+
+#[test]
 fn warnings_can_be_hidden_or_made_errors() {
     let folder = Folder::new();
     folder.write("typo.py", "def unused():\n    return nowhere\n");

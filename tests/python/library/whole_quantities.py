@@ -123,3 +123,8 @@ show(
     lambda: int(D("inf")),
     lambda: D([]),
 )
+decimal.setcontext(Context(prec=28, traps=[]))
+numbers = [D(1) / 3, D("-9." + "9" * 27), D("123456789012345678901234567890.5"), D("5e-29"), D(7), D("-0.0")]
+for left in numbers:
+    print(*[it for right in numbers for it in (left + right, left * right, left / right, left // right, left % right)])
+print(D("1.05") ** 30, D("-0.10") ** 3, value.max_mag(1), value.scaleb(-2), D("1.0").compare_total(1), D("nan1").as_tuple())

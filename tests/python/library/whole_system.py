@@ -105,3 +105,6 @@ for _ in range(9):
     Faulty()
 gc.collect()
 print(ignored)
+for text in "", "/", "//a/./b/", "///a/../../b", "../a/../..", "a/.../é//", "./.":
+    path = PurePosixPath(text)
+    print(repr(os.path.normpath(text)), os.path.normpath(os.fsencode(text)), path, path.parts, path.parent, repr(path.name), path / "x")

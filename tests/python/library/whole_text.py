@@ -79,3 +79,4 @@ print(parse.quote("a b/é~"), parse.quote_plus(b"a b/"), parse.unquote("%C3%A9é
 print(parse.urlencode({"a": [1, "é"], b"b": " "}, True), parse.parse_qs("a=1&a=2&b=&c", True), parse.parse_qsl(b"a=%ff"))
 show(lambda: parse.urlsplit("//a:b").port, lambda: parse.urlsplit("//[a"), lambda: parse.urlencode("a"), lambda: parse.quote(1))
 print(ascii(html.unescape("&#65;&#x80;&#0;&#1; &amp &notin; &notit; &nvlt; &none;")))
+print(re.sub(rb"(a)b", r"\1", b"xyz"), codecs.utf_8_decode(b"a\xc3"), codecs.utf_16_le_encode("a"), codecs.namereplace_errors(fault))

@@ -24,11 +24,9 @@ from ._core import (
     OVERFLOW,
     QUIET,
     ROUNDED,
-    SIGNALING,
     SUBNORMAL,
     UNDERFLOW,
     adjusted,
-    finish,
     infinity,
     integer,
     invalid,
@@ -61,21 +59,6 @@ def square_root(context: Settings, number: Decimal) -> Any:
         places = max(context._prec + 1 - count_digits(root), 0)
         root, ideal = isqrt(square * power_of_ten(2 * places)) * 10 + 1, ideal - places - 1
     return finish_by(context, ROUND_HALF_EVEN, number._sign, root, ideal, 0)
-
-
-def scale(context: Settings, number: Decimal, places: Decimal) -> Any:
-    limit = 2 * (context._emax + context._prec)
-    if (
-        max(number._kind, places._kind) >= QUIET
-        or places._kind
-        or places._exponent
-        or places._coefficient > limit
-    ):
-        return propagate(context, number, places) or invalid(context)
-    if number._kind:
-        return infinity(number._sign)
-    shift = -places._coefficient if places._sign else places._coefficient
-    return finish(context, number._sign, number._coefficient, number._exponent + shift)
 
 
 def magnitude(context: Settings, number: Decimal) -> Any:
@@ -121,33 +104,3 @@ def toward(context: Settings, number: Decimal, target: Decimal) -> Any:
             UNDERFLOW | SUBNORMAL | INEXACT | ROUNDED | (0 if result._coefficient else CLAMPED),
         )
     return result
-
-
-def _order(left: int, right: int) -> int:
-    return -1 if left < right else 1 if left > right else 0
-
-
-def compare_total(left: Decimal, right: Decimal) -> int:
-    """Orders all representations: a signaling NaN lies between infinity and a quiet one."""
-    if left._sign != right._sign:
-        return right._sign - left._sign
-    direction = 1 - 2 * left._sign
-    if left._kind or right._kind:
-        first, second = [(0, 1, 3, 2)[number._kind] for number in (left, right)]
-        return direction * (_order(first, second) or _order(left._coefficient, right._coefficient))
-    return compare(left, right) or direction * _order(left._exponent, right._exponent)
-
-
-def extreme(
-    context: Settings, left: Decimal, right: Decimal, direction: int, by_magnitude: bool
-) -> Any:
-    """The greater for a `direction` of 1, and the lesser for -1. A quiet NaN is passed over."""
-    if (left._kind == QUIET) != (right._kind == QUIET) and SIGNALING not in (
-        left._kind,
-        right._kind,
-    ):
-        return fit(context, right if left._kind == QUIET else left)
-    if max(left._kind, right._kind) >= QUIET:
-        return propagate(context, left, right)
-    order = compare(with_sign(left, 0), with_sign(right, 0)) if by_magnitude else 0
-    return fit(context, left if direction * (order or compare_total(left, right)) >= 0 else right)

@@ -17,7 +17,7 @@ from math import copysign, gcd, isfinite
 from typing import Any, NamedTuple
 
 import _runtime
-from _exact import from_digits, power_of_ten, to_digits
+from _exact import from_digits, power_of_ten
 
 from . import _arithmetic as arithmetic
 from . import _digits as digitwise
@@ -66,9 +66,7 @@ class _Methods:
         return (-top if self._sign else top) // common, bottom // common
 
     def as_tuple(self: Any) -> DecimalTuple:
-        digits = to_digits(self._coefficient) if self._coefficient or self._kind < QUIET else ""
-        exponent = " FnN"[self._kind] if self._kind else self._exponent
-        return DecimalTuple(self._sign, tuple(map(int, digits)), exponent)
+        return tuple.__new__(DecimalTuple, self._parts)
 
     def __reduce__(self: Any) -> Any:
         return type(self), (str(self),)
@@ -172,26 +170,8 @@ class _Methods:
     def logical_invert(self: Any, context: Any = None) -> Any:
         return digitwise.logical(settings(context), lambda bits: ~bits, self)
 
-    def scaleb(self: Any, other: Any, context: Any = None) -> Any:
-        return arithmetic.scale(settings(context), self, operand(other))
-
     def next_toward(self: Any, other: Any, context: Any = None) -> Any:
         return arithmetic.toward(settings(context), self, operand(other))
-
-    def max(self: Any, other: Any, context: Any = None) -> Any:
-        return arithmetic.extreme(settings(context), self, operand(other), 1, False)
-
-    def min(self: Any, other: Any, context: Any = None) -> Any:
-        return arithmetic.extreme(settings(context), self, operand(other), -1, False)
-
-    def max_mag(self: Any, other: Any, context: Any = None) -> Any:
-        return arithmetic.extreme(settings(context), self, operand(other), 1, True)
-
-    def min_mag(self: Any, other: Any, context: Any = None) -> Any:
-        return arithmetic.extreme(settings(context), self, operand(other), -1, True)
-
-    def compare_total(self: Any, other: Any, context: Any = None) -> Any:
-        return integer(arithmetic.compare_total(self, operand(other)))
 
     def compare_total_mag(self: Any, other: Any, context: Any = None) -> Any:
         return self.copy_abs().compare_total(operand(other).copy_abs())

@@ -198,7 +198,7 @@ def get_terminal_size(fd: int = 1, /) -> terminal_size:
 # Files.
 
 
-def _status(path: Any, start: int | None, follow: bool) -> tuple[int, ...]:
+def _status(path: Any, start: int | None, follow: bool) -> tuple[Any, ...]:
     if isinstance(path, int):
         return _os.fstat(path)
     return _os.fstatat(start, path, _links(follow))

@@ -37,16 +37,29 @@ class stat_result(_Result):
         "st_ctime",
     )
 
+    # What the system gave, with times in nanoseconds.
+    _exact: Any = None
+
     @staticmethod
-    def _from_system(fields: tuple[int, ...]) -> stat_result:
-        accessed, modified, changed = fields[7], fields[8], fields[9]
-        result = stat_result(fields[:7] + (accessed // 10**9, modified // 10**9, changed // 10**9))
-        result.st_mode, result.st_size = fields[0], fields[6]
-        result.st_atime_ns, result.st_atime = accessed, _seconds(accessed)
-        result.st_mtime_ns, result.st_mtime = modified, _seconds(modified)
-        result.st_ctime_ns, result.st_ctime = changed, _seconds(changed)
-        result.st_blksize, result.st_blocks, result.st_rdev = fields[10:]
+    def _from_system(fields: tuple[Any, ...]) -> stat_result:
+        result = stat_result(fields[0])
+        result._exact = fields
         return result
+
+    def _time(self, place: int) -> float:
+        return self[7 + place] if self._exact is None else _seconds(self._exact[1 + place])
+
+    st_mode = property(lambda self: self[0])
+    st_size = property(lambda self: self[6])
+    st_atime = property(lambda self: self._time(0))
+    st_mtime = property(lambda self: self._time(1))
+    st_ctime = property(lambda self: self._time(2))
+    st_atime_ns = property(lambda self: self._exact and self._exact[1])
+    st_mtime_ns = property(lambda self: self._exact and self._exact[2])
+    st_ctime_ns = property(lambda self: self._exact and self._exact[3])
+    st_blksize = property(lambda self: self._exact and self._exact[4])
+    st_blocks = property(lambda self: self._exact and self._exact[5])
+    st_rdev = property(lambda self: self._exact and self._exact[6])
 
 
 class statvfs_result(_Result):

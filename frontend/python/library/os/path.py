@@ -5,6 +5,7 @@ import stat
 from typing import Any, Callable, Iterable
 
 from _os import fspath
+from _os import normalise as _normalise
 
 curdir = "."
 pardir = ".."
@@ -106,19 +107,8 @@ def splitroot(p: Any) -> tuple[Any, Any, Any]:
     return p[:0], p[:root], p[root:]
 
 
-def _normal(path: str) -> str:
-    _, root, rest = splitroot(path)
-    names: list[str] = []
-    for name in rest.split("/"):
-        if name == ".." and names and names[-1] != "..":
-            names.pop()
-        elif name not in ("", ".") and not (name == ".." and root):
-            names.append(name)
-    return root + "/".join(names) or "."
-
-
 def normpath(path: Any) -> Any:
-    return _as_text(_normal, path)
+    return _normalise(path) if type(path) is str else _as_text(_normalise, path)
 
 
 def _absolute(path: str) -> str:
@@ -126,7 +116,7 @@ def _absolute(path: str) -> str:
 
 
 def abspath(path: Any) -> Any:
-    return normpath(_as_text(_absolute, path))
+    return normpath(_absolute(path) if type(path) is str else _as_text(_absolute, path))
 
 
 def realpath(filename: Any, *, strict: Any = False) -> Any:
@@ -240,7 +230,7 @@ def expandvars(path: Any) -> Any:
 
 def _kind(path: Any, follow: bool = True) -> int | None:
     try:
-        return stat.S_IFMT(os._status(path, None, follow)[0])
+        return stat.S_IFMT(os._status(path, None, follow)[0][0])
     except OSError, ValueError:
         return None
 

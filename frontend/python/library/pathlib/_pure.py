@@ -36,7 +36,7 @@ class _Parents:
 
 class PurePath:
     __module__ = "pathlib"
-    __slots__ = ("_root", "_names", "_text")
+    __slots__ = ("_root", "_text")
     parser = os.path
     _separator = "/"
 
@@ -44,15 +44,29 @@ class PurePath:
         return object.__new__(PurePosixPath if cls is PurePath else cls)
 
     def __init__(self, *segments: Any) -> None:
-        root = ""
-        names: list[str] = []
+        text = ""
         for segment in segments:
-            text = _spelling(segment)
-            if text.startswith("/"):
-                # POSIX leaves the meaning of exactly two leading slashes open.
-                root, names = "//" if text[1:2] == "/" != text[2:3] else "/", []
-            names += [name for name in text.split("/") if name and name != "."]
-        self._root, self._names, self._text = root, names, root + "/".join(names) or "."
+            part = _spelling(segment)
+            if part.startswith("/") or text in ("", "."):
+                text = part
+            elif part:
+                text += part if text.endswith("/") else "/" + part
+        root = "/" if text.startswith("/") else ""
+        if "//" in text or "./" in text or text.endswith(("/", "/.")):
+            # POSIX leaves the meaning of exactly two leading slashes open.
+            root = "//" if root and text[1:2] == "/" != text[2:3] else root
+            text = root + "/".join([name for name in text.split("/") if name and name != "."])
+        self._root, self._text = root, text or "."
+
+    @property
+    def _names(self) -> list[str]:
+        names = self._text[len(self._root) :].split(self._separator)
+        return names[1:] if names[0] in ("", ".") else names
+
+    def _name_start(self) -> int:
+        if self._text == ".":
+            return 1
+        return max(self._text.rfind(self._separator) + 1, len(self._root))
 
     def with_segments(self, *segments: Any) -> Any:
         return type(self)(*segments)
@@ -140,7 +154,10 @@ class PurePath:
 
     @property
     def parent(self) -> Any:
-        return self._with_names(self._names[:-1]) if self._names else self
+        start = self._name_start()
+        if start == len(self._text):
+            return self
+        return self.with_segments(self._text[: max(start - 1, len(self._root))])
 
     @property
     def parents(self) -> _Parents:
@@ -148,7 +165,7 @@ class PurePath:
 
     @property
     def name(self) -> str:
-        return self._names[-1] if self._names else ""
+        return self._text[self._name_start() :]
 
     @property
     def suffixes(self) -> list[str]:
@@ -156,8 +173,9 @@ class PurePath:
 
     @property
     def suffix(self) -> str:
-        _, dot, suffix = self.name.lstrip(".").rpartition(".")
-        return dot and dot + suffix
+        name = self.name.lstrip(".")
+        start = name.rfind(".")
+        return "" if start < 0 else name[start:]
 
     @property
     def stem(self) -> str:
@@ -166,9 +184,10 @@ class PurePath:
     def with_name(self, name: str) -> Any:
         if not name or "/" in name or self._separator in name or name == ".":
             raise ValueError(f"Invalid name {name!r}")
-        if not self._names:
+        start = self._name_start()
+        if start == len(self._text):
             raise ValueError(f"{self!r} has an empty name")
-        return self._with_names([*self._names[:-1], name])
+        return self.with_segments(self._text[:start] + name)
 
     def with_stem(self, stem: str) -> Any:
         if self.suffix and not stem:
@@ -176,11 +195,11 @@ class PurePath:
         return self.with_name(stem + self.suffix)
 
     def with_suffix(self, suffix: str) -> Any:
-        if not self.stem:
+        if not (stem := self.stem):
             raise ValueError(f"{self!r} has an empty name")
         if suffix and not suffix.startswith("."):
             raise ValueError(f"Invalid suffix {suffix!r}")
-        return self.with_name(self.stem + suffix)
+        return self.with_name(stem + suffix)
 
     def is_absolute(self) -> bool:
         return bool(self._root)

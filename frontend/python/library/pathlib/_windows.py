@@ -44,7 +44,7 @@ class PureWindowsPath(PurePath):
         text = drive + root + "\\".join(names)
         # A first name such as `c:` must not read as a drive.
         guard = ".\\" if not drive and _split(text)[0] else ""
-        self._root, self._names, self._text = drive + root, names, guard + text or "."
+        self._root, self._text = drive + root, guard + text or "."
 
     @property
     def drive(self) -> str:

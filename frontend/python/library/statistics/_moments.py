@@ -97,7 +97,7 @@ def mean(data: Any) -> Any:
 
 
 def fmean(data: Any, weights: Any = None) -> float:
-    data = list(data)
+    data = data if type(data) is list else list(data)
     if weights is None:
         if not data:
             raise StatisticsError("fmean requires at least one data point")

@@ -24,7 +24,19 @@ impl<'a> Frame<'_, 'a, '_> {
             }
             Some(_) => return None,
         };
-        Some((self.builtin_name(&operands[0])?, &operands[1..], has_start))
+        // These exist only as calls, so a write that the compiler cannot see does not hide them.
+        let reads_scope = match operands[..] {
+            [Expr { kind: ExprKind::Name(symbol), .. }] => {
+                Some(&*self.scopes[symbol].name).filter(|name| {
+                    let is_own = self.world.bindings.names(self.module).contains(*name);
+                    matches!(*name, "vars" | "dir")
+                        && !is_own
+                        && matches!(self.scopes[symbol].place, crate::tree::Place::Global)
+                })
+            }
+            _ => None,
+        };
+        Some((self.builtin_name(&operands[0]).or(reads_scope)?, &operands[1..], has_start))
     }
 
     pub(super) fn call(

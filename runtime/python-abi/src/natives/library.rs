@@ -120,6 +120,7 @@ pub const MODULES: &[NativeModule] = &[
             Function mkdirat -> Int;
             Function mkfifoat -> Int;
             Function mknodat -> Int;
+            Function normalise -> Str;
             Function openat -> Int;
             Function pipe -> Any;
             Function poll -> Any;

@@ -105,6 +105,7 @@ const FIXED_ZONE: &[Member] = members! {
 
 const DECIMAL: &[Member] = members! {
     Method adjusted -> Int;
+    Method compare_total -> Same;
     Method copy_abs -> Same;
     Method copy_negate -> Same;
     Method is_finite -> Bool;
@@ -112,9 +113,14 @@ const DECIMAL: &[Member] = members! {
     Method is_nan -> Bool;
     Method is_signed -> Bool;
     Method is_zero -> Bool;
+    Method max -> Same;
+    Method max_mag -> Same;
+    Method min -> Same;
+    Method min_mag -> Same;
     Method normalize -> Same;
     Method quantize -> Same;
     Method remainder_near -> Same;
+    Method scaleb -> Same;
     Method to_eng_string -> Str;
     Method to_integral -> Same;
     Method to_integral_exact -> Same;
@@ -122,6 +128,7 @@ const DECIMAL: &[Member] = members! {
     Getter _coefficient -> Int;
     Getter _exponent -> Int;
     Getter _kind -> Int;
+    Getter _parts -> Any;
     Getter _sign -> Int;
     Method __abs__ -> Same;
     Method __ceil__ -> Int;

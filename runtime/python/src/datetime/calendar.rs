@@ -6,7 +6,7 @@ use crate::prelude::*;
 pub const LAST_ORDINAL: i64 = 3_652_059;
 pub const UNIX_EPOCH: i64 = 719_163;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub struct Day {
     pub year: u16,
     pub month: u8,

@@ -27,7 +27,7 @@ library_classes! {
 /// Spreads multiples of a day or a second over a hash table.
 fn scatter(microseconds: i64) -> i64 {
     let product = (microseconds as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((product ^ product >> 32) >> 1) as i64
+    (product.rotate_left(26) >> 1) as i64
 }
 
 /// An argument that CPython reads as a C `int`.

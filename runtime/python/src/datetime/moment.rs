@@ -1,5 +1,7 @@
 //! `date`, `time` and `datetime`, which share one layout: making, comparing and adding.
 
+use std::cmp::Ordering;
+
 use super::calendar::{Clock, Day, UNIX_EPOCH};
 use super::duration::Duration;
 use super::zone::{self, FixedZone};
@@ -19,6 +21,8 @@ pub struct Parts {
 #[repr(C)]
 pub struct MomentObject {
     header: Header,
+    /// The fields from the year to the microsecond, packed so that later is greater.
+    rank: u64,
     parts: Parts,
 }
 
@@ -93,7 +97,10 @@ impl Parts {
 
     #[inline]
     pub fn make(self, class: BuiltinClass) -> Value {
-        Gc::allocate(MomentObject { header: header(class), parts: self }).into()
+        let Day { year, month, day } = self.day;
+        let day = u64::from(year) << 9 | u64::from(month) << 5 | u64::from(day);
+        let rank = day << 37 | self.clock.microseconds() as u64;
+        Gc::allocate(MomentObject { header: header(class), rank, parts: self }).into()
     }
 
     /// A subclass is called, and need not know of folds until it meets one.
@@ -260,21 +267,35 @@ impl Moment {
 fn compare(operator: Comparison, left: Value, right: Value) -> Outcome {
     let left: Moment = left.to();
     let Some(right) = left.peer(right) else { return Ok(Value::not_implemented()) };
-    let order = if left.zone == right.zone {
-        Some((left.day, left.clock.microseconds()).cmp(&(right.day, right.clock.microseconds())))
-    } else {
-        let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
-        match left.minus(right)? {
-            // A hash ignores the fold, so a time that it would move equals none in another zone.
-            Some(0) if is_equality && (left.depends_on_fold()? || right.depends_on_fold()?) => None,
-            None if !is_equality => {
-                let kind = if left.is(BuiltinClass::Time) { "times" } else { "datetimes" };
-                return raise!(TypeError, "can't compare offset-naive and offset-aware {kind}");
-            }
-            difference => difference.map(|it| it.cmp(&0)),
-        }
+    let order = match left.zone == right.zone {
+        true => Some(left.object.rank.cmp(&right.object.rank)),
+        false => order_across_zones(operator, left, right)?,
     };
     Ok(numbers::satisfies(operator, order).into())
+}
+
+#[inline(never)]
+fn order_across_zones(
+    operator: Comparison,
+    left: Moment,
+    right: Moment,
+) -> Outcome<Option<Ordering>> {
+    let is_equality = matches!(operator, Comparison::Equal | Comparison::NotEqual);
+    Ok(match left.minus(right)? {
+        // A hash ignores the fold, so a time that it would move equals none in another zone.
+        Some(0) if is_equality && (left.depends_on_fold()? || right.depends_on_fold()?) => None,
+        None if !is_equality => {
+            let kind = if left.is(BuiltinClass::Time) { "times" } else { "datetimes" };
+            return raise!(TypeError, "can't compare offset-naive and offset-aware {kind}");
+        }
+        difference => difference.map(|it| it.cmp(&0)),
+    })
+}
+
+#[inline(never)]
+fn hash_in_zone(moment: Moment) -> Outcome<i64> {
+    let first = if moment.clock.fold == 0 { moment } else { moment.with_fold(0)? };
+    Ok(scatter(first.offset()?.map_or(moment.object.rank as i64, |it| moment.microseconds() - it)))
 }
 
 fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
@@ -311,8 +332,11 @@ const SLOTS: Slots = Slots {
     format: Some(text::format),
     hash: Some(|this| {
         let moment: Moment = this.to();
-        let first = if moment.clock.fold == 0 { moment } else { moment.with_fold(0)? };
-        Ok(scatter(moment.microseconds() - first.offset()?.unwrap_or(0)))
+        if moment.zone.is_none() {
+            Ok(scatter(moment.object.rank as i64))
+        } else {
+            hash_in_zone(moment)
+        }
     }),
     compare: Some(compare),
     ..Slots::NONE

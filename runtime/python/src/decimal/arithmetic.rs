@@ -11,6 +11,9 @@ use super::{Decimal, Kind};
 use crate::numbers::Int;
 use crate::prelude::*;
 
+/// Leaves room for one more digit in two words.
+const LONGEST_QUOTIENT: u128 = u128::MAX / 10;
+
 /// Returns the NaN that the operands give, if any is one.
 macro_rules! pass_nan {
     ($context:expr, $($operand:expr),*) => {
@@ -20,6 +23,16 @@ macro_rules! pass_nan {
     };
 }
 
+/// The coefficient for an exponent that is no greater than the number's own, if it is short.
+#[inline]
+fn short_at(number: Decimal, exponent: i64) -> Option<i128> {
+    let (short, zeros) = (number.short()?, (number.exponent - exponent) as usize);
+    if zeros == 0 {
+        return Some(short);
+    }
+    (short as u128).checked_mul(*digits::POWERS.get(zeros)?)?.try_into().ok()
+}
+
 /// The quotient, the remainder, the divisor, and the exponent of those two.
 type Division = (UBig, UBig, UBig, i64);
 
@@ -27,28 +40,21 @@ impl Context {
     #[inline]
     pub fn add(self, left: Decimal, right: Decimal, negates: bool) -> Outcome<Decimal> {
         let is_negative = right.is_negative != negates;
-        // Amounts of money take this way.
-        if let (Some(first), Some(second)) =
-            (left.coefficient.as_small(), right.coefficient.as_small())
-            && left.is_finite()
-            && right.is_finite()
-            && left.exponent == right.exponent
-            && self.holds_word(left.exponent)
-            && let total = first + if is_negative == left.is_negative { second } else { -second }
-            && total != 0
-        {
-            let is_negative = left.is_negative != (total < 0);
-            return Ok(Decimal::of_kind(
-                is_negative,
-                total.abs().into(),
-                left.exponent,
-                Kind::Finite,
-            ));
+        let exponent = left.exponent.min(right.exponent);
+        let total = || {
+            let (first, second) = (short_at(left, exponent)?, short_at(right, exponent)?);
+            first.checked_add(if is_negative == left.is_negative { second } else { -second })
+        };
+        match total() {
+            Some(0) | None => self.add_any(left, right, is_negative),
+            Some(total) => {
+                self.finish_short(left.is_negative != (total < 0), total.unsigned_abs(), exponent)
+            }
         }
-        self.add_any(left, right, is_negative)
     }
 
     /// `is_negative` stands for the sign of `right`.
+    #[inline(never)]
     fn add_any(self, left: Decimal, right: Decimal, is_negative: bool) -> Outcome<Decimal> {
         let are_opposed = left.is_negative != is_negative;
         if !left.is_finite() || !right.is_finite() {
@@ -98,13 +104,36 @@ impl Context {
                 Ok(Decimal::infinity(is_negative))
             };
         }
-        let small = left.coefficient.as_small().zip(right.coefficient.as_small());
-        match small.and_then(|(left, right)| left.checked_mul(right)) {
-            Some(product) if self.holds_word(exponent) => {
-                Ok(Decimal::of_kind(is_negative, product.into(), exponent, Kind::Finite))
+        if let Some((left, right)) = left.short().zip(right.short()) {
+            if let Some(product) = (left as u128).checked_mul(right as u128) {
+                return self.finish_short(is_negative, product, exponent);
+            } else if self.precision.get() < 35 {
+                let (product, dropped) = digits::leading_product(left as u128, right as u128);
+                return self.finish_short(is_negative, product, exponent + dropped);
             }
-            _ => self.finish(is_negative, left.digits() * right.digits(), exponent),
         }
+        self.finish(is_negative, left.digits() * right.digits(), exponent)
+    }
+
+    /// Gives nothing unless the exponent is a whole number and the exact power is of modest size.
+    pub fn small_power(self, base: Decimal, exponent: Decimal) -> Option<Outcome<Decimal>> {
+        const MOST_BITS: i128 = 2048;
+        let count @ 1..MOST_BITS =
+            exponent.short().filter(|_| exponent.exponent == 0 && !exponent.is_negative)?
+        else {
+            return None;
+        };
+        let bits = i128::from(base.coefficient.bit_length()) * count;
+        let is_modest =
+            base.is_finite() && (1..MOST_BITS).contains(&bits) && base.exponent.abs() < 1 << 32;
+        let is_negative = base.is_negative && count % 2 == 1;
+        is_modest.then(|| {
+            self.finish(
+                is_negative,
+                base.digits().pow(count as usize),
+                base.exponent * count as i64,
+            )
+        })
     }
 
     pub fn divide(self, left: Decimal, right: Decimal) -> Outcome<Decimal> {
@@ -121,12 +150,18 @@ impl Context {
                 _ => self.signal(DIVISION_BY_ZERO).map(|()| Decimal::infinity(is_negative)),
             };
         }
-        let (top, bottom, ideal) = (left.digits(), right.digits(), left.exponent - right.exponent);
+        let ideal = left.exponent - right.exponent;
+        let wanted = (self.precision.get() + 1 + right.adjusted() - left.adjusted() + ideal).max(0);
+        if let Some((top, bottom)) = short_at(left, left.exponent - wanted).zip(right.short())
+            && let (quotient @ ..LONGEST_QUOTIENT, 1..) =
+                digits::divide_short(top as u128, bottom as u128)
+        {
+            return self.finish_short(is_negative, quotient * 10 + 1, ideal - wanted - 1);
+        }
+        let (top, bottom) = (left.digits(), right.digits());
         if top.is_zero() {
             return self.finish(is_negative, top, ideal);
         }
-        let wanted =
-            (self.precision.get() + 1 + digits::count(&bottom) - digits::count(&top)).max(0);
         // A quotient that ends does so within this many places, however high the precision.
         let enough = bottom.bit_len() as i64;
         let mut places = if wanted > 4 * enough + 64 { enough } else { wanted };
@@ -140,6 +175,16 @@ impl Context {
             }
             places = wanted;
         }
+    }
+
+    /// The whole quotient and the remainder, if the operands are short and the quotient fits.
+    fn short_division(self, left: Decimal, right: Decimal) -> Option<(u128, u128)> {
+        let exponent = left.exponent.min(right.exponent);
+        let parts = digits::divide_short(
+            short_at(left, exponent)? as u128,
+            short_at(right, exponent)? as u128,
+        );
+        (digits::count_short(parts.0) <= self.precision.get()).then_some(parts)
     }
 
     /// Gives nothing if the quotient is too long.
@@ -166,6 +211,9 @@ impl Context {
         } else if !left.is_finite() || !right.is_finite() || right.is_zero() {
             return self.divide(left, right);
         }
+        if let Some((quotient, _)) = self.short_division(left, right) {
+            return self.finish_short(is_negative, quotient, 0);
+        }
         match self.whole_quotient(left, right)? {
             Some((quotient, ..)) => self.finish(is_negative, quotient, 0),
             None => self.invalid(Cause::DivisionImpossible),
@@ -182,6 +230,9 @@ impl Context {
             } else {
                 Cause::Operation
             });
+        }
+        if let Some((_, rest)) = self.short_division(left, right).filter(|_| !is_near) {
+            return self.finish_short(left.is_negative, rest, left.exponent.min(right.exponent));
         }
         let Some((quotient, rest, divisor, exponent)) = self.whole_quotient(left, right)? else {
             return self.invalid(Cause::DivisionImpossible);
@@ -215,7 +266,10 @@ impl Context {
         if length > precision || exponent + length - 1 > greatest {
             return self.invalid(Cause::Operation);
         }
-        let result = self.finish(number.is_negative, coefficient, exponent)?;
+        let result = match u128::try_from(&coefficient) {
+            Ok(short) => self.finish_short(number.is_negative, short, exponent)?,
+            Err(_) => self.finish(number.is_negative, coefficient, exponent)?,
+        };
         if !number.is_zero() && exponent > number.exponent {
             self.signal(if is_inexact { ROUNDED | INEXACT } else { ROUNDED })?;
         }
@@ -231,6 +285,44 @@ impl Context {
             self.signal(if is_inexact { ROUNDED | INEXACT } else { ROUNDED })?;
         }
         Ok(Decimal::new(number.is_negative, &coefficient, 0))
+    }
+
+    pub fn scale(self, number: Decimal, places: Decimal) -> Outcome<Decimal> {
+        pass_nan!(self, number, places);
+        let limit = 2 * i128::from(self.greatest.get() + self.precision.get());
+        match places.short().filter(|shift| places.exponent == 0 && *shift <= limit) {
+            None => self.invalid(Cause::Operation),
+            Some(_) if !number.is_finite() => Ok(number),
+            Some(shift) => {
+                let exponent =
+                    number.exponent + if places.is_negative { -shift } else { shift } as i64;
+                self.finish(number.is_negative, number.digits(), exponent)
+            }
+        }
+    }
+
+    /// The operand that is on the `wanted` side of the other. A quiet NaN is passed over.
+    pub fn extreme(
+        self,
+        left: Decimal,
+        right: Decimal,
+        wanted: Ordering,
+        by_magnitude: bool,
+    ) -> Outcome<Decimal> {
+        if left.kind.max(right.kind) == Kind::Quiet && left.kind != right.kind {
+            return self.fit(if left.is_nan() { right } else { left });
+        }
+        pass_nan!(self, left, right);
+        let order = if by_magnitude {
+            compare(left.with_sign(false), right.with_sign(false))?
+        } else {
+            Ordering::Equal
+        };
+        self.fit(if order.then(compare_total(left, right)?) == wanted.reverse() {
+            right
+        } else {
+            left
+        })
     }
 
     pub fn normalize(self, number: Decimal) -> Outcome<Decimal> {
@@ -263,4 +355,17 @@ pub fn compare(left: Decimal, right: Decimal) -> Outcome<Ordering> {
         left.rescale(exponent, Rounding::Down)?.0.cmp(&right.rescale(exponent, Rounding::Down)?.0)
     };
     Ok(if left.is_negative { order.reverse() } else { order })
+}
+
+/// Orders all representations: a signaling NaN lies between infinity and a quiet one.
+pub fn compare_total(left: Decimal, right: Decimal) -> Outcome<Ordering> {
+    let directed = |order: Ordering| if left.is_negative { order.reverse() } else { order };
+    let rank = |it: Decimal| ([0, 1, 3, 2][it.kind as usize], it.coefficient);
+    Ok(if left.is_negative != right.is_negative {
+        directed(Ordering::Greater)
+    } else if left.is_finite() && right.is_finite() {
+        compare(left, right)?.then(directed(left.exponent.cmp(&right.exponent)))
+    } else {
+        directed(rank(left).cmp(&rank(right)))
+    })
 }

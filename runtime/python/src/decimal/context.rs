@@ -129,10 +129,36 @@ impl Context {
         Ok(Some(Decimal::of_kind(nan.is_negative, Int::from_ubig(false, &payload), 0, Kind::Quiet)))
     }
 
-    /// Whether a result with a coefficient of one word needs no rounding and raises no flag.
+    /// [`Context::finish`] for a coefficient of two words, which is quicker far from the limits.
     #[inline]
-    pub fn holds_word(self, exponent: i64) -> bool {
-        self.precision.get() >= 20 && (self.least.get()..self.top()).contains(&exponent)
+    pub fn finish_short(
+        self,
+        is_negative: bool,
+        mut coefficient: u128,
+        mut exponent: i64,
+    ) -> Outcome<Decimal> {
+        let precision = self.precision.get();
+        if !(self.least.get()..self.top() - digits::POWERS.len() as i64).contains(&exponent) {
+            return self.finish(is_negative, coefficient.into(), exponent);
+        } else if let Some(&limit) =
+            digits::POWERS.get(precision as usize).filter(|it| coefficient >= **it)
+        {
+            let excess = digits::count_short(coefficient) - precision;
+            let is_inexact;
+            (coefficient, is_inexact) =
+                digits::drop_short(is_negative, coefficient, excess, self.rounding.get());
+            exponent += excess;
+            if coefficient == limit {
+                (coefficient, exponent) = (limit / 10, exponent + 1);
+            }
+            self.signal(if is_inexact { ROUNDED | INEXACT } else { ROUNDED })?;
+        }
+        Ok(Decimal::of_kind(
+            is_negative,
+            Int::from_double_limb(false, coefficient),
+            exponent,
+            Kind::Finite,
+        ))
     }
 
     /// Fits an exact result to the context. An inexact one is passed with a spare digit of 1.

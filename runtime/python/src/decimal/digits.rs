@@ -34,6 +34,26 @@ impl Rounding {
         (Rounding::ZeroFiveUp, "ROUND_05UP"),
     ];
 
+    /// Whether dropping some digits that are not all zeros raises the rest.
+    #[inline]
+    fn raises(
+        self,
+        is_negative: bool,
+        against_half: Ordering,
+        last_digit: impl FnOnce() -> u8,
+    ) -> bool {
+        match self {
+            Rounding::HalfEven if against_half.is_eq() => last_digit() % 2 == 1,
+            Rounding::HalfEven | Rounding::HalfDown => against_half.is_gt(),
+            Rounding::HalfUp => against_half.is_ge(),
+            Rounding::Down => false,
+            Rounding::Up => true,
+            Rounding::Ceiling => !is_negative,
+            Rounding::Floor => is_negative,
+            Rounding::ZeroFiveUp => last_digit().is_multiple_of(5),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         Rounding::NAMES[self as usize].1
     }
@@ -51,7 +71,7 @@ impl Rounding {
     }
 }
 
-const POWERS: [u128; 39] = {
+pub const POWERS: [u128; 39] = {
     let (mut powers, mut index) = ([1; 39], 1);
     while index < powers.len() {
         powers[index] = 10 * powers[index - 1];
@@ -80,19 +100,73 @@ fn large_power(exponent: usize) -> Rc<UBig> {
     })
 }
 
+/// The digits of the least number of this many bits.
+#[inline]
+fn fewest(bits: usize) -> i64 {
+    const LOG_TWO: u128 = 5_553_023_288_523_357_132;
+    ((bits.saturating_sub(1) as u128 * LOG_TWO) >> 64) as i64 + 1
+}
+
 /// Zero has one digit.
 #[inline]
 pub fn count(number: &UBig) -> i64 {
-    const LOG_TWO: u128 = 5_553_023_288_523_357_132;
-    let bits = number.bit_len().max(1) as u128;
-    let fewest = (((bits - 1) * LOG_TWO) >> 64) as i64 + 1;
-    let is_longer = match (u128::try_from(number), POWERS.get(fewest as usize)) {
-        (Ok(number), Some(power)) => number >= *power,
-        _ => {
-            ((bits * LOG_TWO) >> 64) as i64 == fewest && with_power(fewest, |power| number >= power)
-        }
+    u128::try_from(number).map(count_short).unwrap_or_else(|_| {
+        let least = fewest(number.bit_len());
+        let may_be_longer = fewest(number.bit_len() + 1) > least;
+        least + i64::from(may_be_longer && with_power(least, |power| number >= power))
+    })
+}
+
+#[inline]
+pub fn count_short(number: u128) -> i64 {
+    let least = fewest(128 - number.leading_zeros() as usize);
+    least + i64::from(POWERS.get(least as usize).is_some_and(|power| number >= *power))
+}
+
+/// The processor divides one word much faster than two.
+#[inline]
+pub fn divide_short(number: u128, divisor: u128) -> (u128, u128) {
+    let quotient = match (number | divisor) >> 64 {
+        0 => (number as u64 / divisor as u64).into(),
+        _ => number / divisor,
     };
-    fewest + i64::from(is_longer)
+    (quotient, number - quotient * divisor)
+}
+
+/// [`drop`], for a number of two words and a `count` in [`POWERS`].
+#[inline]
+pub fn drop_short(is_negative: bool, number: u128, count: i64, rounding: Rounding) -> (u128, bool) {
+    let unit = POWERS[count as usize];
+    let (kept, lost) = divide_short(number, unit);
+    let is_raised =
+        lost != 0 && rounding.raises(is_negative, lost.cmp(&(unit - lost)), || (kept % 10) as u8);
+    (kept + u128::from(is_raised), lost != 0)
+}
+
+/// The leading 35 or more digits of a product that overflows two words, then a digit that says
+/// whether the rest are zeros, and how many fewer digits that is.
+pub fn leading_product(left: u128, right: u128) -> (u128, i64) {
+    let mut words = [0_u64; 4];
+    for (low, left) in [left as u64, (left >> 64) as u64].into_iter().enumerate() {
+        let mut carry = 0;
+        for (high, right) in [right as u64, (right >> 64) as u64].into_iter().enumerate() {
+            let sum = u128::from(left) * u128::from(right) + u128::from(words[low + high]) + carry;
+            (words[low + high], carry) = (sum as u64, sum >> 64);
+        }
+        words[low + 2] = carry as u64;
+    }
+    let dropped = count_short(left) + count_short(right) - 37;
+    let (mut left_to_drop, mut is_inexact) = (dropped, false);
+    while left_to_drop > 0 {
+        let (unit, mut rest) = (POWERS[left_to_drop.min(19) as usize], 0);
+        for word in words.iter_mut().rev() {
+            let quotient;
+            (quotient, rest) = divide_short(rest << 64 | u128::from(*word), unit);
+            *word = quotient as u64;
+        }
+        (left_to_drop, is_inexact) = (left_to_drop - 19, is_inexact || rest != 0);
+    }
+    ((u128::from(words[1]) << 64 | u128::from(words[0])) * 10 + u128::from(is_inexact), dropped - 1)
 }
 
 #[inline]
@@ -106,21 +180,16 @@ pub fn append_zeros(number: UBig, count: i64) -> Outcome<UBig> {
 
 /// The number rounded to `count` fewer digits, and whether that lost anything.
 pub fn drop(is_negative: bool, number: UBig, count: i64, rounding: Rounding) -> (UBig, bool) {
+    if let (Ok(short), ..39) = (u128::try_from(&number), count) {
+        let (kept, is_inexact) = drop_short(is_negative, short, count, rounding);
+        return (kept.into(), is_inexact);
+    }
     let (kept, lost) = with_power(count.min(number.bit_len() as i64 + 1), |unit| {
         let (kept, lost) = number.div_rem(unit);
         (kept, (!lost.is_zero()).then(|| (lost << 1).cmp(unit)))
     });
     let Some(against_half) = lost else { return (kept, false) };
-    let is_raised = match rounding {
-        Rounding::HalfEven if against_half == Ordering::Equal => kept.bit(0),
-        Rounding::HalfEven | Rounding::HalfDown => against_half.is_gt(),
-        Rounding::HalfUp => against_half.is_ge(),
-        Rounding::Down => false,
-        Rounding::Up => true,
-        Rounding::Ceiling => !is_negative,
-        Rounding::Floor => is_negative,
-        Rounding::ZeroFiveUp => &kept % 5_u8 == 0,
-    };
+    let is_raised = rounding.raises(is_negative, against_half, || &kept % 10_u8);
     (if is_raised { kept + UBig::ONE } else { kept }, true)
 }
 

@@ -1,5 +1,7 @@
 //! The slots and methods of `Decimal`, and the functions that the library's part is built on.
 
+use std::cmp::Ordering::{Greater, Less};
+
 use super::context::{self, CURRENT, Cause, Context, DIVISION_BY_ZERO, HOOKS, Hook, INVALID};
 use super::digits::{self, Rounding};
 use super::{Decimal, HUGE_EXPONENT, Kind, arithmetic, text};
@@ -43,7 +45,9 @@ fn apply(context: Context, operator: Binary, left: Decimal, right: Decimal) -> O
         Binary::Divide => context.divide(left, right),
         Binary::FloorDivide => context.divide_whole(left, right),
         Binary::Modulo => context.remainder(left, right, false),
-        _ => Hook::Power.call(&[context::chosen(None)?, left.into(), right.into()]).map(Value::to),
+        _ => context.small_power(left, right).unwrap_or_else(|| {
+            Hook::Power.call(&[context::chosen(None)?, left.into(), right.into()]).map(Value::to)
+        }),
     }
 }
 
@@ -175,6 +179,14 @@ fn only_context(arguments: Arguments<'_>) -> Outcome<Context> {
     arguments.bind(&["context"]).and_then(|([], [context])| Context::of(context))
 }
 
+fn with_other(
+    arguments: Arguments<'_>,
+    action: impl FnOnce(Context, Decimal) -> Outcome<Decimal>,
+) -> Outcome<Decimal> {
+    let ([other], [context]) = arguments.bind(&["other", "context"])?;
+    action(Context::of(context)?, Decimal::required(other)?)
+}
+
 fn exponent(value: Value) -> Outcome<i64> {
     Ok((Int::index(value)?.saturate() as i64).clamp(-HUGE_EXPONENT, HUGE_EXPONENT))
 }
@@ -205,9 +217,26 @@ natives! { "decimal.Decimal":
         context.quantize(this, Decimal::required(model)?, rounding)
     }
 
-    fn remainder_near(this: Decimal, arguments) {
-        let ([other], [context]) = arguments.bind(&["other", "context"])?;
-        Context::of(context)?.remainder(this, Decimal::required(other)?, true)
+    fn remainder_near(this: Decimal, arguments) { with_other(arguments, |it, other| it.remainder(this, other, true)) }
+    fn scaleb(this: Decimal, arguments) { with_other(arguments, |it, other| it.scale(this, other)) }
+    fn max(this: Decimal, arguments) { with_other(arguments, |it, other| it.extreme(this, other, Greater, false)) }
+    fn min(this: Decimal, arguments) { with_other(arguments, |it, other| it.extreme(this, other, Less, false)) }
+    fn max_mag(this: Decimal, arguments) { with_other(arguments, |it, other| it.extreme(this, other, Greater, true)) }
+    fn min_mag(this: Decimal, arguments) { with_other(arguments, |it, other| it.extreme(this, other, Less, true)) }
+
+    fn compare_total(this: Decimal, arguments) {
+        with_other(arguments, |_, other| Decimal::required((arithmetic::compare_total(this, other)? as i32).into()))
+    }
+
+    // What `as_tuple` holds.
+    fn _parts(this: Decimal, _) {
+        let mut row = Vec::new();
+        if !(this.is_nan() && this.coefficient.is_zero()) {
+            text::write_digits(&mut row, &this.digits());
+        }
+        let exponent = [this.exponent.into(), literal!("F").into(), literal!("n").into(), literal!("N").into()];
+        let row = Tuple::from_fn(row.len(), |at| (row[at] - b'0').into());
+        Ok(Tuple::new(&[u8::from(this.is_negative).into(), row.into(), exponent[this.kind as usize]]))
     }
 
     fn __abs__(this: Decimal, arguments) { arguments.none().and_then(|()| Context::of(None)?.plus(this, this.is_negative)) }

@@ -76,6 +76,13 @@ impl Decimal {
         small.map_or_else(|| self.coefficient.to_ubig(), |small| UBig::from(small as u64))
     }
 
+    /// The coefficient of a finite number, if it fits two words with a sign.
+    #[inline]
+    fn short(self) -> Option<i128> {
+        let wide = || self.coefficient.fit();
+        self.coefficient.as_small().map(i128::from).or_else(wide).filter(|_| self.is_finite())
+    }
+
     #[inline]
     fn is_finite(self) -> bool {
         self.kind == Kind::Finite
@@ -93,7 +100,8 @@ impl Decimal {
 
     /// The exponent of the first digit.
     fn adjusted(self) -> i64 {
-        self.exponent + digits::count(&self.digits()) - 1
+        let short = self.short().map(|it| digits::count_short(it as u128));
+        self.exponent + short.unwrap_or_else(|| digits::count(&self.digits())) - 1
     }
 
     /// The coefficient for another exponent, and whether that lost anything.

@@ -46,8 +46,11 @@ pub fn parse(text: &[u8]) -> Option<Decimal> {
     Some(Decimal::of_kind(is_negative, read_digits(whole, fraction)?, exponent, Kind::Finite))
 }
 
-fn write_digits(out: &mut Vec<u8>, number: &UBig) {
+pub fn write_digits(out: &mut Vec<u8>, number: &UBig) {
     match u128::try_from(number) {
+        Ok(word @ ..=0xffff_ffff_ffff_ffff) => {
+            out.extend_from_slice(itoa::Buffer::new().format(word as u64).as_bytes())
+        }
         Ok(small) => out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes()),
         Err(_) => out.extend_from_slice(number.to_string().as_bytes()),
     }
@@ -104,7 +107,7 @@ pub fn format(this: Value, template: Str) -> Outcome<Str> {
     let (number, context) = (this.to::<Decimal>(), Context::of(None)?);
     let refuse = || raised!(ValueError, "invalid format string");
     let mut specification =
-        Specification::parse(template.units(), this, false).map_err(|raised| {
+        Specification::read(template.units(), this, false).map_err(|raised| {
             catch_only(raised, BuiltinClass::ValueError).map_or(Raised, |_| refuse())
         })?;
     let letter = match specification.letter() {

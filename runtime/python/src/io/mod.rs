@@ -80,7 +80,11 @@ fn flush_or_report(file: File) -> bool {
     // A reader that stops early, such as `head`, is no fault of the program's.
     if error.kind() != ErrorKind::BrokenPipe {
         let name = file.name.cast::<Str>().unwrap_or(literal!("a file"));
-        write_error(&format!("Exception ignored while flushing {name}:\nOSError: {error}\n"));
+        let (number, text) = (error.raw_os_error().unwrap_or(0), error.to_string());
+        let reason = text.split(" (os error").next().unwrap_or_default();
+        write_error(&format!(
+            "Exception ignored while flushing {name}:\nOSError: [Errno {number}] {reason}\n"
+        ));
     }
     false
 }

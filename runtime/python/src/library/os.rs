@@ -206,10 +206,11 @@ macro_rules! tuple {
     ($($item:expr),* $(,)?) => { Tuple::new(&[$(Value::from($item)),*]) };
 }
 
+/// The items of a `stat_result`, and then its other attributes.
 fn describe_status(status: &libc::stat) -> Tuple {
     let nanoseconds =
         |seconds: i64, rest: i64| i128::from(seconds) * 1_000_000_000 + i128::from(rest);
-    tuple![
+    let items = tuple![
         status.st_mode,
         status.st_ino,
         status.st_dev,
@@ -217,6 +218,12 @@ fn describe_status(status: &libc::stat) -> Tuple {
         status.st_uid,
         status.st_gid,
         status.st_size,
+        status.st_atime,
+        status.st_mtime,
+        status.st_ctime,
+    ];
+    tuple![
+        items,
         nanoseconds(status.st_atime, status.st_atime_nsec),
         nanoseconds(status.st_mtime, status.st_mtime_nsec),
         nanoseconds(status.st_ctime, status.st_ctime_nsec),
@@ -533,6 +540,37 @@ natives! { "_os":
     fn fspath(arguments) {
         let ([target], []) = arguments.bind(&["path"])?;
         path::of(target)
+    }
+
+    // `os.path.normpath`, for a string.
+    fn normalise(arguments) {
+        let path: Str = arguments.one()?.to();
+        let units = path.units();
+        // POSIX lets exactly two slashes mean something else than one.
+        let root = Some(units.leading(|code| code == '/'.into())).filter(|it| *it <= 2).unwrap_or(1);
+        let (mut names, mut climbs, mut start) = (smallvec::SmallVec::<[_; 16]>::new(), 0, root);
+        while start < units.len() {
+            let end = units.skip_until(start, |code| code == '/'.into());
+            match (end - start, units.slice(start..end).all(|code| code == '.'.into())) {
+                (0 | 1, true) => {}
+                (2, true) if names.len() > climbs || root != 0 => _ = names.pop(),
+                (length, are_dots) => {
+                    climbs += usize::from(length == 2 && are_dots);
+                    names.push(start..end);
+                }
+            }
+            start = end + 1;
+        }
+        if names.iter().map(|name| name.len() + 1).sum::<usize>() + root == units.len() + 1 {
+            return Ok(path);
+        }
+        let mut out = crate::text::StrBuilder::new();
+        out.push_str(if root == 0 && names.is_empty() { "." } else { &"//"[..root] });
+        for (index, name) in names.into_iter().enumerate() {
+            out.push_str(if index == 0 { "" } else { "/" });
+            out.push_units(units.slice(name));
+        }
+        Ok(out.finish())
     }
 
     fn strerror(arguments) {

@@ -207,6 +207,16 @@ fn compare_others(operator: Comparison, left: Value, right: Value) -> Outcome {
         return compare_declined(operator, left, right);
     } else if let Some(order) = numbers::compare(left, right) {
         return Ok(numbers::satisfies(operator, order).into());
+    } else if left.class_id() == right.class_id()
+        && let Some(
+            BuiltinClass::Date
+            | BuiltinClass::DateTime
+            | BuiltinClass::Duration
+            | BuiltinClass::Decimal,
+        ) = left.builtin_class()
+    {
+        // These hold no containers, and always answer for their own kind.
+        return ask(operator, left, right);
     }
     let _level = descend(" in comparison")?;
     if right.has_program_class() && is_proper_subclass(right, left) {

@@ -122,7 +122,7 @@ impl Specification {
     }
 
     #[inline(never)]
-    pub fn parse(units: Units<'_>, subject: Value, is_text: bool) -> Outcome<Specification> {
+    fn parse(units: Units<'_>, subject: Value, is_text: bool) -> Outcome<Specification> {
         let align_at = |index| match units.byte(index)? {
             b'<' => Some(Align::Left),
             b'>' => Some(Align::Right),

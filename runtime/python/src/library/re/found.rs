@@ -154,7 +154,9 @@ natives! { "re.Match":
 
     fn expand(this: Match, arguments) {
         let ([template], []) = arguments.bind(&["template"])?;
-        let (template, mut out) = (Template::of(this.pattern, template)?, StrBuilder::new());
+        let (source, mut out) = (template, StrBuilder::new());
+        let template = Template::of(this.pattern, source)?;
+        this.pattern.piece(source, 0)?;
         let text = this.subject.value.to::<Text>();
         template.write(&mut out, text.units, this.spans());
         Ok(text.kind.frozen().make(out.units()))

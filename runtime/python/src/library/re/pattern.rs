@@ -179,6 +179,8 @@ impl Pattern {
         if count == 0 {
             return Ok((capture(text, [0, text.len()]).into(), 0));
         }
+        // A template of the wrong kind is an error only once something has matched.
+        template.map(|_| self.piece(replacement, 0)).transpose()?;
         out.push_units(text.units.slice(progress.0..));
         Ok((text.kind.frozen().make(out.units()), count))
     }

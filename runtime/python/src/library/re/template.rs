@@ -19,7 +19,7 @@ impl Template {
             let name = source.type_name();
             return raise!(TypeError, "decoding to str: need a bytes-like object, {name} found");
         }
-        let ending = pattern.piece(source, 0)?;
+        let ending = source.to::<Text>().units;
         match pattern.last_template.get() {
             Some((last, template)) if last == source => Ok(template),
             _ if ending.all(|code| code != '\\'.into()) => Ok(Template { pieces: &[], ending }),

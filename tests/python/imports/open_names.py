@@ -1,0 +1,3 @@
+"""Its names are known only when it runs."""
+
+globals()["computed"] = "vars"
