@@ -29,9 +29,9 @@ def _take_apart(x: Any) -> Any:
     cls = type(x)
     if cls in dispatch_table:
         return dispatch_table[cls](x)
-    if hasattr(cls, "__reduce_ex__"):
+    if cls.__reduce_ex__ is not object.__reduce_ex__:
         return x.__reduce_ex__(4)
-    if hasattr(cls, "__reduce__"):
+    if cls.__reduce__ is not object.__reduce__:
         return x.__reduce__()
     base = _runtime.builtin_base(cls)
     state = x.__getstate__()

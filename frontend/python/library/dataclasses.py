@@ -319,8 +319,7 @@ def _methods(cls: type, options: _DataclassParams, used: list[Field], own: set[s
     if options.init:
         optional["__init__"] = _initialiser(cls, used, options)
     if options.repr:
-        shown = [it.name for it in stored if it.repr]
-        optional["__repr__"] = lambda self: _show(self, shown)
+        optional["__repr__"] = lambda self: _show(self, cls)
     if options.eq:
         optional["__eq__"] = equal
     if options.order:
@@ -339,9 +338,14 @@ def _methods(cls: type, options: _DataclassParams, used: list[Field], own: set[s
     return {name: method for name, method in optional.items() if name not in own} | required
 
 
-def _show(instance: object, names: list[str]) -> str:
+_shown_names: dict[Any, list[str]] = {}
+
+
+def _show(instance: object, cls: Any) -> str:
     if id(instance) in _being_shown:
         return "..."
+    if (names := _shown_names.get(cls)) is None:
+        names = _shown_names[cls] = [it.name for it in fields(cls) if it.repr]
     _being_shown.add(id(instance))
     try:
         shown = [f"{name}={getattr(instance, name)!r}" for name in names]

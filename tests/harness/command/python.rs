@@ -104,7 +104,8 @@ match sys.argv[1]:
     assert!(ending("./a.out flood | head -1").contains("BrokenPipeError: [Errno 32]"));
     let interrupted = ending("./a.out interrupt");
     assert!(interrupted.contains("tidied") && interrupted.ends_with("status 130"), "{interrupted}");
-    assert!(ending("./a.out unclosed > /dev/full").ends_with("on device; status 120"));
+    let full = ending("PYTHONUNBUFFERED= ./a.out unclosed > /dev/full");
+    assert!(full.ends_with("on device; status 120"), "{full}");
     assert_eq!(folder.read("unclosed"), b"kept");
 }
 

@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 from collections import OrderedDict, defaultdict, deque
 
 
@@ -73,3 +74,22 @@ loop.append((loop,))
 deep = copy.deepcopy(loop)
 print(deep, deep[0] is deep[1], deep[0] is shared, deep[2] is loop[2], deep[3][0] is deep)
 show(lambda: copy.copy(x for x in ""), lambda: copy.replace(Reduced(1), a=2), lambda: copy.replace(1))
+
+
+class Ordinary:
+    __reduce__ = object.__reduce__
+
+    def __init__(self):
+        self.items = [1]
+
+
+make, arguments, state = Ordinary().__reduce_ex__(2)[:3]
+print(type(make(*arguments)).__name__, state, copy.deepcopy(Ordinary()).items)
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Sealed:
+    items: list
+
+
+print(copy.copy(Sealed([1])), copy.deepcopy(Sealed([[2]])))

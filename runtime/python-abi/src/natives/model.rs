@@ -22,6 +22,8 @@ pub const CLASSES: &[NativeClass] = &[
         members: members! {
             Method __dir__ -> ListOfStr;
             Method __getstate__ -> Any;
+            Method __reduce__ -> Any;
+            Method __reduce_ex__ -> Any;
             ClassMethod __init_subclass__ -> None;
             ClassMethod __subclasshook__ -> Any;
         },

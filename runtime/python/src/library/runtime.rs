@@ -61,6 +61,8 @@ natives! { "_runtime":
     fn restore_state(arguments) {
         let ([object, attributes, members], []) = arguments.unpack()?;
         let instance = Instance::of(object).filter(|_| object.class().layout.has_dict);
+        // A data class may be frozen, and so refuse `setattr`.
+        let is_data_class = object.class().lookup(literal!("__dataclass_params__")).is_some();
         for (state, instance) in [(attributes, instance), (members, None)] {
             let Some(state) = state.unless_none() else { continue };
             let state = state.cast::<Dict>().ok_or_else(|| raised!(TypeError, "state is not a dictionary"))?;
@@ -68,6 +70,7 @@ natives! { "_runtime":
                 let name = protocol::attribute_name(name)?;
                 match instance {
                     Some(instance) => instance.store(name, cache::find(object.class_id(), name), value),
+                    None if is_data_class => crate::model::object::assign(object, name, Some(value))?,
                     None => protocol::set_attribute(object, name, value)?,
                 }
             }

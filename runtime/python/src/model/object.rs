@@ -254,6 +254,22 @@ natives! { "object":
         })
     }
 
+    fn __reduce__(this: Value, arguments) {
+        arguments.none()?;
+        if this.class().layout.solid != BuiltinClass::Object {
+            return raise!(TypeError, "cannot pickle '{}' object", this.type_name());
+        }
+        let object = Class::builtin(BuiltinClass::Object).into();
+        let make = protocol::get_attribute(object, literal!("__new__"))?;
+        let state = protocol::call_method(this, literal!("__getstate__"), &[])?;
+        Ok(Tuple::new(&[make, Tuple::new(&[this.class().into()]).into(), state]))
+    }
+
+    fn __reduce_ex__(this: Value, arguments) {
+        arguments.one()?;
+        protocol::call_method(this, literal!("__reduce__"), &[])
+    }
+
     fn __dir__(this: Value, arguments) {
         arguments.none()?;
         super::introspection::attribute_names(this)
