@@ -90,6 +90,28 @@ class IncrementalDecoder:
         pass
 
 
+class BufferedIncrementalEncoder(IncrementalEncoder):
+    buffer = ""
+
+    def _buffer_encode(self, input: str, errors: str, final: bool) -> tuple[Any, int]:
+        raise NotImplementedError
+
+    def encode(self, input: Any, final: bool = False) -> Any:
+        text = self.buffer + input
+        data, used = self._buffer_encode(text, self.errors, final)
+        self.buffer = text[used:]
+        return data
+
+    def reset(self) -> None:
+        self.buffer = ""
+
+    def getstate(self) -> Any:
+        return self.buffer or 0
+
+    def setstate(self, state: Any) -> None:
+        self.buffer = state or ""
+
+
 class BufferedIncrementalDecoder(IncrementalDecoder):
     buffer = b""
 
@@ -209,6 +231,10 @@ class StreamReader(_Stream):
     def reset(self) -> None:
         self._undecoded, self._text = b"", ""
 
+    def seek(self, offset: int, whence: int = 0) -> None:
+        self.stream.seek(offset, whence)
+        self.reset()
+
     def __iter__(self) -> Iterator[str]:
         return self
 
@@ -225,6 +251,9 @@ class _Writer(StreamWriter):
     def encode(self, input: Any, errors: str = "strict") -> tuple[Any, int]:
         return self._encoder.encode(input), len(input)
 
+    def reset(self) -> None:
+        self._encoder.reset()
+
 
 class _Reader(StreamReader):
     def __init__(self, stream: Any, decoder: _Decoder) -> None:
@@ -232,6 +261,92 @@ class _Reader(StreamReader):
 
     def decode(self, input: Any, errors: str = "strict") -> tuple[Any, int]:
         return self._decoder.decode(input), len(input)
+
+    def reset(self) -> None:
+        super().reset()
+        self._decoder.reset()
+
+
+class StreamReaderWriter(_Stream):
+    def __init__(self, stream: Any, Reader: Any, Writer: Any, errors: str = "strict") -> None:
+        super().__init__(stream, errors)
+        self.reader, self.writer = Reader(stream, errors), Writer(stream, errors)
+
+    def read(self, size: int = -1) -> Any:
+        return self.reader.read(size)
+
+    def readline(self, size: int | None = None, keepends: bool = True) -> Any:
+        return self.reader.readline(size, keepends)
+
+    def readlines(self, sizehint: int | None = None, keepends: bool = True) -> Any:
+        return self.reader.readlines(sizehint, keepends)
+
+    def write(self, data: Any) -> None:
+        self.writer.write(data)
+
+    def writelines(self, list: Iterable[Any]) -> None:
+        for line in list:
+            self.write(line)
+
+    def reset(self) -> None:
+        self.reader.reset()
+        self.writer.reset()
+
+    def seek(self, offset: int, whence: int = 0) -> None:
+        self.stream.seek(offset, whence)
+        self.reader.reset()
+        if offset == whence == 0:
+            self.writer.reset()
+
+    def __iter__(self) -> Iterator[Any]:
+        return self
+
+    def __next__(self) -> Any:
+        if line := self.readline():
+            return line
+        raise StopIteration
+
+
+class StreamRecoder(StreamReaderWriter):
+    def __init__(
+        self,
+        stream: Any,
+        encode: Any,
+        decode: Any,
+        Reader: Any,
+        Writer: Any,
+        errors: str = "strict",
+    ) -> None:
+        super().__init__(stream, Reader, Writer, errors)
+        self._encode, self._decode = encode, decode
+
+    def read(self, size: int = -1) -> Any:
+        return self._encode(super().read(size), self.errors)[0]
+
+    def readline(self, size: int | None = None, keepends: bool = True) -> Any:
+        line = super().readline(size, keepends)
+        return self._encode(line, self.errors)[0] if line else b""
+
+    def readlines(self, sizehint: int | None = None, keepends: bool = True) -> Any:
+        return self.read().splitlines(keepends)
+
+    def write(self, data: Any) -> None:
+        super().write(self._decode(data, self.errors)[0])
+
+    def writelines(self, list: Iterable[Any]) -> None:
+        self.write(b"".join(list))
+
+
+def EncodedFile(
+    file: Any, data_encoding: str, file_encoding: str | None = None, errors: str = "strict"
+) -> Any:
+    file_encoding = file_encoding or data_encoding
+    outer, inner = lookup(data_encoding), lookup(file_encoding)
+    recoder: Any = StreamRecoder(
+        file, outer.encode, outer.decode, inner.streamreader, inner.streamwriter, errors
+    )
+    recoder.data_encoding, recoder.file_encoding = data_encoding, file_encoding
+    return recoder
 
 
 def _to_base64(data: bytes) -> bytes:
@@ -393,6 +508,53 @@ def namereplace_errors(error: Any) -> tuple[str, int]:
         return f"\\N{{{name(it)}}}" if name(it, "") else it.encode("unicode_escape").decode()
 
     return "".join(map(spell, error.object[error.start : error.end])), error.end
+
+
+def charmap_build(table: str, /) -> dict[int, int]:
+    return {ord(char): byte for byte, char in enumerate(table) if char != "\ufffe"}
+
+
+def _mapped(mapping: Any, code: int) -> Any:
+    try:
+        return None if (found := mapping[code]) in (0xFFFE, "\ufffe") else found
+    except LookupError:
+        return None
+
+
+def charmap_encode(text: str, errors: Any = None, mapping: Any = None, /) -> tuple[bytes, int]:
+    if mapping is None:
+        return latin_1_encode(text, errors)
+    data, at = bytearray(), 0
+    while at < len(text):
+        if (found := _mapped(mapping, ord(text[at]))) is not None:
+            data += bytes([found]) if isinstance(found, int) else found
+            at += 1
+            continue
+        end = at + 1
+        while end < len(text) and _mapped(mapping, ord(text[end])) is None:
+            end += 1
+        error = UnicodeEncodeError("charmap", text, at, end, "character maps to <undefined>")
+        instead, at = lookup_error(errors or "strict")(error)
+        data += charmap_encode(instead, None, mapping)[0] if isinstance(instead, str) else instead
+    return bytes(data), len(text)
+
+
+def charmap_decode(data: Any, errors: Any = None, mapping: Any = None, /) -> tuple[str, int]:
+    if mapping is None:
+        return latin_1_decode(data, errors)
+    data, parts, at = bytes(data), [], 0
+    while at < len(data):
+        found, at = _mapped(mapping, data[at]), at + 1
+        if found is None:
+            error = UnicodeDecodeError("charmap", data, at - 1, at, "character maps to <undefined>")
+            found, at = lookup_error(errors or "strict")(error)
+        parts.append(chr(found) if isinstance(found, int) else found)
+    return "".join(parts), len(data)
+
+
+def readbuffer_encode(buffer: Any, errors: Any = None, /) -> tuple[bytes, int]:
+    data = buffer.encode() if isinstance(buffer, str) else bytes(memoryview(buffer))
+    return data, len(data)
 
 
 def _encoding_function(encoding: str) -> Any:

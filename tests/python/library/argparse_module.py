@@ -89,3 +89,9 @@ for mistake in [
         print(type(error).__name__, error)
 space = quiet.parse_args([], argparse.Namespace(n=5, **{"odd name": 1}))
 print(space, vars(space), "n" in space, space == argparse.Namespace())
+
+helpful = argparse.ArgumentParser("h", usage="h", suggest_on_error=True)
+helpful.add_argument("--do", choices=["sum", "max"]), helpful.add_argument("--n", type=int, choices=[10, 11])
+helpful.add_subparsers().add_parser("push")
+for line in ["--do sumn", "--do zzz", "--n 100", "psh"]:
+    attempt(helpful, line)

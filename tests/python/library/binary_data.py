@@ -51,5 +51,7 @@ for name in sorted(hashlib.algorithms_guaranteed):
     print(state.name, state.digest_size, state.block_size, state.hexdigest(*length)[:24], twin.digest(*length)[:3])
 print(hashlib.blake2b(b"a", digest_size=8, key=b"k", salt=b"s", person=b"p").hexdigest(), hashlib.md5(usedforsecurity=False).hexdigest())
 print(hashlib.pbkdf2_hmac("sha1", b"p", b"s", 3, 25).hex(), hashlib.file_digest(io.BytesIO(b"a"), "SHA256").hexdigest())
+for change in [{}, dict(n=16, r=3, p=2), dict(n=3), dict(r=0), dict(dklen=0), dict(maxmem=-1), dict(maxmem=895), dict(n=2**15, r=8)]:
+    print(attempt(hashlib.scrypt, b"p", **dict(salt=b"s", n=4, r=1, p=1, dklen=9) | change))
 print(attempt(hashlib.sha1, "a"), attempt(hashlib.new, "none"), attempt(hashlib.blake2s, digest_size=33), sep="\n")
 print(hmac.new(b"k" * 99, b"m", hashlib.sha256).hexdigest(), hmac.digest(b"k", b"m", "md5"), hmac.compare_digest("a", "b"))

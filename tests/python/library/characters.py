@@ -55,3 +55,24 @@ class Shouting(string.Formatter):
 
 print(Percent("%a $a").substitute(a=1), Shouting().format("{!r:>{}} {k[0].real}{{", "a", 5, k=[2]))
 print(list(Shouting().parse("a{0.x!s:>3}}}b")), attempt(Shouting().format, "{}{0}", 1))
+
+file = io.BytesIO()
+both = codecs.StreamReaderWriter(file, codecs.getreader("utf-16"), codecs.getwriter("utf-16"))
+print(both.write("é\n"), both.writelines(["b\n", "c"]), both.seek(0), both.readline(), both.seek(0), list(both), both.getvalue())
+with codecs.EncodedFile(io.BytesIO(), "utf-8", "latin-1") as recoder:
+    recoder.write("é\n".encode()), recoder.writelines([b"\xc3", b"\xa8\n", b"z"]), recoder.seek(0)
+    print(recoder.getvalue(), recoder.read(1), next(recoder), recoder.readlines(), recoder.file_encoding, attempt(recoder.write, b"\xff"))
+table = "ab?\ufffe"
+for errors in "strict", "replace", "ignore":
+    print(attempt(codecs.charmap_encode, "béèa", errors, codecs.charmap_build(table)), attempt(codecs.charmap_decode, b"\1\3\7", errors, table))
+print(codecs.charmap_decode(b"a", None, {97: "xy"}), codecs.charmap_encode("é"), codecs.readbuffer_encode("é"), recoder.closed)
+
+
+class Pairs(codecs.BufferedIncrementalEncoder):
+    def _buffer_encode(self, input, errors, final):
+        used = len(input) if final else len(input) // 2 * 2
+        return input[:used].encode(), used
+
+
+pairs = Pairs()
+print(pairs.encode("abc"), pairs.getstate(), pairs.setstate("z"), pairs.encode("", True), pairs.getstate())

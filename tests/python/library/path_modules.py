@@ -7,6 +7,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path, PurePath, PurePosixPath
+from pathlib.types import PathInfo
 
 
 def show(*actions):
@@ -88,3 +89,34 @@ with tempfile.NamedTemporaryFile(delete_on_close=False) as lasting:
     print(len(os.listdir("scratch")))
 print(os.listdir("scratch"), named.closed)
 show(lambda: tempfile.mkstemp("a", b"b"), lambda: tempfile.NamedTemporaryFile("q"), lambda: os.listdir("scratch"))
+print(isinstance(Path().info, PathInfo), isinstance(Path("a").parents, PathInfo))
+
+os.makedirs("packed/empty"), os.mkdir("packed/é" + "long" * 30)
+Path("packed/é" + "long" * 30, "text").write_text("abc" * 200), Path("packed/run").write_text("#!"), os.chmod("packed/run", 0o577)
+os.link("packed/run", "packed/same"), os.symlink("run", "packed/link"), os.utime("packed/run", (0, 10**9))
+for format in "tar", "zip":
+    archive = shutil.make_archive("made/all", format, "packed")
+    shutil.unpack_archive(archive, format), shutil.unpack_archive(Path(archive), format, format)
+    for path in sorted(Path(format).rglob("*")):
+        facts = path.is_file() and (len(path.read_text()), path.stat().st_mode & 0o700, path.stat().st_mtime == 10**9)
+        print(str(path)[:12], len(str(path)), path.is_symlink(), facts)
+    print(os.path.relpath(archive), shutil.make_archive("part", format, base_dir="packed/empty"), shutil.make_archive("dry", format, dry_run=True))
+    shutil.unpack_archive("part." + format, "parts"), print(os.listdir("parts/packed"), os.path.exists("dry." + format))
+os.symlink("../../outside", "packed/empty/away")
+for base, filter in ("empty", None), ("empty", "tar"), ("../twin", "tar"):
+    try:
+        shutil.unpack_archive(shutil.make_archive("odd", "tar", "packed", base), "screened", filter=filter)
+        print(os.readlink("screened/empty/away"))
+    except Exception as error:
+        print(str(error).replace(os.getcwd(), ""))
+shutil.register_archive_format("own", lambda name, base, **settings: (os.path.basename(os.getcwd()), base, settings["level"]), [("level", 1)])
+shutil.register_unpack_format("own", [".own"], print, [("end", "!\n")], "Mine")
+Path("bad.zip").write_text("PK")
+show(
+    lambda: shutil.make_archive("a", "own", "packed"), lambda: shutil.unpack_archive("a.own", "b"),
+    lambda: [it for it in shutil.get_archive_formats() + shutil.get_unpack_formats() if len(it[0]) == 3],
+    lambda: shutil.unregister_archive_format("own"), lambda: shutil.unregister_unpack_format("own"), lambda: shutil.make_archive("a", "own"),
+    lambda: shutil.unpack_archive("a.own"), lambda: shutil.unpack_archive("a", format="own"), lambda: shutil.unpack_archive("bad.zip"),
+    lambda: shutil.make_archive("a", "tar", "bad.zip"), lambda: shutil.register_archive_format("a", int, [1]),
+    lambda: shutil.unpack_archive("odd.tar", filter="none"),
+)

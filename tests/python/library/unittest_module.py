@@ -2,6 +2,7 @@
 import difflib
 import io
 import logging
+import signal
 import sys
 import unittest
 import warnings
@@ -90,6 +91,23 @@ print(matcher.get_opcodes(), matcher.get_matching_blocks(), matcher.ratio(), dif
 loader = unittest.defaultTestLoader
 suite = loader.loadTestsFromNames(["Outcomes.test_fails", "Outcomes"], sys.modules[__name__])
 print(suite.countTestCases(), unittest.TextTestRunner(io.StringIO(), failfast=True, buffer=True).run(suite))
+
+
+class Interrupted(unittest.TestCase):
+    def check(self):
+        signal.raise_signal(signal.SIGINT)
+        print("the test goes on")
+
+
+report = io.StringIO()
+runner = unittest.TextTestRunner(report, verbosity=2, durations=1)
+program = unittest.main(argv=["tests", "-c", "Interrupted.check", "Outcomes"], testRunner=runner, exit=False)
+print(program.result, ["".join(it for it in line if not it.isdigit()) for line in report.getvalue().splitlines()])
+print(unittest.removeHandler(signal.getsignal)(signal.SIGINT), unittest.removeResult(program.result), unittest.removeResult(program.result))
+try:
+    Interrupted().check()
+except KeyboardInterrupt:
+    print("a second one interrupts", unittest.removeHandler(), signal.getsignal(signal.SIGINT))
 
 
 class Steady(io.StringIO):

@@ -19,6 +19,27 @@ from ._help import HelpFormatter
 from ._scan import Scan, takes_options
 
 
+def _shared(first: str, second: str) -> int:
+    """How many characters `difflib` would match. Using it would add 100 kB to every parser."""
+    start = length = 0
+    for at in range(len(first)):
+        while at + length < len(first) and first[at : at + length + 1] in second:
+            start, length = at, length + 1
+    if not length:
+        return 0
+    before, _, after = second.partition(first[start : start + length])
+    return _shared(first[:start], before) + length + _shared(first[start + length :], after)
+
+
+def _suggestion(word: Any, choices: Any) -> str:
+    best = 0.6, ""
+    for choice in choices:
+        if not (isinstance(word, str) and isinstance(choice, str)):
+            return ""
+        best = max(best, (2 * _shared(choice, word) / len(choice + word), choice))
+    return best[1] and f", maybe you meant {best[1]!r}?"
+
+
 class ArgumentParser(_ActionsContainer):
     __module__ = "argparse"
 
@@ -215,7 +236,10 @@ class ArgumentParser(_ActionsContainer):
         choices = list(action.choices) if isinstance(action.choices, str) else action.choices
         if choices is not None and value not in choices:
             listed = ", ".join(repr(str(choice)) for choice in choices)
-            raise ArgumentError(action, f"invalid choice: {str(value)!r} (choose from {listed})")
+            wrong = repr(str(value)) + (
+                _suggestion(value, choices) if self.suggest_on_error else ""
+            )
+            raise ArgumentError(action, f"invalid choice: {wrong} (choose from {listed})")
 
     def _get_formatter(self) -> Any:
         return self.formatter_class(prog=self.prog)

@@ -14,4 +14,5 @@ from ._case import (
 )
 from ._main import TestProgram, main
 from ._results import TestResult, TextTestResult, TextTestRunner
+from ._signals import installHandler, registerResult, removeHandler, removeResult
 from ._suite import TestLoader, TestSuite, defaultTestLoader

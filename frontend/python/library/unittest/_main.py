@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from ._results import TextTestRunner
+from ._signals import installHandler
 from ._suite import defaultTestLoader
 
 NO_TESTS_STATUS = 5
@@ -33,7 +34,10 @@ class TestProgram:
         argv = sys.argv if argv is None else argv
         parser = _parser(argv[0].rpartition("/")[2])
         parser.set_defaults(verbosity=verbosity, failfast=bool(failfast), buffer=bool(buffer))
+        parser.set_defaults(catchbreak=catchbreak, durations=durations)
         chosen = parser.parse_args(argv[1:])
+        if chosen.catchbreak:
+            installHandler()
         if chosen.patterns:
             testLoader.testNamePatterns = [it if "*" in it else f"*{it}*" for it in chosen.patterns]
 
@@ -52,6 +56,7 @@ class TestProgram:
                 failfast=chosen.failfast,
                 buffer=chosen.buffer,
                 warnings=warnings or "default",
+                **({} if chosen.durations is None else {"durations": chosen.durations}),
             )
         self.result = result = runner.run(self.test)
         if exit and not result.wasSuccessful():
@@ -66,6 +71,8 @@ def _parser(name: str) -> ArgumentParser:
     add("-v", "--verbose", dest="verbosity", action="store_const", const=2, help="name each test")
     add("-q", "--quiet", dest="verbosity", action="store_const", const=0, help="show no progress")
     add("-f", "--failfast", action="store_true", help="stop at the first failure")
+    add("-c", "--catch", dest="catchbreak", action="store_true", help="report after a Ctrl-C")
+    add("--durations", type=int, metavar="N", help="list the N slowest tests, or all for 0")
     add("-b", "--buffer", action="store_true", help="show only the output of tests that fail")
     add("-k", dest="patterns", action="append", help="run only the tests whose names match")
     add("tests", nargs="*", help="the classes and methods to run")

@@ -6,6 +6,8 @@ from time import perf_counter
 from traceback import format_exception, walk_tb
 from typing import Any
 
+from ._signals import registerResult
+
 
 def _describe_error(failure: Any) -> str:
     """The traceback, without this package's frames at either end."""
@@ -230,15 +232,26 @@ class TextTestRunner:
         self.stream = _LineWriter(sys.stderr if stream is None else stream)
         self.descriptions, self.verbosity = descriptions, verbosity
         self.failfast, self.buffer, self.warnings = failfast, buffer, warnings
-        self.resultclass = resultclass or self.resultclass
+        self.resultclass, self.durations = resultclass or self.resultclass, durations
 
     def _makeResult(self) -> Any:
         return self.resultclass(self.stream, self.descriptions, self.verbosity)
+
+    def _print_durations(self, result: Any) -> None:
+        slowest = sorted(result.collectedDurations, key=lambda it: -it[1])[: self.durations or None]
+        shown = [it for it in slowest if self.verbosity > 1 or it[1] >= 0.001]
+        self.stream.writeln(f"Slowest test durations\n{TextTestResult.separator2}")
+        for name, seconds in shown:
+            self.stream.writeln(f"{seconds:.3f}s".ljust(10) + f" {name}")
+        self.stream.writeln()
+        if len(shown) < len(slowest):
+            self.stream.writeln("(durations < 0.001s were hidden; use -v to show these durations)")
 
     def run(self, test: Any) -> Any:
         from warnings import catch_warnings, simplefilter
 
         result, start = self._makeResult(), perf_counter()
+        registerResult(result)
         result.failfast, result.buffer = bool(self.failfast), self.buffer
         with catch_warnings():
             if self.warnings:
@@ -250,6 +263,8 @@ class TextTestRunner:
                 result.stopTestRun()
         seconds, count = perf_counter() - start, result.testsRun
         result.printErrors()
+        if self.durations is not None and result.collectedDurations:
+            self._print_durations(result)
         if hasattr(result, "separator2"):
             self.stream.writeln(result.separator2)
         self.stream.writeln(

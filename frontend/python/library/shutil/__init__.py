@@ -6,6 +6,19 @@ import stat
 from collections import namedtuple
 from typing import Any
 
+from ._archives import (
+    RegistryError,
+    get_archive_formats,
+    get_unpack_formats,
+    make_archive,
+    register_archive_format,
+    register_unpack_format,
+    unpack_archive,
+    unregister_archive_format,
+    unregister_unpack_format,
+)
+from ._members import ReadError
+
 COPY_BUFSIZE = 256 * 1024
 
 
