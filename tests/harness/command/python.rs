@@ -102,7 +102,8 @@ match sys.argv[1]:
     assert_eq!(ending("./a.out complain"), "no good; status 1");
     assert!(ending("./a.out fail").ends_with("KeyError: 1; status 1"));
     assert!(ending("./a.out flood | head -1").contains("BrokenPipeError: [Errno 32]"));
-    let interrupted = ending("./a.out interrupt");
+    // A shell that runs the tests in the background has them ignore the signal.
+    let interrupted = ending("env --default-signal=INT ./a.out interrupt");
     assert!(interrupted.contains("tidied") && interrupted.ends_with("status 130"), "{interrupted}");
     let full = ending("PYTHONUNBUFFERED= ./a.out unclosed > /dev/full");
     assert!(full.ends_with("on device; status 120"), "{full}");
@@ -140,6 +141,7 @@ fn examples_and_benchmarks_print_what_cpython_prints() {
     folder.succeed(&format!(
         "root={}
          for example in \"$root\"/examples/*.py; do
+             grep -q '^from davit import' \"$example\" && continue
              python3 \"$example\" 9 < \"$root/LICENSE-MIT\" > expected
              davit run \"$example\" 9 < \"$root/LICENSE-MIT\" | diff expected - >&2
          done
