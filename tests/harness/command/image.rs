@@ -72,3 +72,18 @@ fn a_chain_holds_only_its_ends_on_any_number_of_threads() {
     assert_eq!(output, "25165824 3 1\n".repeat(2));
     folder.refuse("DAVIT_THREADS=none ./a.out", "DAVIT_THREADS must be a positive integer");
 }
+
+#[test]
+fn the_example_draws_the_picture_in_the_manual() {
+    let folder = Folder::new();
+    folder.write(
+        "same.py",
+        "import sys\nfrom davit import image\nprint(image.equal(*map(image.read, sys.argv[1:])))\n",
+    );
+    let root = shlex::try_quote(env!("CARGO_MANIFEST_DIR")).unwrap();
+    let printed = folder.succeed(&format!(
+        "davit run {root}/examples/grains.py {root}/examples/grains.png found.png > /dev/null
+         davit run same.py found.png {root}/docs/grains-found.png"
+    ));
+    assert_eq!(printed, "True\n");
+}
