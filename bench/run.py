@@ -107,19 +107,21 @@ def run_once(command: Command, folder: Path) -> Run:
 
 
 def measure(tool: Tool, source: Path, runs: int) -> Result | None:
-    """The quickest of the runs, or None if the tool refuses the program or crashes on it."""
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(shutil.copy(source, scratch))
-        try:
-            before = children_cpu_seconds()
-            command = tool.prepare(copy)
-            compile_seconds = children_cpu_seconds() - before
-            each = [run_once(command, copy.parent) for _ in range(runs)]
-        except subprocess.CalledProcessError as error:
-            said = (error.stderr or error.stdout).decode(errors="replace").strip()[-300:]
-            print(f"{tool.name} failed on {source.name}: {said}", file=sys.stderr)
-            return None
-    return Result(compile_seconds, min(each, key=lambda run: run.cpu_seconds))
+    """The quickest compile and the quickest run, or None if the tool refuses or crashes."""
+    compiles, each = [], []
+    for _ in range(runs):
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = Path(shutil.copy(source, scratch))
+            try:
+                before = children_cpu_seconds()
+                command = tool.prepare(copy)
+                compiles.append(children_cpu_seconds() - before)
+                each.append(run_once(command, copy.parent))
+            except subprocess.CalledProcessError as error:
+                said = (error.stderr or error.stdout).decode(errors="replace").strip()[-300:]
+                print(f"{tool.name} failed on {source.name}: {said}", file=sys.stderr)
+                return None
+    return Result(min(compiles), min(each, key=lambda run: run.cpu_seconds))
 
 
 def print_row(*cells: str) -> None:
