@@ -99,6 +99,8 @@ class Interrupted(unittest.TestCase):
         print("the test goes on")
 
 
+# A program that a shell runs in the background starts with the signal ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 report = io.StringIO()
 runner = unittest.TextTestRunner(report, verbosity=2, durations=1)
 program = unittest.main(argv=["tests", "-c", "Interrupted.check", "Outcomes"], testRunner=runner, exit=False)
