@@ -1,6 +1,6 @@
 //! Direct calls: of functions, methods, operators and classes.
 
-use davit_midend::ir::{BinaryOp, IntCondition, Value};
+use davit_midend::ir::{BinaryOp, BlockId, IntCondition, Value};
 use davit_python_abi::classes::{BuiltinClass, FIRST_STATIC_CLASS};
 use davit_python_abi::objects::Method;
 use davit_python_abi::operators::Binary;
@@ -177,13 +177,19 @@ impl<'p> Walker<'_, 'p> {
         })
     }
 
-    pub fn construct(&mut self, site: &Site, class: ClassId, initialiser: Option<&Invocation>) {
-        let Some(slots) = self.out.layout(class).map(|layout| layout.slots.len()) else {
-            return self.leave_to_generic();
-        };
-        let instance = self.allocate(layout::INSTANCE_SLOT.at(slots).offset);
+    /// An empty instance whose slots start at `first`, if the class has been predicted.
+    pub fn new_instance(&mut self, class: ClassId, first: layout::Field) -> Option<Value> {
+        let slots = self.out.layout(class)?.slots.len();
+        let instance = self.allocate(first.at(slots).offset);
         let number = self.word(class_number(class).into());
         self.set(instance, layout::CLASS, number);
+        Some(instance)
+    }
+
+    pub fn construct(&mut self, site: &Site, class: ClassId, initialiser: Option<&Invocation>) {
+        let Some(instance) = self.new_instance(class, layout::INSTANCE_SLOT) else {
+            return self.leave_to_generic();
+        };
         let done = |this: &mut Self, _| this.give(Operand::Word(instance));
         match initialiser {
             Some(invocation) => self.invoke(site, invocation, None, Some(instance), &done),
@@ -194,11 +200,7 @@ impl<'p> Walker<'_, 'p> {
     pub fn invoke_operator(&mut self, site: &Site, invocation: &Invocation, partners: &[ClassId]) {
         if site.operands[1].class(self.out.program).is_none() {
             let (right, miss, allowed) = (self.boxed(&site.operands[1]), self.miss(), self.block());
-            let is_object = self.is_object(right);
-            self.guard(is_object, allowed);
-            let number = self.get(right, layout::CLASS);
-            let is_partner = self.is_among(number, partners);
-            self.exit_if(is_partner, allowed);
+            let number = self.admit_partners(right, partners, allowed);
             let is_builtin =
                 self.compare_imm(IntCondition::Below, number, FIRST_STATIC_CLASS.into());
             self.branch(is_builtin, allowed, miss);
@@ -220,8 +222,19 @@ impl<'p> Walker<'_, 'p> {
         });
     }
 
+    /// Goes to `allowed` for what is no object, or is of one of the classes. Otherwise carries on,
+    /// and gives the object's class number.
+    pub fn admit_partners(&mut self, word: Value, partners: &[ClassId], allowed: BlockId) -> Value {
+        let is_object = self.is_object(word);
+        self.guard(is_object, allowed);
+        let number = self.get(word, layout::CLASS);
+        let is_partner = self.is_among(number, partners);
+        self.exit_if(is_partner, allowed);
+        number
+    }
+
     /// Whether a class number is that of one of the classes, tested by runs.
-    pub fn is_among(&mut self, number: Value, classes: &[ClassId]) -> Value {
+    fn is_among(&mut self, number: Value, classes: &[ClassId]) -> Value {
         let mut numbers: Vec<_> =
             classes.iter().map(|&class| i64::from(class_number(class))).collect();
         numbers.sort_unstable();

@@ -5,19 +5,15 @@ use davit_midend::ir::IntCondition;
 use super::layout;
 use super::operand::Operand;
 use super::operations::Site;
-use super::tables::class_number;
 use super::walker::Walker;
 use crate::hir::ClassId;
 
 impl Walker<'_, '_> {
     pub fn wrap_tuple(&mut self, site: &Site, class: ClassId) {
-        let Some(slots) = self.out.layout(class).map(|layout| layout.slots.len()) else {
+        let items = self.boxed(&site.operands[1]);
+        let Some(record) = self.new_instance(class, layout::WRAPPER_SLOT) else {
             return self.leave_to_generic();
         };
-        let (items, number) =
-            (self.boxed(&site.operands[1]), self.word(class_number(class).into()));
-        let record = self.allocate(layout::WRAPPER_SLOT.at(slots).offset);
-        self.set(record, layout::CLASS, number);
         self.set(record, layout::PAYLOAD, items);
         self.give(Operand::Word(record));
     }

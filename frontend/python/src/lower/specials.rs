@@ -6,7 +6,6 @@ use davit_python_abi::program::CodeKind;
 use davit_python_abi::routines::Routine;
 use davit_python_abi::value;
 
-use super::layout;
 use super::operand::Operand;
 use super::operations::Site;
 use super::walker::Walker;
@@ -47,9 +46,8 @@ impl Walker<'_, '_> {
         let outer = self.attempt.error.replace(raised);
         self.invoke(site, invocation, None, None, &|this, item| {
             // Its type matters only to whatever takes it once it is known to be there.
-            let is_surprised = std::mem::take(&mut this.attempt.is_surprised);
+            this.attempt.is_surprised = false;
             this.give(item);
-            this.attempt.is_surprised = is_surprised;
         });
         self.attempt.error = outer;
         self.switch_to(raised);
@@ -92,11 +90,8 @@ impl Walker<'_, '_> {
 
     pub fn compare_identities(&mut self, site: &Site, partners: &[ClassId]) {
         let (words, miss, allowed) = (self.all_boxed(&site.operands), self.miss(), self.block());
-        let is_object = self.is_object(words[1]);
-        self.guard(is_object, allowed);
-        let number = self.get(words[1], layout::CLASS);
-        let is_partner = self.is_among(number, partners);
-        self.branch(is_partner, allowed, miss);
+        self.admit_partners(words[1], partners, allowed);
+        self.jump(miss, &[]);
         self.switch_to(allowed);
         let is_equal = site.operation == Operation::Compare(Comparison::Equal);
         let condition = if is_equal { IntCondition::Equal } else { IntCondition::NotEqual };
