@@ -13,9 +13,6 @@ use toml::{Table, Value};
 use walkdir::WalkDir;
 
 fn main() -> Result<()> {
-    for path in ["runtime", "Cargo.toml", "Cargo.lock"] {
-        println!("cargo::rerun-if-changed={path}");
-    }
     println!("cargo::rerun-if-env-changed=DAVIT_RUNTIME_PROFILE");
     let default = if env::var("PROFILE")? == "release" { "runtime" } else { "runtime-checked" };
     let profile = env::var("DAVIT_RUNTIME_PROFILE").unwrap_or_else(|_| default.to_owned());
@@ -46,26 +43,43 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// The folder that holds the runtime's sources, and what ends the names of cargo's files there.
+///
+/// `cargo package` leaves out every folder that has a `Cargo.toml`, so the published crate has no
+/// `runtime`. It has `packaged` instead, whose links lead to the same files under other names.
+fn layout() -> (&'static Path, &'static str) {
+    if Path::new("runtime").is_dir() { (Path::new(""), "") } else { (Path::new("packaged"), ".in") }
+}
+
 /// The paths and texts of a workspace that holds the runtime's crates and none of the compiler's.
 fn runtime_workspace() -> Result<Vec<(String, String)>> {
-    let mut files = vec![("Cargo.toml".to_owned(), runtime_manifest()?), source("Cargo.lock")?];
-    for entry in WalkDir::new("runtime").sort_by_file_name() {
+    let (root, suffix) = layout();
+    let [manifest, lock] = ["toml", "lock"].map(|it| root.join(format!("Cargo.{it}{suffix}")));
+    let crates = root.join("runtime");
+    for path in [&manifest, &lock, &crates] {
+        println!("cargo::rerun-if-changed={}", path.display());
+    }
+    let mut files = vec![
+        ("Cargo.toml".to_owned(), runtime_manifest(&read(&manifest)?)?),
+        ("Cargo.lock".to_owned(), read(&lock)?),
+    ];
+    for entry in WalkDir::new(crates).sort_by_file_name() {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|suffix| suffix == "rs" || suffix == "toml") {
-            files.push(source(path)?);
+        let name = path.strip_prefix(root)?.display().to_string();
+        let name = name.strip_suffix(suffix).unwrap_or(&name);
+        if name.ends_with("/Cargo.toml") || name.contains("/src/") && name.ends_with(".rs") {
+            files.push((name.to_owned(), read(&path)?));
         }
     }
     Ok(files)
 }
 
-fn source(path: impl AsRef<Path>) -> Result<(String, String)> {
-    let name = path.as_ref().display().to_string();
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read `{name}`"))?;
-    Ok((name, text))
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read `{}`", path.display()))
 }
 
-fn runtime_manifest() -> Result<String> {
-    let mut manifest: Table = fs::read_to_string("Cargo.toml")?.parse()?;
+fn runtime_manifest(whole: &str) -> Result<String> {
+    let mut manifest: Table = whole.parse()?;
     manifest.retain(|section, _| section == "workspace" || section == "profile");
     let workspace = manifest["workspace"].as_table_mut().context("there is no workspace")?;
     workspace.insert("members".to_owned(), Value::from(vec!["runtime/*"]));
