@@ -1,24 +1,31 @@
 //! The syntax of the command line: GCC's spellings, `@FILE`, and where `davit run`'s options end.
 
 use std::ffi::{OsStr, OsString};
-use std::fmt::Write;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use clap_complete::Shell;
 use davit_codegen::Target;
 
-use crate::languages;
+use crate::help;
 
 /// Long options that GCC spells with one dash. The parser is given them with two.
-const ONE_DASH: [&str; 11] = [
+pub const ONE_DASH: [&str; 18] = [
     "shared",
     "static",
     "march",
+    "M",
+    "MM",
     "MD",
+    "MMD",
     "MF",
+    "MP",
+    "MQ",
+    "MT",
+    "g0",
     "Werror",
     "fsyntax-only",
     "fdump-tree",
@@ -26,6 +33,11 @@ const ONE_DASH: [&str; 11] = [
     "fopt-info",
     "ftime-report",
 ];
+
+/// GCC's ways to ask for debug information, of which davit has one kind.
+const SAME_AS_G: [&str; 7] = ["-g1", "-g2", "-g3", "-ggdb", "-ggdb3", "-gdwarf", "-gdwarf-4"];
+
+pub const USAGE: &str = "davit [OPTIONS] FILE...\n       davit run [OPTIONS] FILE [ARGUMENT]...";
 
 const MAX_RESPONSE_FILES: usize = 1000;
 
@@ -35,7 +47,7 @@ const MAX_RESPONSE_FILES: usize = 1000;
     name = "davit",
     version,
     args_override_self = true,
-    override_usage = "davit [OPTIONS] FILE...\n       davit run [OPTIONS] FILE [ARGUMENT]..."
+    override_usage = USAGE
 )]
 pub struct Flags {
     /// Sources; .o, .a and .so files for the linker; or @FILE, which holds more arguments
@@ -54,18 +66,13 @@ pub struct Flags {
     /// Report errors and warnings, and write nothing
     #[arg(long = "fsyntax-only")]
     pub syntax_only: bool,
-    /// Take the files that follow as LANGUAGE; `none` goes back to their suffixes
+    /// Take the files that follow as LANGUAGE; `none` goes back to their suffixes, and an unknown
+    /// one runs the plugin davit-LANGUAGE
     #[arg(short = 'x', value_name = "LANGUAGE")]
     pub languages: Vec<String>,
     /// Look for imports in FOLDER too
     #[arg(short = 'I', value_name = "FOLDER")]
     pub import_path: Vec<PathBuf>,
-    /// Also write a make rule that lists the sources read
-    #[arg(long = "MD")]
-    pub dependencies: bool,
-    /// Write that rule to FILE
-    #[arg(long = "MF", value_name = "FILE", requires = "dependencies")]
-    pub dependency_file: Option<PathBuf>,
     /// Show no warnings
     #[arg(short = 'w')]
     pub no_warnings: bool,
@@ -78,6 +85,31 @@ pub struct Flags {
     /// Also write the C header of dataflow nodes, or of a Diderot program, to FILE
     #[arg(long, value_name = "FILE", conflicts_with = "node")]
     pub header: Option<PathBuf>,
+    /// Print a script that completes davit's options in SHELL
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    print_completions: Option<Shell>,
+    /// Print the man page
+    #[arg(long, exclusive = true)]
+    print_man_page: bool,
+
+    /// Also write a make rule that lists the files read; -MMD is the same
+    #[arg(long = "MD", alias = "MMD", help_heading = "Make rules")]
+    pub also_rules: bool,
+    /// Print the rule, and compile no further; -MM is the same
+    #[arg(long = "M", alias = "MM", help_heading = "Make rules")]
+    pub only_rules: bool,
+    /// Write the rule to FILE
+    #[arg(long = "MF", value_name = "FILE", help_heading = "Make rules")]
+    pub rule_file: Option<PathBuf>,
+    /// Make TARGET the rule's target, exactly as given
+    #[arg(long = "MT", value_name = "TARGET", help_heading = "Make rules")]
+    pub rule_targets: Vec<OsString>,
+    /// Like -MT, but quote what is special to make
+    #[arg(long = "MQ", value_name = "TARGET", help_heading = "Make rules")]
+    pub quoted_rule_targets: Vec<PathBuf>,
+    /// Add an empty rule for each imported file, so that it can be deleted
+    #[arg(long = "MP", help_heading = "Make rules")]
+    pub phony_rules: bool,
 
     /// Make a program that simulates the node NAME; its own --help says how
     #[arg(long, value_name = "NAME", help_heading = "Dataflow", conflicts_with = "shared")]
@@ -105,6 +137,11 @@ pub struct Flags {
     #[arg(short = 'O', value_name = "LEVEL", help_heading = "Code")]
     #[arg(value_parser = ["0", "1", "2", "3", "s"], hide_possible_values = true)]
     pub level: Option<String>,
+    /// Describe source lines and functions to debuggers and profilers
+    #[arg(short = 'g', help_heading = "Code")]
+    pub debug_info: bool,
+    #[arg(long = "g0", hide = true, overrides_with = "debug_info")]
+    no_debug_info: bool,
     /// x86_64-linux-gnu or aarch64-linux-gnu [default: this machine]
     #[arg(long, value_name = "TRIPLE", help_heading = "Code")]
     pub target: Option<Target>,
@@ -156,10 +193,6 @@ pub struct Flags {
     #[arg(long, help_heading = "Linking", conflicts_with = "files")]
     pub build_runtime: bool,
 
-    // Known, so that it is refused with a reason.
-    #[arg(short = 'g', hide = true)]
-    pub debug_info: bool,
-
     // diderotc needs these for what davit always does.
     #[arg(long, alias = "snapshot", hide = true)]
     exec: bool,
@@ -191,7 +224,7 @@ fn constant(text: &str) -> Result<(String, String)> {
 }
 
 pub enum Request {
-    /// The help or the version.
+    /// The help, the version or the like.
     Text(String),
     Work(Box<Flags>),
 }
@@ -210,13 +243,17 @@ pub fn parse(arguments: Vec<OsString>) -> Result<Request> {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => bail!(complaint(&error)),
         Err(text) if text.kind() == clap::error::ErrorKind::DisplayHelp => {
-            return Ok(Request::Text(respell(&text.to_string(), " -") + &stage_list()));
+            return Ok(Request::Text(help::help(&text.to_string())));
         }
         Err(text) => return Ok(Request::Text(text.to_string())),
     };
     let (run, response_files) = (is_run.then(|| rest.collect()), words.response_files);
     let flags = Flags::from_arg_matches(&matches)?;
-    Ok(Request::Work(Box::new(Flags { run, response_files, matches, ..flags })))
+    Ok(match flags.print_completions {
+        Some(shell) => Request::Text(help::completions(shell)?),
+        None if flags.print_man_page => Request::Text(help::man_page()?),
+        None => Request::Work(Box::new(Flags { run, response_files, matches, ..flags })),
+    })
 }
 
 /// The arguments in the form that the parser takes.
@@ -234,8 +271,11 @@ impl Words {
         let name = text.strip_prefix('-').and_then(|option| option.split('=').next());
         if name.is_some_and(|name| ONE_DASH.contains(&name)) {
             self.words.push([OsStr::new("-"), &word].into_iter().collect());
-        } else if let Some(path) = word.as_bytes().strip_prefix(b"-MF") {
-            self.words.extend(["--MF".into(), OsStr::from_bytes(path).into()]);
+        } else if let [b'-', b'M', letter @ (b'F' | b'Q' | b'T'), value @ ..] = word.as_bytes() {
+            let option = format!("--M{}", char::from(*letter));
+            self.words.extend([option.into(), OsStr::from_bytes(value).into()]);
+        } else if SAME_AS_G.contains(&&*text) {
+            self.words.push("-g".into());
         } else if word.as_bytes().starts_with(b"--C") {
             self.words.push(OsStr::from_bytes(&word.as_bytes()[1..]).into());
         } else if word == "-O" {
@@ -272,23 +312,10 @@ fn is_cluster(name: &str) -> bool {
     has_more && first != Some('-') && !Flags::command().get_arguments().any(takes_value)
 }
 
-fn respell(text: &str, dash: &str) -> String {
-    let respell = |text: String, name| text.replace(&format!("--{name}"), &format!("{dash}{name}"));
-    ONE_DASH.iter().fold(text.to_owned(), respell)
-}
-
 /// The parser's message, without the usage that follows it.
 fn complaint(error: &clap::Error) -> String {
-    let text = respell(&error.to_string(), "-");
+    let text = help::respell(&error.to_string(), "--", "-");
     let parts = text.trim_start_matches("error: ").split("\n\n");
     let is_message = |part: &&str| !part.starts_with("Usage") && !part.starts_with("For more");
     parts.take_while(is_message).collect::<Vec<_>>().join("\n")
-}
-
-fn stage_list() -> String {
-    let mut list = "\nStages:\n".to_owned();
-    for stage in languages::stages() {
-        let _ = writeln!(list, "  {:<20}{}", stage.name, stage.summary);
-    }
-    list
 }

@@ -1,32 +1,53 @@
-//! The make rule that `-MD` writes.
+//! The make rules that `-MD` and its kin write.
 
+use std::collections::HashSet;
+use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
 
 use crate::compile::Compiled;
-use crate::options::{DependencyFile, Options};
+use crate::options::Options;
 use crate::outputs::Output;
 
-/// The rule that makes `target` from `units`, if the options ask for one.
-pub fn rule(options: &Options, target: &Path, units: &[Compiled]) -> Option<Output> {
-    let path = match &options.dependency_file {
-        DependencyFile::None => return None,
-        DependencyFile::BesideOutput => target.with_extension("d"),
-        DependencyFile::At(path) => path.clone(),
-    };
-    let mut text = escaped(target);
-    text.push(b':');
-    for source in units.iter().flat_map(|unit| &unit.dependencies) {
-        text.push(b' ');
-        text.extend(escaped(source));
-    }
-    text.push(b'\n');
-    Some(Output::file(&path, text))
+pub struct Rules {
+    /// Where they go, if not beside each output.
+    pub file: Option<PathBuf>,
+    /// What they make, if not the output, as make is to read it.
+    pub targets: Vec<OsString>,
+    /// Whether each imported file gets an empty rule, so that make goes on when it is deleted.
+    pub has_phonies: bool,
 }
 
-fn escaped(path: &Path) -> Vec<u8> {
+/// The rule that makes `output` from `units`, if the options ask for one.
+pub fn rule(options: &Options, output: &Path, units: &[Compiled]) -> Result<Option<Output>> {
+    let Some(rules) = &options.rules else { return Ok(None) };
+    let mut text = match &rules.targets[..] {
+        [] => escaped(output)?,
+        targets => targets.join(" ".as_ref()).into_encoded_bytes(),
+    };
+    text.push(b':');
+    // Standard input is no file.
+    let mut seen = HashSet::from([Path::new("-")]);
+    let mut phonies = Vec::new();
+    for path in units.iter().flat_map(|unit| &unit.dependencies).filter(|path| seen.insert(path)) {
+        let name = escaped(path)?;
+        text.extend([b" ", &name[..]].concat());
+        if rules.has_phonies && units.iter().all(|unit| unit.source != *path) {
+            phonies.extend([&name[..], b":\n"].concat());
+        }
+    }
+    text.push(b'\n');
+    text.append(&mut phonies);
+    let path = rules.file.clone().unwrap_or_else(|| output.with_extension("d"));
+    Ok(Some(Output::file(&path, text)))
+}
+
+pub fn escaped(path: &Path) -> Result<Vec<u8>> {
     let mut text = Vec::new();
     for &byte in path.as_os_str().as_bytes() {
+        ensure!(byte != b'\n', "a make rule cannot name {path:?}, which has a line break");
         match byte {
             b'$' => text.push(b'$'),
             b' ' | b'\t' | b'#' | b':' => {
@@ -38,5 +59,5 @@ fn escaped(path: &Path) -> Vec<u8> {
         }
         text.push(byte);
     }
-    text
+    Ok(text)
 }

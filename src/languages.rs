@@ -1,12 +1,16 @@
 //! The table of languages. Options, help and the choice of front end all derive from it.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result};
-use davit_frontend::{ACCURACY, Context, Diagnostic, Failed, Frontend, Span, Stage, Unit};
+use davit_frontend::{ACCURACY, Frontend, Stage};
 use davit_midend::passes;
 
-static LANGUAGES: &[&dyn Frontend] = &[
+use crate::ir_text::Ir;
+use crate::plugins::Plugin;
+
+static BUILT_IN: &[&dyn Frontend] = &[
     &davit_frontend_python::Python,
     &davit_frontend_dataflow::HEPTAGON,
     &davit_frontend_dataflow::LUSTRE,
@@ -14,24 +18,33 @@ static LANGUAGES: &[&dyn Frontend] = &[
     &Ir,
 ];
 
-/// The language that `-x` names.
+/// Those of a crate that builds its own command on this library.
+pub static ADDED: OnceLock<&[&dyn Frontend]> = OnceLock::new();
+
+/// An added language comes first, so it can take over a name or a suffix.
+pub fn all() -> impl Iterator<Item = &'static dyn Frontend> {
+    ADDED.get().copied().unwrap_or_default().iter().chain(BUILT_IN).copied()
+}
+
+/// The language that `-x` names, which may be a plugin's.
 pub fn named(name: &str) -> Result<&'static dyn Frontend> {
-    let language = LANGUAGES.iter().find(|language| language.name() == name);
-    language.copied().with_context(|| format!("unknown language `{name}`: use {}", choices()))
+    let plugin = || Plugin::find(name).map(|plugin| &*Box::leak(Box::new(plugin)) as _);
+    all().find(|language| language.name() == name).or_else(plugin).with_context(|| {
+        format!("unknown language `{name}`: use {}, or put `davit-{name}` on the PATH", choices())
+    })
 }
 
 /// The language that a file's suffix selects.
 pub fn of(path: &Path) -> Result<&'static dyn Frontend> {
     let suffix = path.extension().unwrap_or_default().to_string_lossy();
-    let language = LANGUAGES.iter().find(|language| language.suffixes().contains(&&*suffix));
-    language.copied().with_context(|| {
+    let language = all().find(|language| language.suffixes().contains(&&*suffix));
+    language.with_context(|| {
         format!("cannot tell the language of `{}`: put {} before it", path.display(), choices())
     })
 }
 
 fn choices() -> String {
-    let flags: Vec<_> =
-        LANGUAGES.iter().map(|language| format!("`-x {}`", language.name())).collect();
+    let flags: Vec<_> = all().map(|language| format!("`-x {}`", language.name())).collect();
     flags.join(" or ")
 }
 
@@ -40,36 +53,8 @@ pub fn stages() -> Vec<Stage> {
     let passes = passes::stages().into_iter();
     let passes =
         passes.map(|pass| Stage { name: pass.name, summary: pass.summary, optional: true });
-    let mut lists: Vec<_> = LANGUAGES.iter().map(|language| language.stages()).collect();
+    let mut lists: Vec<_> = all().map(|language| language.stages()).collect();
     // Two languages may share a front end.
     lists.dedup_by_key(|stages| stages.first().map(|stage| stage.name));
     [ACCURACY].into_iter().chain(lists.concat()).chain(passes).collect()
-}
-
-/// The IR's own text form.
-struct Ir;
-
-impl Frontend for Ir {
-    fn name(&self) -> &'static str {
-        "ir"
-    }
-
-    fn suffixes(&self) -> &'static [&'static str] {
-        &["ir"]
-    }
-
-    fn needs_runtime(&self) -> bool {
-        false
-    }
-
-    fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed> {
-        let file = context.read_text(input, None)?;
-        match davit_midend::text::parse(context.sources[file].text()) {
-            Ok(module) => Ok(module.into()),
-            Err(error) => {
-                let span = Span::new(file, error.span.start as u32, error.span.end as u32);
-                Err(context.fail(Diagnostic::error(span, error.message)))
-            }
-        }
-    }
 }

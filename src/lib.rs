@@ -1,14 +1,19 @@
 //! The driver: reads the command line, takes each input through its front end, the midend and the
 //! code generator, and links. Nothing here knows the rules of any language.
+//!
+//! Another crate adds a language by implementing [`frontend::Frontend`] and calling [`main_with`].
 
 mod command_line;
 mod compile;
 mod dependencies;
+mod help;
 mod interrupts;
+mod ir_text;
 mod languages;
 mod link;
 mod options;
 mod outputs;
+mod plugins;
 mod runtime;
 
 use std::ffi::OsString;
@@ -18,9 +23,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::slice::from_ref;
 use std::{fmt, thread};
 
 use anyhow::{Context, Result, ensure};
+
+pub use {davit_frontend as frontend, davit_midend as midend};
 
 use compile::Compiled;
 use options::{Action, Input, Options};
@@ -31,6 +39,15 @@ const FRONT_END_STACK_BYTES: usize = 512 << 20;
 
 /// As in GCC.
 const INTERNAL_ERROR_STATUS: u8 = 4;
+
+/// Like [`main`], with more languages. Call one of the two, once, as the whole of a command.
+pub fn main_with(
+    languages: &'static [&'static dyn frontend::Frontend],
+    arguments: Vec<OsString>,
+) -> ExitCode {
+    languages::ADDED.get_or_init(|| languages);
+    main(arguments)
+}
 
 /// Does what `arguments`, which leave out the command's own name, ask for.
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
@@ -71,7 +88,7 @@ fn drive(arguments: Vec<OsString>) -> Result<()> {
     match &options.action {
         Action::PrintLibraries => print_libraries(&options),
         Action::BuildRuntime => runtime::install(options.target()),
-        Action::Check => deliver(&options, &compile_all(&options)?, Vec::new()),
+        Action::Check => check(&options),
         Action::Object => compile_separately(&options, "o"),
         Action::Listing => compile_separately(&options, "s"),
         Action::Link => compile_and_link(&options),
@@ -93,13 +110,27 @@ fn compile_all(options: &Options) -> Result<Vec<Compiled>> {
     results.into_iter().collect()
 }
 
+/// A rule, if one is wanted, is that of the object which `-c` would write.
+fn check(options: &Options) -> Result<()> {
+    let units = compile_all(options)?;
+    let mut files = Vec::new();
+    for unit in &units {
+        files.extend(dependencies::rule(options, &output_of(unit, "o", options), from_ref(unit))?);
+    }
+    deliver(options, &units, files)
+}
+
+fn output_of(unit: &Compiled, suffix: &str, options: &Options) -> PathBuf {
+    let name = Path::new(unit.source.file_name().unwrap_or_default());
+    options.output.clone().unwrap_or_else(|| name.with_extension(suffix))
+}
+
 fn compile_separately(options: &Options, suffix: &str) -> Result<()> {
     let units = compile_all(options)?;
     let mut files = Vec::new();
     for unit in &units {
-        let name = Path::new(unit.source.file_name().unwrap_or_default());
-        let path = options.output.clone().unwrap_or_else(|| name.with_extension(suffix));
-        files.extend(dependencies::rule(options, &path, std::slice::from_ref(unit)));
+        let path = output_of(unit, suffix, options);
+        files.extend(dependencies::rule(options, &path, from_ref(unit))?);
         files.push(Output::file(&path, unit.code.clone()));
     }
     deliver(options, &units, files)
@@ -108,7 +139,7 @@ fn compile_separately(options: &Options, suffix: &str) -> Result<()> {
 fn compile_and_link(options: &Options) -> Result<()> {
     let units = compile_all(options)?;
     let path = options.output.as_deref().unwrap_or(Path::new("a.out"));
-    let mut files = Vec::from_iter(dependencies::rule(options, path, &units));
+    let mut files = Vec::from_iter(dependencies::rule(options, path, &units)?);
     files.push(Output::executable(path, link::link(options, &units)?)?);
     deliver(options, &units, files)
 }

@@ -1,15 +1,16 @@
 //! What the command line means, once its flags have been checked against each other.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use davit_codegen::{Cpu, Target};
 use davit_frontend::{Architecture, Frontend};
 use davit_midend::passes::{self, Level};
 
 use crate::command_line::Flags;
+use crate::dependencies::{self, Rules};
 use crate::languages;
 
 #[derive(PartialEq, Eq)]
@@ -52,19 +53,13 @@ pub enum Warnings {
     AreErrors,
 }
 
-pub enum DependencyFile {
-    None,
-    BesideOutput,
-    At(PathBuf),
-}
-
 pub struct Options {
     pub action: Action,
     pub inputs: Vec<Input>,
     pub output: Option<PathBuf>,
     pub header: Option<PathBuf>,
     pub accuracy_report: Option<PathBuf>,
-    pub dependency_file: DependencyFile,
+    pub rules: Option<Rules>,
     pub response_files: Vec<PathBuf>,
     pub warnings: Warnings,
     pub verbose: bool,
@@ -84,15 +79,13 @@ impl Options {
         let is_run = matches!(action, Action::Run(_));
         ensure!(!is_run || target == Target::HOST, "this machine cannot run {target} programs");
         let cpu = Cpu::new(target, flags.march.as_deref().or(is_run.then_some("native")))?;
+        let debug_folder = flags.debug_info.then(std::env::current_dir).transpose();
+        let debug_folder = debug_folder.context("cannot find the current folder")?;
         let mut options = Options {
             inputs: inputs(&flags)?,
             link_flags: link_flags(&flags),
-            output: flags.output,
-            dependency_file: match flags.dependency_file {
-                Some(path) => DependencyFile::At(path),
-                None if flags.dependencies => DependencyFile::BesideOutput,
-                None => DependencyFile::None,
-            },
+            rules: rules(&flags)?,
+            output: flags.output.filter(|_| !flags.only_rules),
             response_files: flags.response_files,
             warnings: match (flags.no_warnings, flags.warnings_are_errors) {
                 (true, _) => Warnings::Hidden,
@@ -108,6 +101,7 @@ impl Options {
                 switches: passes.switches.clone(),
                 dumps: passes.dumps.clone(),
                 remarks: flags.remarks,
+                debug_info: flags.debug_info,
                 architecture: match target {
                     Target::X86_64 => Architecture::X86_64,
                     Target::Aarch64 => Architecture::Aarch64,
@@ -124,7 +118,7 @@ impl Options {
             },
             header: flags.header,
             accuracy_report: flags.accuracy_report,
-            codegen: davit_codegen::Options { cpu, optimise },
+            codegen: davit_codegen::Options { cpu, optimise, debug_folder },
             shared: flags.shared,
             action,
             passes,
@@ -207,11 +201,10 @@ fn header_name(path: &Path) -> Result<String> {
 
 /// As in GCC, the flag that stops earliest wins.
 fn action(flags: &Flags) -> Result<Action> {
-    ensure!(!flags.debug_info, "`-g` is not supported; symbols and unwind data are always written");
     let choices = [
         (flags.build_runtime, Action::BuildRuntime),
         (flags.print_libs, Action::PrintLibraries),
-        (flags.syntax_only, Action::Check),
+        (flags.syntax_only || flags.only_rules, Action::Check),
         (flags.listing, Action::Listing),
         (flags.compile_only, Action::Object),
     ];
@@ -222,10 +215,25 @@ fn action(flags: &Flags) -> Result<Action> {
             && flags.output.is_none()
             && flags.header.is_none()
             && !flags.shared
-            && !flags.dependencies,
+            && !flags.also_rules,
         "`davit run` writes no files, so it takes no option that chooses an output"
     );
     Ok(Action::Run(arguments.clone()))
+}
+
+fn rules(flags: &Flags) -> Result<Option<Rules>> {
+    let mut targets = flags.rule_targets.clone();
+    for target in &flags.quoted_rule_targets {
+        targets.push(OsString::from_vec(dependencies::escaped(target)?));
+    }
+    if !flags.also_rules && !flags.only_rules {
+        let is_shaped = flags.rule_file.is_some() || flags.phony_rules || !targets.is_empty();
+        ensure!(!is_shaped, "`-MF`, `-MP`, `-MQ` and `-MT` need `-MD` or `-M`");
+        return Ok(None);
+    }
+    let printed = flags.only_rules.then(|| flags.output.clone().unwrap_or("-".into()));
+    let file = flags.rule_file.clone().or(printed);
+    Ok(Some(Rules { file, targets, has_phonies: flags.phony_rules }))
 }
 
 fn pass_options(flags: &Flags) -> Result<passes::Options> {
@@ -253,6 +261,7 @@ fn pass_options(flags: &Flags) -> Result<passes::Options> {
         dumps: flags.dumps.clone(),
         opt_info: flags.remarks,
         timing: flags.timing,
+        debug_info: flags.debug_info,
     })
 }
 

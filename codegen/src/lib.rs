@@ -4,15 +4,19 @@
 mod abi;
 mod by_constant;
 mod cold_calls;
+mod debug_info;
 mod listing;
 mod machine_code;
 mod object;
 mod operations;
 mod reference;
+mod sections;
 mod target;
 mod translate;
 mod unwind;
 mod vectors;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use davit_midend::ir::Module;
@@ -24,12 +28,14 @@ use machine_code::Compiler;
 pub struct Options {
     pub cpu: Cpu,
     pub optimise: bool,
+    /// Asks for debug information, in which relative paths start from this folder.
+    pub debug_folder: Option<PathBuf>,
 }
 
 /// The bytes of an object file, whose symbol table names `source` as its origin.
 pub fn object(module: &Module, source: &str, options: &Options) -> Result<Vec<u8>> {
     let compiler = Compiler::new(options, false)?;
-    object::write(module, source, &compiler.compile_module(module)?, options.cpu.isa(&[])?)
+    object::write(module, source, &compiler.compile_module(module)?, options)
 }
 
 /// The machine code as text for people. It cannot be assembled.

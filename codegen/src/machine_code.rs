@@ -7,12 +7,12 @@ use cranelift_codegen::ir::{self as clif, ExternalName};
 use cranelift_codegen::isa::unwind::UnwindInfo;
 use cranelift_codegen::isa::{OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::{Context, FinalizedMachReloc, FinalizedRelocTarget};
-use davit_midend::ir::{FuncId, Module, Symbol};
+use davit_midend::ir::{FuncId, Module, Position, Symbol};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::reference::{Reference, References};
-use crate::translate::translate;
+use crate::translate::{Translated, translate};
 use crate::{Options, cold_calls};
 
 /// Past this many instructions the backtracking register allocator takes seconds.
@@ -24,6 +24,8 @@ pub struct MachineCode {
     pub align: u32,
     pub relocations: Vec<Relocation>,
     pub unwind: Option<UnwindInfo>,
+    /// Under `-g`, each offset at which the source position changes.
+    pub positions: Vec<(u32, Position)>,
     /// Cranelift's text, which names references by number.
     pub listing: Option<(String, References)>,
 }
@@ -64,13 +66,13 @@ impl<'a> Compiler<'a> {
             if let Reference::Thunk(signature) = target
                 && seen.insert(signature)
             {
-                let thunk = cold_calls::thunk(signature, self.options.cpu.target(), &*self.isa);
-                thunks.push(self.compile(
-                    target.clone(),
-                    thunk,
-                    References::default(),
-                    &*self.isa,
-                )?);
+                let function = cold_calls::thunk(signature, self.options.cpu.target(), &*self.isa);
+                let thunk = Translated {
+                    function,
+                    references: References::default(),
+                    positions: Vec::new(),
+                };
+                thunks.push(self.compile(target.clone(), thunk, &*self.isa)?);
             }
         }
         code.append(&mut thunks);
@@ -81,17 +83,15 @@ impl<'a> Compiler<'a> {
         let function = &module.functions[id];
         let body = function.body.as_ref()?;
         let isa = if body.size() > HUGE_FUNCTION { &*self.isa_for_huge } else { &*self.isa };
-        let (translated, references) = translate(module, function, body, self.options, isa);
-        let code =
-            self.compile(Reference::Symbol(Symbol::Function(id)), translated, references, isa);
+        let translated = translate(module, function, body, self.options, isa);
+        let code = self.compile(Reference::Symbol(Symbol::Function(id)), translated, isa);
         Some(code.with_context(|| format!("cannot generate code for `{}`", function.name)))
     }
 
     fn compile(
         &self,
         name: Reference,
-        function: clif::Function,
-        references: References,
+        Translated { function, references, positions }: Translated,
         isa: &dyn TargetIsa,
     ) -> Result<MachineCode> {
         let mut context = Context::for_function(function);
@@ -99,12 +99,19 @@ impl<'a> Compiler<'a> {
         context.compile(isa, &mut Default::default()).map_err(|error| anyhow!(error.inner))?;
         let code = context.take_compiled_code().expect("the function was just compiled");
         let resolve = |relocation| resolve(relocation, &context.func, &references);
+        let located = code.buffer.get_srclocs_sorted().iter();
+        let mut changes: Vec<_> = located
+            .filter(|range| range.start < range.end && !range.loc.is_default())
+            .map(|range| (range.start, positions[range.loc.bits() as usize]))
+            .collect();
+        changes.dedup_by_key(|&mut (_, position)| position);
         Ok(MachineCode {
             function: name,
             bytes: code.code_buffer().to_vec(),
             align: code.buffer.alignment,
             relocations: code.buffer.relocs().iter().map(resolve).collect::<Result<_>>()?,
             unwind: code.create_unwind_info(isa)?,
+            positions: changes,
             listing: code.vcode.map(|text| (text, references)),
         })
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use cranelift_codegen::ir::Signature;
-use cranelift_codegen::isa::{CallConv, OwnedTargetIsa};
+use cranelift_codegen::isa::CallConv;
 use cranelift_module::{
     DataDescription, FuncOrDataId, Module as _, ModuleReloc, default_libcall_names,
 };
@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::machine_code::MachineCode;
 use crate::reference::Reference;
-use crate::unwind;
+use crate::{Options, debug_info, unwind};
 
 /// Code reaches data by signed 32-bit offsets, and the runtime needs some of that range.
 const MAX_DATA_BYTES: u64 = 1 << 30;
@@ -21,11 +21,12 @@ pub fn write(
     module: &Module,
     source: &str,
     functions: &[MachineCode],
-    isa: OwnedTargetIsa,
+    options: &Options,
 ) -> Result<Vec<u8>> {
     let total = module.data.iter().fold(0, |total, data| data.size.saturating_add(total));
     ensure!(total <= MAX_DATA_BYTES, "the program has more than 1 GiB of static data");
 
+    let isa = options.cpu.isa(&[])?;
     let mut builder = ObjectBuilder::new(isa.clone(), source, default_libcall_names())?;
     builder.per_function_section(true);
     let object = ObjectModule::new(builder);
@@ -42,10 +43,12 @@ pub fn write(
     }
 
     let mut product = writer.object.finish();
-    let frames: Vec<_> = std::iter::zip(ids, functions)
-        .filter_map(|(id, code)| Some((product.function_symbol(id), code.unwind.as_ref()?)))
-        .collect();
-    unwind::write(&mut product.object, &frames, &*isa)?;
+    let functions: Vec<_> =
+        ids.iter().map(|&id| product.function_symbol(id)).zip(functions).collect();
+    unwind::write(&mut product.object, &functions, &*isa)?;
+    if let Some(folder) = &options.debug_folder {
+        debug_info::write(&mut product.object, module, &functions, folder)?;
+    }
     Ok(product.emit()?)
 }
 

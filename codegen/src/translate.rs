@@ -6,8 +6,8 @@ use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Switch};
 use davit_midend::analysis::{Cfg, Dominators, Loops};
 use davit_midend::ir::{
-    BinaryOp, BlockId, Body, Edge, Function, Inst, Linkage, Module, Op, Signature, SlotId, Symbol,
-    Terminator, Type, Value,
+    BinaryOp, BlockId, Body, Edge, Function, Inst, Linkage, Module, Op, Position, Signature,
+    SlotId, Symbol, Terminator, Type, Value,
 };
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -21,13 +21,20 @@ const STACK_ALIGN: u32 = 16;
 /// Up to this many, comparing with each case is quicker than a jump table.
 const MAX_COMPARED_CASES: usize = 5;
 
+pub struct Translated {
+    pub function: clif::Function,
+    pub references: References,
+    /// What each of the function's source locations stands for. It has them only under `-g`.
+    pub positions: Vec<Position>,
+}
+
 pub fn translate(
     module: &Module,
     function: &Function,
     body: &Body,
     options: &Options,
     isa: &dyn TargetIsa,
-) -> (clif::Function, References) {
+) -> Translated {
     let target = options.cpu.target();
     let signature = abi::signature(&function.signature, target);
     let mut result = clif::Function::with_name_signature(Default::default(), signature);
@@ -50,6 +57,7 @@ pub fn translate(
         cold_record: None,
         references: References::default(),
         detours: Vec::new(),
+        positions: options.debug_folder.is_some().then(Vec::new),
         builder,
     };
 
@@ -61,14 +69,15 @@ pub fn translate(
         for inst in &body.blocks[block].insts {
             translator.instruction(inst, options.optimise && spares[block]);
         }
+        translator.locate(body.blocks[block].position);
         translator.terminator(&body.blocks[block].terminator);
         translator.fill_detours(block);
     }
 
-    let Translator { mut builder, references, .. } = translator;
+    let Translator { mut builder, references, positions, .. } = translator;
     builder.seal_all_blocks();
     builder.finalize(isa.frontend_config());
-    (result, references)
+    Translated { function: result, references, positions: positions.unwrap_or_default() }
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +110,7 @@ struct Translator<'a> {
     references: References,
     /// The blocks that the current terminator leads through, with the edge that each stands for.
     detours: Vec<(clif::Block, &'a Edge)>,
+    positions: Option<Vec<Position>>,
 }
 
 impl<'a> Translator<'a> {
@@ -112,6 +122,17 @@ impl<'a> Translator<'a> {
         }
         if self.body.blocks[block].cold && block != Body::ENTRY {
             self.builder.set_cold_block(self.blocks[block]);
+        }
+    }
+
+    /// Code with no position continues that of the code before it.
+    fn locate(&mut self, position: Position) {
+        if let Some(positions) = &mut self.positions
+            && position.line > 0
+            && positions.last() != Some(&position)
+        {
+            self.builder.set_srcloc(clif::SourceLoc::new(positions.len() as u32));
+            positions.push(position);
         }
     }
 
@@ -134,6 +155,7 @@ impl<'a> Translator<'a> {
 
     fn instruction(&mut self, inst: &Inst, through_thunk: bool) {
         inst.args.iter().for_each(|&arg| self.uses_left[arg] -= 1);
+        self.locate(inst.position);
         let deferred = match inst.op {
             Op::DataAddress(data) => Definition::Address(Symbol::Data(data)),
             Op::FunctionAddress(function) => Definition::Address(Symbol::Function(function)),

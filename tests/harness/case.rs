@@ -20,7 +20,8 @@ pub fn find_all() -> Result<Vec<Case>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let mut cases = Vec::new();
     let entries = WalkDir::new(&root).sort_by_file_name().into_iter();
-    for entry in entries.filter_entry(|entry| entry.path() != root.join("harness")) {
+    let others = [root.join("harness"), root.join("manual")];
+    for entry in entries.filter_entry(|entry| others.iter().all(|other| other != entry.path())) {
         let path = entry?.into_path();
         if path.extension().is_some_and(|suffix| SUFFIXES.map(OsStr::new).contains(&suffix)) {
             let name = path.strip_prefix(&root)?.display().to_string();

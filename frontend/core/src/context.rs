@@ -42,6 +42,8 @@ pub struct Options {
     pub dumps: Vec<String>,
     /// Explain what was and was not optimised.
     pub remarks: bool,
+    /// Whether `-g` is given. It must not change the code.
+    pub debug_info: bool,
     pub architecture: Architecture,
     /// Whether the processor has a fused multiply-add.
     pub has_fma: bool,
@@ -237,14 +239,14 @@ impl<'a> Context<'a> {
             let (file, line, column) = place.into();
             self.say(
                 crate::ACCURACY.name,
-                Position { file: FileId::new(file), line, column },
+                Position::new(FileId::new(file), line, column),
                 &message,
             );
         }
         self.accuracy.extend(json);
     }
 
-    fn say(&mut self, stage: &str, Position { file, line, column }: Position, message: &str) {
+    fn say(&mut self, stage: &str, Position { file, line, column, .. }: Position, message: &str) {
         let path = self.sources[file].path().display();
         self.remarks += &format!("{path}:{line}:{column}: {stage}: {message}\n");
     }

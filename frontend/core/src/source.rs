@@ -103,7 +103,7 @@ impl Sources {
     /// Where `span` starts.
     pub fn position(&self, span: Span) -> Position {
         let (line, column) = self[span.file].line_and_column(span.start);
-        Position { file: span.file, line, column }
+        Position::new(span.file, line, column)
     }
 
     pub fn text(&self, span: Span) -> &str {

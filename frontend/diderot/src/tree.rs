@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use davit_diderot_abi::{Border, StrandSet};
 use davit_frontend::Span;
+use davit_midend::ir::{InlinedCalls, InlinedId};
 use index_vec::{IndexVec, define_index_type};
 
 use crate::kernel::Kernel;
@@ -27,6 +28,8 @@ pub struct Program {
     pub strand: Strand,
     pub start: Body,
     pub update: Body,
+    /// The calls of functions and methods that statements are inside.
+    pub inlined: InlinedCalls,
 }
 
 pub struct Variable {
@@ -85,6 +88,7 @@ pub struct Strand {
 pub struct Statement {
     pub action: Action,
     pub span: Span,
+    pub inlined: Option<InlinedId>,
 }
 
 #[derive(Clone)]

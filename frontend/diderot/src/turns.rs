@@ -97,6 +97,7 @@ fn straighten(body: Body, straight: &mut Body) {
                 other.extend((!ends(other)).then_some(Statement {
                     action: Action::Exit(Exit::Continue),
                     span: statement.span,
+                    inlined: statement.inlined,
                 }));
                 pending.extend(mem::take(inner).into_iter().rev());
             }

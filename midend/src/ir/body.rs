@@ -3,7 +3,7 @@
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
-use super::{BlockId, Op, Position, SlotId, Type, Value};
+use super::{BlockId, InlinedCalls, Op, Position, SlotId, Type, Value};
 
 pub type Values = SmallVec<[Value; 4]>;
 
@@ -13,6 +13,7 @@ pub struct Body {
     pub blocks: IndexVec<BlockId, Block>,
     pub values: IndexVec<Value, ValueInfo>,
     pub slots: IndexVec<SlotId, Slot>,
+    pub inlined: InlinedCalls,
 }
 
 impl Body {
@@ -130,6 +131,10 @@ impl Block {
     pub fn for_each_definition_mut(&mut self, visit: impl FnMut(&mut Value)) {
         let results = self.insts.iter_mut().flat_map(|inst| &mut inst.results);
         self.params.iter_mut().chain(results).for_each(visit);
+    }
+
+    pub fn positions_mut(&mut self) -> impl Iterator<Item = &mut Position> {
+        self.insts.iter_mut().map(|inst| &mut inst.position).chain([&mut self.position])
     }
 
     /// The operands of the instructions, then those of the terminator.

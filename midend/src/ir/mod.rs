@@ -4,6 +4,7 @@ mod body;
 mod image;
 mod memory;
 mod op;
+mod position;
 
 pub use body::{Block, Body, Edge, Inst, Slot, Terminator, ValueInfo, Values};
 pub use image::{ImageRole, MEASURE_LIMIT, VOLUME};
@@ -11,6 +12,8 @@ pub use memory::{AliasClass, AliasKind, AliasSet, Effects};
 pub use op::{
     Access, BinaryOp, Conversion, FloatCondition, IntCondition, LaneOp, Op, OverflowOp, UnaryOp,
 };
+pub(crate) use position::Transplant;
+pub use position::{InlinedCall, InlinedCalls, InlinedId, Origin, Position};
 
 use index_vec::{IndexVec, define_index_type};
 
@@ -165,18 +168,6 @@ impl Type {
     }
 }
 
-/// A place in a source file. Lines and columns count from 1; line 0 means no place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position {
-    pub file: FileId,
-    pub line: u32,
-    pub column: u32,
-}
-
-impl Position {
-    pub const NONE: Position = Position { file: FileId::from_raw_unchecked(0), line: 0, column: 0 };
-}
-
 /// Calls follow the target's C convention, in which up to two results come back in registers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Signature {
@@ -226,6 +217,8 @@ pub struct Function {
     pub barrier: bool,
     /// What it does, if it belongs to an image runtime.
     pub image: Option<ImageRole>,
+    /// What `-g` calls it, if not by its symbol.
+    pub origin: Option<Origin>,
     /// `None` exactly for imports.
     pub body: Option<Body>,
 }
@@ -242,6 +235,7 @@ impl Function {
             allocates: false,
             barrier: false,
             image: None,
+            origin: None,
             body: None,
         }
     }

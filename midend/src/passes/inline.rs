@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Context;
 use crate::analysis::{Cfg, Dominators, Loops, frequencies};
 use crate::ir::{
-    Block, BlockId, Body, Edge, FuncId, Inlining, Inst, Linkage, Op, Position, Terminator,
+    Block, BlockId, Body, Edge, FuncId, Inlining, Inst, Linkage, Module, Op, Terminator, Transplant,
 };
 
 /// The hot cost up to which a callee is copied into a block that runs once for each call.
@@ -69,7 +69,7 @@ pub fn run(body: &mut Body, context: &mut Context) -> bool {
         });
         fits
     });
-    expand_all(body, calls, body_of)
+    expand_all(body, calls, module, body_of)
 }
 
 pub fn run_late(body: &mut Body, context: &mut Context) -> bool {
@@ -79,7 +79,9 @@ pub fn run_late(body: &mut Body, context: &mut Context) -> bool {
     };
     let mut calls = calls(body, is_late);
     calls.retain(|call| !body.blocks[call.block].cold);
-    expand_all(body, calls, |callee| functions[callee].body.as_ref().expect("it was seen"))
+    expand_all(body, calls, context.module, |callee| {
+        functions[callee].body.as_ref().expect("it was seen")
+    })
 }
 
 struct Call {
@@ -112,16 +114,17 @@ fn cost(body: &Body) -> (usize, usize) {
 fn expand_all<'a>(
     body: &mut Body,
     mut calls: Vec<Call>,
+    module: &Module,
     body_of: impl Fn(FuncId) -> &'a Body,
 ) -> bool {
     calls.sort_unstable_by_key(|call| (call.block, call.index));
     for call in calls.iter().rev() {
-        expand(body, call, body_of(call.callee));
+        expand(body, call, body_of(call.callee), module);
     }
     !calls.is_empty()
 }
 
-fn expand(body: &mut Body, call: &Call, callee: &Body) {
+fn expand(body: &mut Body, call: &Call, callee: &Body, module: &Module) {
     let entry = body.blocks.next_idx() + 1;
     let caller = &mut body.blocks[call.block];
     let insts = caller.insts.split_off(call.index + 1);
@@ -135,19 +138,22 @@ fn expand(body: &mut Body, call: &Call, callee: &Body) {
     let (first_value, first_slot) = (body.values.len(), body.slots.len());
     body.values.extend(callee.values.iter().cloned());
     body.slots.extend(callee.slots.iter().copied());
-    let place = |own: &mut Position| *own = if own.line == 0 { position } else { *own };
+    let origin = module.functions[call.callee].origin.clone();
+    let inside = origin.map_or(position.inlined, |origin| body.inlined.enter(origin, position));
+    let mut transplant = Transplant::new(&callee.inlined, inside);
     for mut block in callee.blocks.iter().cloned() {
         block.cold |= cold;
         block.for_each_definition_mut(|value| *value += first_value);
         block.for_each_operand_mut(|value| *value += first_value);
         block.terminator.edges_mut().for_each(|edge| edge.target += entry);
         for inst in &mut block.insts {
-            place(&mut inst.position);
             if let Op::SlotAddress(slot) = &mut inst.op {
                 *slot += first_slot;
             }
         }
-        place(&mut block.position);
+        for own in block.positions_mut() {
+            *own = if own.line == 0 { position } else { transplant.moved(*own, &mut body.inlined) };
+        }
         if let Terminator::Return(args) = block.terminator {
             block.terminator = Terminator::Jump(Edge { target: rest, args });
         }

@@ -14,6 +14,11 @@ use crate::{edit, text, verify};
 pub fn optimize(module: &mut Module, options: &Options) -> Report {
     let mut report = Report::default();
     check(module, "the front end");
+    if options.debug_info {
+        module.complete_origins()
+    } else {
+        module.forget_origins()
+    }
     report.dump(options, Options::INPUT, || text::print(module));
     let bodies = module.functions.raw.par_iter_mut().filter_map(|function| function.body.as_mut());
     bodies.for_each(edit::order_blocks);

@@ -30,6 +30,8 @@ pub struct Options {
     /// Whether stages say what they did.
     pub opt_info: bool,
     pub timing: bool,
+    /// Whether functions keep their origins, and bodies their inlined calls.
+    pub debug_info: bool,
 }
 
 impl Options {

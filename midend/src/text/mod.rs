@@ -7,7 +7,7 @@ mod print;
 
 use std::ops::Range;
 
-pub use parse::parse;
+pub use parse::{parse, parse_located};
 pub use print::{print, print_function};
 
 use crate::ir::{

@@ -7,13 +7,36 @@ use super::lex::{Result, Span, Token, Tokens, fail, unescape};
 use super::parse_body::{BodySpans, parse_body};
 use super::{ALIAS_KINDS, IMAGE_ROLES, INLININGS, LINKAGES, TYPES};
 use crate::ir::{
-    AliasClass, AliasId, AliasSet, Data, FuncId, Function, Linkage, Module, Op, Signature, Symbol,
-    Type,
+    AliasClass, AliasId, AliasSet, Data, FileId, FuncId, Function, InlinedId, Linkage, Module, Op,
+    Origin, Position, Signature, Symbol, Type,
 };
 use crate::verify::{Place, verify};
 
 /// Reads a module and verifies it.
 pub fn parse(text: &str) -> Result<Module> {
+    read(text).map(|parser| parser.module)
+}
+
+/// Like [`parse`], but text that declares no file is its own source. `locate` gives the position
+/// of an offset in it.
+pub fn parse_located(text: &str, locate: impl Fn(usize) -> Position) -> Result<Module> {
+    let Parser { mut module, name_spans, body_spans, .. } = read(text)?;
+    if module.files.is_empty() {
+        for (id, function) in module.functions.iter_mut_enumerated() {
+            let Some(body) = &mut function.body else { continue };
+            let positions = body.blocks.iter_mut().flat_map(|block| block.positions_mut());
+            for (position, span) in positions.zip(body_spans[id].iter().flatten()) {
+                *position = locate(span.start);
+            }
+            let name = function.origin.as_ref().map_or(&*function.name, |origin| &origin.name);
+            let declared = locate(name_spans[&Symbol::Function(id)].start);
+            function.origin = Some(Origin::new(name, declared));
+        }
+    }
+    Ok(module)
+}
+
+fn read(text: &str) -> Result<Parser<'_>> {
     let mut parser = Parser {
         tokens: Tokens::new(text)?,
         module: Module::default(),
@@ -28,7 +51,7 @@ pub fn parse(text: &str) -> Result<Module> {
         parser.declaration()?;
         parser.tokens.end_of_line()?;
     }
-    let Err(fault) = verify(&parser.module) else { return Ok(parser.module) };
+    let Err(fault) = verify(&parser.module) else { return Ok(parser) };
     let span = match (fault.symbol, fault.place) {
         (Symbol::Function(function), Some(Place { block, line })) => {
             &parser.body_spans[function][block][line]
@@ -137,6 +160,8 @@ impl Parser<'_> {
                 function.inlining = inlining;
             } else if let Some(role) = self.tokens.eat_one_of(IMAGE_ROLES) {
                 function.image = Some(role);
+            } else if self.tokens.eat_word("origin") {
+                function.origin = Some(self.origin()?);
             } else if self.tokens.eat_word("allocates") {
                 function.allocates = true;
             } else if self.tokens.eat_word("barrier") {
@@ -215,6 +240,33 @@ impl Parser<'_> {
         match self.aliases.get(&name) {
             Some(&class) => Ok(class),
             None => fail(span, format!("no alias class `{name}` is declared above")),
+        }
+    }
+
+    pub fn origin(&mut self) -> Result<Origin> {
+        Ok(Origin::new(&self.tokens.name()?, self.position(&[])?))
+    }
+
+    /// `at FILE:LINE:COLUMN [in CALL]`, if it is there. `calls` are the body's inlined calls.
+    pub fn position(&mut self, calls: &[Option<InlinedId>]) -> Result<Position> {
+        let tokens = &mut self.tokens;
+        if !tokens.eat_word("at") {
+            return Ok(Position::NONE);
+        }
+        let (span, file) = (tokens.span(), tokens.integer::<u32>()? as usize);
+        if file >= self.module.files.len() {
+            return fail(span, format!("no file {file} is declared above; files count from 0"));
+        }
+        let line = tokens.mark(':').and_then(|()| tokens.integer())?;
+        let column = tokens.mark(':').and_then(|()| tokens.integer())?;
+        let position = Position::new(FileId::new(file), line, column);
+        if !tokens.eat_word("in") {
+            return Ok(position);
+        }
+        let (span, call) = (tokens.span(), tokens.integer::<u32>()? as usize);
+        match calls.get(call) {
+            Some(&inlined) => Ok(position.inside(inlined)),
+            None => fail(span, format!("no inlined call {call} is declared above")),
         }
     }
 

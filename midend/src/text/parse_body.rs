@@ -9,7 +9,7 @@ use super::lex::{Result, Span, Token, fail};
 use super::parse::Parser;
 use super::{OPERATIONS, lane_operation};
 use crate::ir::{
-    Access, BlockId, Body, Edge, FileId, Inst, Op, Position, Slot, SlotId, Symbol, Terminator,
+    Access, BlockId, Body, Edge, InlinedId, Inst, Op, Position, Slot, SlotId, Symbol, Terminator,
     Type, Value, Values,
 };
 
@@ -26,10 +26,14 @@ pub fn parse_body(parser: &mut Parser<'_>) -> Result<(Body, BodySpans)> {
         values: Names::default(),
         blocks: Names::default(),
         slots: Names::default(),
+        inlined: Vec::new(),
         line: Vec::new(),
     };
     while reader.parser.tokens.eat_word("slot") {
         reader.slot()?;
+    }
+    while reader.parser.tokens.eat_word("inlined.call") {
+        reader.inlined_call()?;
     }
     reader.block()?;
     while !reader.parser.tokens.eat_mark('}') {
@@ -85,6 +89,7 @@ struct BodyParser<'a, 'text> {
     values: Names<Value>,
     blocks: Names<BlockId>,
     slots: Names<SlotId>,
+    inlined: Vec<Option<InlinedId>>,
     /// The instructions of the line being read.
     line: Vec<Inst>,
 }
@@ -120,7 +125,8 @@ impl BodyParser<'_, '_> {
             if terminator.is_none() {
                 self.inst()?;
             }
-            let (span, position) = (self.parser.tokens.span_from(&first), self.position()?);
+            let span = self.parser.tokens.span_from(&first);
+            let position = self.parser.position(&self.inlined)?;
             self.parser.tokens.end_of_line()?;
             self.spans.resize(self.body.blocks.len(), Vec::new());
             let (spans, block) = (&mut self.spans[block], &mut self.body.blocks[block]);
@@ -133,18 +139,12 @@ impl BodyParser<'_, '_> {
         }
     }
 
-    fn position(&mut self) -> Result<Position> {
-        let tokens = &mut self.parser.tokens;
-        if !tokens.eat_word("at") {
-            return Ok(Position::NONE);
-        }
-        let (span, file) = (tokens.span(), tokens.integer::<u32>()? as usize);
-        if file >= self.parser.module.files.len() {
-            return fail(span, format!("no file {file} is declared above; files count from 0"));
-        }
-        let line = tokens.mark(':').and_then(|()| tokens.integer())?;
-        let column = tokens.mark(':').and_then(|()| tokens.integer())?;
-        Ok(Position { file: FileId::new(file), line, column })
+    fn inlined_call(&mut self) -> Result<()> {
+        let callee = self.parser.origin()?;
+        self.parser.tokens.one_of(&[("called", ())], "`called`")?;
+        let at = self.parser.position(&self.inlined)?;
+        self.inlined.push(self.body.inlined.enter(callee, at));
+        self.parser.tokens.end_of_line()
     }
 
     fn inst(&mut self) -> Result<()> {

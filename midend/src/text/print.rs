@@ -11,7 +11,7 @@ use super::{ALIAS_KINDS, IMAGE_ROLES, INLININGS, LINKAGES, OPERATIONS, word_for}
 use crate::analysis::Cfg;
 use crate::ir::{
     Access, AliasSet, BlockId, Body, Data, Edge, Function, Inlining, Inst, LaneOp, Linkage, Module,
-    Op, Position, Symbol, Terminator, Type, Value,
+    Op, Origin, Position, Symbol, Terminator, Type, Value,
 };
 
 pub fn print(module: &Module) -> String {
@@ -66,6 +66,9 @@ pub fn print_function(module: &Module, function: &Function, body: Option<&Body>)
             let names = commas(classes, |&class| name(&module.aliases[class].name));
             let _ = write!(text, " {word}({names})");
         }
+    }
+    if let Some(known) = &function.origin {
+        let _ = write!(text, " origin {}", origin(known));
     }
     match body {
         Some(body) => text + " {\n" + &BodyPrinter::new(module, body).print() + "}\n",
@@ -160,6 +163,10 @@ impl<'a> BodyPrinter<'a> {
         let mut text = String::new();
         for (id, slot) in self.body.slots.iter_enumerated() {
             let _ = writeln!(text, "  slot ${} {}{}", id.index(), slot.size, alignment(slot.align));
+        }
+        for call in self.body.inlined.iter() {
+            let _ =
+                writeln!(text, "  inlined.call {} called{}", origin(&call.callee), place(call.at));
         }
         for &id in self.cfg.reverse_postorder() {
             let block = &self.body.blocks[id];
@@ -274,8 +281,13 @@ fn alignment(align: u32) -> String {
     if align == 8 { String::new() } else { format!(" align {align}") }
 }
 
-fn place(Position { file, line, column }: Position) -> String {
-    if line == 0 { String::new() } else { format!(" at {}:{line}:{column}", file.index()) }
+fn origin(origin: &Origin) -> String {
+    name(&origin.name) + &place(origin.declared)
+}
+
+fn place(Position { file, line, column, inlined }: Position) -> String {
+    let call = inlined.map_or(String::new(), |call| format!(" in {}", call.index()));
+    if line == 0 { String::new() } else { format!(" at {}:{line}:{column}{call}", file.index()) }
 }
 
 fn address(module: &Module, symbol: Symbol) -> String {

@@ -28,7 +28,7 @@ fn mistakes_are_refused_with_a_reason() {
         ("hello.ir -O9", "invalid value '9'"),
         ("hello.ir -o", "a value is required"),
         ("hello.ir -MF deps", "-MD"),
-        ("hello.ir -g", "`-g` is not supported"),
+        ("hello.ir -gstabs", "unknown option `-gstabs`"),
         ("hello.ir --header hello.h", "`--header` takes one Lustre, Heptagon or Diderot file"),
         ("hello.ir --node top", "`--node` takes one Lustre or Heptagon file"),
         ("hello.ir --target=riscv64-linux-gnu", "the targets are"),

@@ -8,6 +8,7 @@ mod storage;
 
 use davit_accuracy::Report;
 use davit_frontend::{ACCURACY, Context, Diagnostic, Failed, Severity, Stage, Unit};
+use davit_midend::ir::InlinedCalls;
 use index_vec::{IndexVec, index_vec};
 use lower::{Compiled, Machine};
 use schedule::Schedule;
@@ -61,6 +62,7 @@ pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Fai
         summaries,
         simulated,
         pool: Pool::default(),
+        inlined: InlinedCalls::default(),
     };
     let mut circuits = generator.circuits(&callees_first, context);
 
@@ -82,6 +84,7 @@ pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Fai
             program: &program,
             layout: &layout,
             pool: &generator.pool,
+            inlined: &generator.inlined,
             sources: &context.sources,
             machines: &machines,
             states: &states,
@@ -132,6 +135,7 @@ struct Generator<'a> {
     summaries: IndexVec<NodeId, Summary>,
     simulated: Option<NodeId>,
     pool: Pool,
+    inlined: InlinedCalls,
 }
 
 impl Generator<'_> {
@@ -194,7 +198,7 @@ impl Generator<'_> {
                 summaries: &self.summaries,
                 sources: &context.sources,
             };
-            elaborator.elaborate(id, settings, &mut self.pool)
+            elaborator.elaborate(id, settings, &mut self.pool, &mut self.inlined)
         });
         dump(FLATTEN, &|| circuit.ordered().to_string(), context);
         if let Some(meanings) = meanings {

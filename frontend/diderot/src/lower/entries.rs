@@ -75,12 +75,11 @@ fn function(
     write(&mut code);
     let zero = code.builder.i64(0);
     code.builder.ret(&[zero]);
-    let (body, signature) = (
-        Some(code.builder.finish()),
-        Signature::new(&vec![ir::Type::I64; parameters], &[ir::Type::I64]),
-    );
+    let mut body = code.builder.finish();
+    body.adopt_inlined(&unit.program.inlined);
+    let signature = Signature::new(&vec![ir::Type::I64; parameters], &[ir::Type::I64]);
     unit.module.add_function(Function {
-        body,
+        body: Some(body),
         ..Function::new(format!("diderot.{name}"), signature, Linkage::Local)
     })
 }

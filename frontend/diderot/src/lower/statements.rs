@@ -11,7 +11,8 @@ impl Code<'_, '_> {
     pub fn body(&mut self, body: &[Statement]) {
         for statement in body {
             self.span = Some(statement.span);
-            self.builder.set_position(self.unit.sources.position(statement.span));
+            let position = self.unit.sources.position(statement.span);
+            self.builder.set_position(position.inside(statement.inlined));
             self.action(&statement.action);
         }
     }

@@ -78,7 +78,7 @@ impl Simplifier<'_, '_> {
         if self.section == Section::Globals {
             self.push(action);
         } else if !self.is_dead {
-            self.late_views.push(Statement { action, span: self.span });
+            self.late_views.push(Statement { action, span: self.span, inlined: None });
         }
         let convolution = Convolution { kernel, border: image.border, dimension, order: 0 };
         let formula = self.formulas.add(Node::Convolution(convolution, self.operand(view), shape));

@@ -3,7 +3,8 @@
 use std::mem;
 
 use davit_diderot_abi::Border;
-use davit_frontend::Diagnostic;
+use davit_frontend::{Diagnostic, Span};
+use davit_midend::ir::Origin;
 
 use super::{Image, Simplifier, Term, declared_twice};
 use crate::kernel::Kernel;
@@ -103,10 +104,28 @@ impl<'a> Simplifier<'a, '_> {
 
     fn inline(&mut self, number: usize, arguments: Vec<Term>, is_trial: bool) -> Result<Term> {
         let caller = self.call.replace(Call { function: number, result: None, is_trial });
-        let result = self.among_globals(|this| {
-            this.repeated(|this| this.function_body(this.functions[number], arguments))
+        let function = self.functions[number];
+        let name = function.heading.name;
+        let result = self.as_call(name.text, name.span, self.span, |this| {
+            this.among_globals(|this| this.repeated(|this| this.function_body(function, arguments)))
         });
         self.call = caller;
+        result
+    }
+
+    /// Puts what `walk` emits inside a call of `name`, made `at` a place, for debuggers.
+    pub(super) fn as_call<T>(
+        &mut self,
+        name: &str,
+        declared: Span,
+        at: Span,
+        walk: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let [declared, at] = [declared, at].map(|span| self.context.sources.position(span));
+        let outer = self.inside;
+        self.inside = self.inlined.enter(Origin::new(name, declared), at.inside(outer));
+        let result = walk(self);
+        self.inside = outer;
         result
     }
 

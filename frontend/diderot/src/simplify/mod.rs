@@ -22,6 +22,7 @@ use std::mem;
 
 use davit_diderot_abi::Border;
 use davit_frontend::{Context, Diagnostic, Span};
+use davit_midend::ir::{InlinedCalls, InlinedId};
 use index_vec::IndexVec;
 pub use program::simplify;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -102,6 +103,8 @@ struct Simplifier<'a, 'context> {
     /// Where statements go, and the place that they are given.
     body: Body,
     span: Span,
+    inside: Option<InlinedId>,
+    inlined: InlinedCalls,
     /// The body has ended in a jump, so further statements are checked and dropped.
     has_left: bool,
     /// Nothing of the present code will be kept, because it cannot run or is only being checked.
@@ -135,7 +138,7 @@ impl<'a> Simplifier<'a, '_> {
     fn push(&mut self, action: Action) {
         self.work += 1;
         if !self.has_left {
-            self.body.push(Statement { action, span: self.span });
+            self.body.push(Statement { action, span: self.span, inlined: self.inside });
         }
     }
 

@@ -36,6 +36,8 @@ pub fn simplify<'a>(syntax: &'a syntax::Program<'a>, context: &'a mut Context) -
         section: Section::Globals,
         body: Vec::new(),
         span: syntax.strand.name.span,
+        inside: None,
+        inlined: Default::default(),
         has_left: false,
         is_dead: false,
         late_views: Vec::new(),
@@ -73,7 +75,7 @@ impl<'a> Simplifier<'a, '_> {
         self.section = Section::Creation;
         let (launch, creation) = self.repeated(|this| this.fragment(Self::creation))?;
         initialize.append(&mut self.late_views);
-        let Simplifier { precision, variables, .. } = self;
+        let Simplifier { precision, variables, inlined, .. } = self;
         Ok(Program {
             precision,
             variables,
@@ -84,7 +86,21 @@ impl<'a> Simplifier<'a, '_> {
             strand,
             start,
             update,
+            inlined,
         })
+    }
+
+    /// All the methods become one function, in which a debugger sees each as a call.
+    fn method(
+        &mut self,
+        name: &str,
+        section: Section,
+        block: Option<&'a Statement<'a>>,
+    ) -> Result<Body> {
+        let strand = self.syntax.strand.name;
+        let (name, declared) =
+            (format!("{}.{name}", strand.text), block.map_or(strand.span, |it| it.span));
+        self.as_call(&name, declared, strand.span, |this| this.section(section, block))
     }
 
     fn section(&mut self, section: Section, block: Option<&'a Statement<'a>>) -> Result<Body> {
@@ -266,9 +282,10 @@ impl<'a> Simplifier<'a, '_> {
             }
             syntax.initialize.iter().try_for_each(|block| this.statement(block))?;
             strand.initialize = std::mem::take(&mut this.body);
-            strand.start = this.section(Section::Method, syntax.start.as_ref())?;
-            strand.update = this.section(Section::Method, syntax.update.as_ref())?;
-            strand.stabilize = this.section(Section::Stabilize, syntax.stabilize.as_ref())?;
+            strand.start = this.method("start", Section::Method, syntax.start.as_ref())?;
+            strand.update = this.method("update", Section::Method, syntax.update.as_ref())?;
+            strand.stabilize =
+                this.method("stabilize", Section::Stabilize, syntax.stabilize.as_ref())?;
             Ok(())
         })?;
         if strand.outputs.is_empty() {

@@ -1,7 +1,7 @@
 //! The functions made for each code: its versions, its generic body and its entry.
 
 use davit_midend::ir::{
-    BlockId, Body, Conversion, FuncId, Inlining, IntCondition, Position, Type, Value,
+    BlockId, Body, Conversion, FuncId, Inlining, IntCondition, Origin, Position, Type, Value,
 };
 use davit_python_abi::objects::status;
 use davit_python_abi::program::CodeKind;
@@ -73,6 +73,13 @@ pub fn lower_code(out: &mut Output, id: CodeId) {
     if !versions.is_empty() {
         out.module.functions[generic].inlining = Inlining::Never;
     }
+    // Debuggers call a function by Python's name if it holds the statements, and the rest by symbol.
+    let code = &out.program.codes[id];
+    let origin = Origin::new(&out.program.text(code.qualified_name), declaration(code));
+    let holders = if is_plain { &out.versions } else { &out.resumes };
+    for function in versions.iter().map(|(version, _)| holders[version]).chain([generic]) {
+        out.module.functions[function].origin = Some(origin.clone());
+    }
     let mut lowering = Lowering { id, generic, resumptions: Resumptions::new() };
     for &(version, context) in &versions {
         let function = out.versions[&version];
@@ -86,6 +93,12 @@ pub fn lower_code(out: &mut Output, id: CodeId) {
     out.define(out.entries[&id], body);
     let body = lowering.generic_body(out, &params);
     out.define(generic, body);
+}
+
+fn declaration(code: &Code) -> Position {
+    let first = &code.body.blocks[Body::ENTRY];
+    let start = first.insts.first().map_or(first.position, |inst| inst.position);
+    if start == Position::NONE { start } else { Position::new(start.file, code.line, 1) }
 }
 
 struct Lowering {
@@ -172,6 +185,7 @@ impl Lowering {
         let name = out.module.functions[resume].name.clone() + ".guarded";
         let guarded = out.declare(name, &[Type::I64; 2], &[Type::I64]);
         out.define(guarded, body);
+        out.module.functions[guarded].origin = out.module.functions[resume].origin.take();
         let mut emitter = self.emitter_for(out, resume);
         let args = [emitter.param(0), emitter.param(1), emitter.function_address(guarded)];
         let result = emitter.routine(Routine::ResumeGuarded, &args);
@@ -286,15 +300,9 @@ impl Lowering {
 
     fn emitter_for<'a, 'p>(&self, out: &'a mut Output<'p>, function: FuncId) -> Emitter<'a, 'p> {
         let params = out.module.functions[function].signature.params.clone();
-        let first = &out.program.codes[self.id].body.blocks[Body::ENTRY];
-        let start = first.insts.first().map_or(first.position, |inst| inst.position);
-        let line = out.program.codes[self.id].line;
+        let position = declaration(&out.program.codes[self.id]);
         let mut emitter = Emitter::new(out, &params);
-        emitter.set_position(if start == Position::NONE {
-            start
-        } else {
-            Position { line, column: 1, ..start }
-        });
+        emitter.set_position(position);
         emitter
     }
 }

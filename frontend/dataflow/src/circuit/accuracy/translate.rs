@@ -10,7 +10,7 @@ use crate::circuit::minimize::hidden_starts;
 use crate::circuit::rebuild::rebuild;
 use crate::circuit::{Circuit, Kind, Op, Wire};
 
-pub fn place(Position { file, line, column }: Position) -> Place {
+pub fn place(Position { file, line, column, .. }: Position) -> Place {
     Place { file: file.index(), line, column }
 }
 

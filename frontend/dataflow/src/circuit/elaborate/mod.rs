@@ -9,7 +9,7 @@ mod demand;
 mod operators;
 
 use davit_frontend::Sources;
-use davit_midend::ir::{self, Position};
+use davit_midend::ir::{self, InlinedCalls, Origin, Position};
 use demand::Demands;
 use index_vec::{IndexVec, index_vec};
 use smallvec::smallvec;
@@ -47,11 +47,13 @@ impl Elaborator<'_> {
         id: NodeId,
         settings: Settings,
         pool: &mut Pool,
+        inlined: &mut InlinedCalls,
     ) -> (Circuit, Option<Meanings>) {
         let mut builder = Builder {
             world: self,
             settings,
             pool,
+            inlined,
             circuit: Circuit::new(),
             position: self.sources.position(self.program.nodes[id].span),
             depth: 0,
@@ -73,6 +75,7 @@ struct Builder<'a> {
     world: &'a Elaborator<'a>,
     settings: Settings,
     pool: &'a mut Pool,
+    inlined: &'a mut InlinedCalls,
     circuit: Circuit,
     position: Position,
     /// How many inlined calls are open.
@@ -165,6 +168,9 @@ impl<'a> Builder<'a> {
         };
         instance.clocks[Clock::BASE] = Some(clock);
         let outer_position = self.position;
+        let callee = || Origin::new(&node.name, self.world.sources.position(node.span));
+        let inlined =
+            (self.depth > 0).then(|| self.inlined.enter(callee(), outer_position)).flatten();
         let first_label = self.circuit.labels.len();
         let bounds = Lists::new(equations.streams.len(), || {
             equations.bounds.iter().zip(0..).map(|(it, at)| (it.stream, at))
@@ -173,7 +179,7 @@ impl<'a> Builder<'a> {
             // A function of the library is blamed on its caller.
             self.position = match equations.streams[id].operation {
                 Operation::Math(_) if self.depth > 0 && equations.outputs == [id] => outer_position,
-                _ => self.world.sources.position(equations.streams[id].span),
+                _ => self.world.sources.position(equations.streams[id].span).inside(inlined),
             };
             let mut wires = self.stream(&mut instance, id);
             if self.meanings.is_some() {

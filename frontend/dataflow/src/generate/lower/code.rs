@@ -41,7 +41,9 @@ impl<'a, 'b> Code<'a, 'b> {
 
     pub fn finish(mut self, results: &[Value]) {
         self.builder.ret(results);
-        self.unit.module.functions[self.function].body = Some(self.builder.finish());
+        let mut body = self.builder.finish();
+        body.adopt_inlined(self.unit.inlined);
+        self.unit.module.functions[self.function].body = Some(body);
     }
 
     pub fn pointer(&mut self, address: Address) -> Value {

@@ -10,7 +10,8 @@ mod step;
 
 use davit_frontend::{Architecture, Sources};
 use davit_midend::ir::{
-    AliasId, AliasKind, Data, DataId, FuncId, Function, Linkage, Module, Position, Signature, Type,
+    AliasId, AliasKind, Data, DataId, FuncId, Function, InlinedCalls, Linkage, Module, Position,
+    Signature, Type,
 };
 use index_vec::IndexVec;
 use reset::Extent;
@@ -37,6 +38,8 @@ pub struct Compiled<'a> {
     pub program: &'a Program,
     pub layout: &'a Layout,
     pub pool: &'a Pool,
+    /// The calls that the gates' positions are inside.
+    pub inlined: &'a InlinedCalls,
     pub sources: &'a Sources,
     /// The nodes that have code of their own.
     pub machines: &'a IndexVec<NodeId, Option<Machine>>,
@@ -67,8 +70,9 @@ pub fn lower(compiled: Compiled) -> Result<Module, String> {
         let machine = compiled.machines[id].as_ref().expect("a node that is called is compiled");
         let function = unit.functions[&(id, entry)];
         match entry {
-            Entry::Step => unit
-                .define_step(function, machine, |code| code.receive(&compiled.program.nodes[id])),
+            Entry::Step => unit.define_step(function, id, machine, |code| {
+                code.receive(&compiled.program.nodes[id])
+            }),
             Entry::Reset(extent) => unit.define_reset(function, machine, extent),
         }
         done += 1;

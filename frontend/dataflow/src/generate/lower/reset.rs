@@ -20,6 +20,7 @@ impl Lowering<'_> {
     pub fn define_reset(&mut self, function: FuncId, machine: &Machine, extent: Extent) {
         let circuit = &machine.circuit;
         let mut code = Code::new(self, function);
+        code.builder.set_position(machine.position);
         let state = Address::from(code.builder.param(0));
         let mut image = Vec::new();
         let mut others = Vec::new();

@@ -78,7 +78,7 @@ impl Lowering<'_> {
         let step =
             self.declare("simulated.step", Signature::new(&[Type::I64; 2], &[]), Linkage::Local);
         let machine = self.machines[id].as_ref().expect("the node is compiled");
-        self.define_step(step, machine, |code| {
+        self.define_step(step, id, machine, |code| {
             let (inputs, outputs) = offsets.split_at(node.inputs.len());
             Ports {
                 values: vec![code.builder.param(0)],
@@ -122,7 +122,7 @@ impl Lowering<'_> {
 
 impl Code<'_, '_> {
     /// Ends the program. Only a simulator says why.
-    pub fn fail(&mut self, fault: Fault, Position { file, line, column }: Position) {
+    pub fn fail(&mut self, fault: Fault, Position { file, line, column, .. }: Position) {
         if self.unit.simulated.is_none() {
             self.call_library("abort", &[], &[]);
             return;

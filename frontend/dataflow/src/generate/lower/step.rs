@@ -4,7 +4,7 @@
 //! their own. A value that is used outside the part that computes it goes through the step's frame.
 
 use davit_midend::builder::Variable;
-use davit_midend::ir::{BlockId, FuncId, Inlining, Linkage, Signature, Type, Value};
+use davit_midend::ir::{BlockId, FuncId, Inlining, Linkage, Origin, Signature, Type, Value};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,7 @@ use super::code::{Address, Code};
 use super::{Lowering, Machine};
 use crate::circuit::order::Lists;
 use crate::circuit::{Circuit, Kind, Op, Wire};
+use crate::clocked::NodeId;
 use crate::generate::schedule::{Action, Region, Regions, Task, TestId};
 use crate::generate::storage::{Area, Place};
 
@@ -35,10 +36,13 @@ impl<'a> Lowering<'a> {
     pub fn define_step(
         &mut self,
         function: FuncId,
+        node: NodeId,
         machine: &Machine,
         receive: impl FnOnce(&mut Code) -> Ports,
     ) {
         let name = self.module.functions[function].name.clone();
+        let origin = Some(Origin::new(&self.program.nodes[node].name, machine.position));
+        self.module.functions[function].origin = origin.clone();
         let mut code = Code::new(self, function);
         code.builder.set_position(machine.position);
         let ports = receive(&mut code);
@@ -64,6 +68,7 @@ impl<'a> Lowering<'a> {
             let function =
                 code.unit.declare(&format!("{name}.{number}"), signature, Linkage::Local);
             code.unit.module.functions[function].inlining = Inlining::Never;
+            code.unit.module.functions[function].origin = origin.clone();
             let part = Code::new(code.unit, function);
             let [own_frame, own_state] = [0, 1].map(|index| part.builder.param(index).into());
             Part::new(part, &plan, own_frame, own_state).write(tasks);
