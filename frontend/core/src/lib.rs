@@ -1,6 +1,7 @@
 //! What davit's front ends share: the [`Frontend`] trait, source files and diagnostics.
 //! Nothing here knows a source language or the code generator.
 
+pub mod c_names;
 mod context;
 mod diagnostic;
 mod source;
