@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use davit_frontend::{Context, Files, Header, Severity, Unit};
+use davit_frontend::{Context, Driver, Files, Header, Importer, Severity, Unit};
 use davit_midend::ir::{Linkage, Module};
 use davit_midend::passes::{self, Remark, Report};
 
-use crate::options::{Action, Options, Source, Warnings};
-use crate::{Reported, outputs};
+use crate::options::{Action, Input, Options, Source, Warnings};
+use crate::{Reported, guests, languages, outputs};
 
 pub struct Compiled {
     pub source: PathBuf,
@@ -30,7 +30,7 @@ const WORKER_STACK_BYTES: usize = 16 << 20;
 const LEAST_PARALLEL_SIZE: usize = 2000;
 
 pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
-    let mut context = Context::new(&options.frontend, &Disk);
+    let mut context = Context::new(&options.frontend, &Disk, options);
     let unit = source.language.compile(&source.path, &mut context);
     show_diagnostics(&mut context, options.warnings);
     outputs::print(context.output.as_bytes())?;
@@ -40,6 +40,15 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
         module.files = context.sources.paths();
     }
 
+    let exported = module.functions.iter().filter(|it| it.linkage == Linkage::Export);
+    let mut exports = Vec::from_iter(exported.map(|function| function.name.clone()));
+    let defines_main = exports.extract_if(.., |name| name == "main").count() > 0;
+    let (language, has_exports) =
+        (source.language.name(), source.language.has_exports() && !exports.is_empty());
+    if has_exports {
+        guests::check_names(&exports, language)?;
+    }
+
     start_workers(&module, options)?;
     let mut report = Report { timings: context.timings, ..Report::default() };
     if !options.frontend.syntax_only {
@@ -47,13 +56,17 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
     }
     outputs::print(report.dumps.as_bytes())?;
     report.remarks.iter().for_each(|remark| show_remark(remark, &module));
-    let code = report.time(&options.passes, "codegen", |_| generate(&module, source, options))?;
+    let mut code =
+        report.time(&options.passes, "codegen", |_| generate(&module, source, options))?;
+    if has_exports && !defines_main && !matches!(options.action, Action::Check | Action::Listing) {
+        let seal =
+            |_: &mut _| guests::seal(&code, &exports, language, options.target(), options.verbose);
+        code = report.time(&options.passes, "seal", seal)?;
+    }
     if options.passes.timing {
         show_timings(&report.timings);
     }
 
-    let mut exports = module.functions.iter().filter(|it| it.linkage == Linkage::Export);
-    let defines_main = exports.any(|function| function.name == "main");
     let (source, dependencies) = (source.path.clone(), context.dependencies);
     Ok(Compiled { source, code, dependencies, headers, accuracy: context.accuracy, defines_main })
 }
@@ -104,6 +117,21 @@ fn show_timings(timings: &[(&str, Duration)]) {
     let total = ("total", timings.iter().map(|(_, time)| time).sum());
     for (stage, time) in timings.iter().chain([&total]) {
         outputs::say(&format!("{stage:<20}{:>9.1} ms\n", time.as_secs_f64() * 1e3));
+    }
+}
+
+impl Driver for Options {
+    fn importers(&self) -> Vec<(&'static str, &'static dyn Importer)> {
+        languages::all().filter_map(|it| Some((*it.suffixes().first()?, it.importer()?))).collect()
+    }
+
+    fn needs_main(&self) -> bool {
+        let has_main =
+            |input: &Input| matches!(input, Input::LinkerFile(path) if guests::has_main(path));
+        let could_have_main = |source: &&Source| !source.language.has_nodes();
+        matches!(self.action, Action::Link | Action::Run(_))
+            && self.sources().filter(could_have_main).count() == 1
+            && !self.inputs.iter().any(has_main)
     }
 }
 

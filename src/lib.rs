@@ -6,6 +6,7 @@
 mod command_line;
 mod compile;
 mod dependencies;
+mod guests;
 mod help;
 mod interrupts;
 mod ir_text;

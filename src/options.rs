@@ -11,7 +11,7 @@ use davit_midend::passes::{self, Level};
 
 use crate::command_line::Flags;
 use crate::dependencies::{self, Rules};
-use crate::languages;
+use crate::{guests, languages};
 
 #[derive(PartialEq, Eq)]
 pub enum Action {
@@ -66,7 +66,6 @@ pub struct Options {
     pub frontend: davit_frontend::Options,
     pub passes: passes::Options,
     pub codegen: davit_codegen::Options,
-    pub shared: bool,
     /// What goes before the inputs on the linker's command line.
     pub link_flags: Vec<OsString>,
 }
@@ -108,6 +107,7 @@ impl Options {
                 },
                 has_fma: cpu.has_fma(),
                 header: flags.header.as_deref().map(header_name).transpose()?,
+                shared: flags.shared,
                 node: flags.node,
                 instances: flags.instances,
                 external_state: flags.external_state,
@@ -119,7 +119,6 @@ impl Options {
             header: flags.header,
             accuracy_report: flags.accuracy_report,
             codegen: davit_codegen::Options { cpu, optimise, debug_folder },
-            shared: flags.shared,
             action,
             passes,
         };
@@ -144,10 +143,11 @@ impl Options {
         let needs_files = !matches!(self.action, Action::PrintLibraries | Action::BuildRuntime);
         let has_files = self.inputs.iter().any(|input| input.path().is_some());
         ensure!(has_files || !needs_files, "no input files; `davit --help` shows the usage");
-        if let Some(source) = self.sources().find(|source| source.language.needs_runtime()) {
+        let is_program = |it: &&Source| it.language.needs_runtime() && !it.language.has_exports();
+        if let Some(source) = self.sources().find(is_program) {
             let language = source.language.name();
             ensure!(
-                !self.shared,
+                !self.frontend.shared,
                 "`-shared` is not supported for {language}, which makes programs"
             );
         }
@@ -169,7 +169,7 @@ impl Options {
         let (has_header, has_node) = (self.header.is_some(), self.frontend.node.is_some());
         ensure!(
             !has_header || declared == 1,
-            "`--header` takes one Lustre, Heptagon or Diderot file"
+            "`--header` takes one Python, Lustre, Heptagon or Diderot file"
         );
         for (option, is_given) in
             [("--node", has_node), ("--instance", !self.frontend.instances.is_empty())]
@@ -177,7 +177,8 @@ impl Options {
             ensure!(!is_given || libraries == 1, "`{option}` takes one Lustre or Heptagon file");
         }
         let files = self.inputs.iter().filter_map(Input::path).count();
-        let is_program = matches!(self.action, Action::Link | Action::Run(_)) && !self.shared;
+        let is_program =
+            matches!(self.action, Action::Link | Action::Run(_)) && !self.frontend.shared;
         ensure!(
             !is_program || !has_header || libraries > 0 || files > 1,
             "with `--header` there is no `main`: use `-c` for an object"
@@ -291,7 +292,9 @@ fn inputs(flags: &Flags) -> Result<Vec<Input>> {
             _ => bail!("unknown option `-W{}`", rest.display()),
         }
     }
-    inputs.sort_by_key(|(place, _)| *place);
+    // `davit run` has its file last, but libraries must follow what needs them.
+    let is_run_source = |input: &Input| flags.run.is_some() && matches!(input, Input::Source(_));
+    inputs.sort_by_key(|(place, input)| (!is_run_source(input), *place));
     Ok(inputs.into_iter().map(|(_, input)| input).collect())
 }
 
@@ -303,10 +306,12 @@ fn is_for_linker(path: &Path) -> bool {
 }
 
 fn link_flags(flags: &Flags) -> Vec<OsString> {
+    let share_host = format!("-Wl,--export-dynamic-symbol={}", guests::HOST_SYMBOL);
     let switches = [
         (flags.shared, "-shared"),
         // Code reaches the library's own symbols directly, so nothing may override them.
         (flags.shared, "-Wl,-Bsymbolic"),
+        (flags.shared, &share_host),
         (flags.static_link, "-static"),
         (flags.strip, "-s"),
     ];

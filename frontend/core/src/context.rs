@@ -9,7 +9,7 @@ use davit_midend::passes;
 
 use davit_midend::ir::Position;
 
-use crate::{Diagnostic, Failed, FileId, Severity, Sources, Span};
+use crate::{Diagnostic, Failed, FileId, Importer, Severity, Sources, Span};
 
 /// Spans hold 32-bit offsets, and decoding can make text longer than its file.
 const MAX_FILE_BYTES: usize = 1 << 30;
@@ -24,6 +24,14 @@ pub trait Files {
     fn variable(&self, name: &str) -> Option<OsString>;
     /// At most the first `limit` bytes of a file.
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>>;
+}
+
+/// What only the command as a whole knows.
+pub trait Driver {
+    /// The languages that can be imported, each with its suffix.
+    fn importers(&self) -> Vec<(&'static str, &'static dyn Importer)>;
+    /// Whether an executable is being linked, and no other input could give it a `main`.
+    fn needs_main(&self) -> bool;
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +63,8 @@ pub struct Options {
     pub constants: Vec<(String, String)>,
     /// The name of the C header to write, without its folder.
     pub header: Option<String>,
+    /// Whether a shared library is being linked.
+    pub shared: bool,
     /// The node to simulate.
     pub node: Option<String>,
     /// Nodes to export with these static arguments, though nothing may call them so.
@@ -90,6 +100,7 @@ pub enum Architecture {
 
 pub struct Context<'a> {
     pub options: &'a Options,
+    pub driver: &'a dyn Driver,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     /// Each file that was read, in order, for `-MD`.
@@ -104,9 +115,10 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(options: &'a Options, files: &'a dyn Files) -> Self {
+    pub fn new(options: &'a Options, files: &'a dyn Files, driver: &'a dyn Driver) -> Self {
         Context {
             options,
+            driver,
             sources: Sources::default(),
             diagnostics: Vec::new(),
             dependencies: Vec::new(),

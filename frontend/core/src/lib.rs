@@ -4,11 +4,12 @@
 pub mod c_names;
 mod context;
 mod diagnostic;
+pub mod interface;
 mod source;
 
 use std::path::Path;
 
-pub use context::{Architecture, Context, Files, Options};
+pub use context::{Architecture, Context, Driver, Files, Options};
 pub use davit_midend::ir::FileId;
 use davit_midend::ir::Module;
 pub use diagnostic::{Diagnostic, Severity};
@@ -30,9 +31,20 @@ pub trait Frontend: Sync {
         false
     }
 
+    /// Whether a source can export functions to C. If it then has no `main`, its object gets a
+    /// copy of the runtime to itself.
+    fn has_exports(&self) -> bool {
+        false
+    }
+
     /// Whether `--header` can declare a source to C. It then has no `main`.
     fn has_header(&self) -> bool {
-        self.has_nodes()
+        self.has_nodes() || self.has_exports()
+    }
+
+    /// How other languages import a file that has the first of the suffixes, if they can.
+    fn importer(&self) -> Option<&dyn Importer> {
+        None
     }
 
     /// The front end's own stages, in order. They join the midend's passes on the command line.
@@ -42,6 +54,18 @@ pub trait Frontend: Sync {
 
     /// Compiles the file at `input`, and whatever it imports, reading them through `context`.
     fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed>;
+}
+
+/// A language whose files can become part of a program in another.
+pub trait Importer {
+    /// Adds the file's code to `module`, under local names that start with `prefix`.
+    fn import(
+        &self,
+        input: &Path,
+        prefix: &str,
+        module: &mut Module,
+        context: &mut Context,
+    ) -> Result<interface::Interface, Failed>;
 }
 
 /// A step of a front end that can be timed and dumped by name.

@@ -100,6 +100,11 @@ impl Sources {
         self.files.push(Arc::new(SourceFile::new(path.into(), text)))
     }
 
+    /// The number that the next file will have.
+    pub fn next_file(&self) -> FileId {
+        self.files.next_idx()
+    }
+
     /// Where `span` starts.
     pub fn position(&self, span: Span) -> Position {
         let (line, column) = self[span.file].line_and_column(span.start);

@@ -23,7 +23,9 @@ mod tree;
 use std::path::Path;
 
 use clocked::{Dialect, Program};
-use davit_frontend::{Context, Failed, Frontend, Stage, Unit};
+use davit_frontend::interface::Interface;
+use davit_frontend::{Context, Failed, Frontend, Importer, Stage, Unit};
+use davit_midend::ir::Module;
 use fault::limit;
 
 pub struct Dataflow(Dialect);
@@ -54,6 +56,10 @@ impl Frontend for Dataflow {
         true
     }
 
+    fn importer(&self) -> Option<&dyn Importer> {
+        Some(self)
+    }
+
     fn stages(&self) -> &'static [Stage] {
         &[generate::FLATTEN, generate::MINIMIZE, generate::VECTORIZE, generate::SCHEDULE]
     }
@@ -65,6 +71,20 @@ impl Frontend for Dataflow {
         } else {
             generate::generate(program, context)
         }
+    }
+}
+
+impl Importer for Dataflow {
+    fn import(
+        &self,
+        input: &Path,
+        prefix: &str,
+        module: &mut Module,
+        context: &mut Context,
+    ) -> Result<Interface, Failed> {
+        let file = context.sources.next_file();
+        let program = read_program(input, self.0, context)?;
+        generate::import(program, file, prefix, module, context)
     }
 }
 

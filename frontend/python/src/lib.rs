@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `parse` | ruff's syntax tree, from a file |
 //! | `accuracy` | shortcuts with better formulas, for functions whose parameters have ranges |
+//! | `foreign` | what `@davit.export` and `@davit.extern` declare, and classes for imported nodes |
 //! | `desugar` | the symbol `tree`, with names resolved |
 //! | `imports` | the trees of all the modules that the script leads to |
 //! | `build` | the [`hir`] of the whole program |
@@ -14,11 +15,13 @@
 mod accuracy;
 mod build;
 mod desugar;
+mod foreign;
 mod fuse;
 pub mod hir;
 mod imports;
 mod infer;
 mod lower;
+mod names;
 mod parse;
 mod tree;
 
@@ -54,6 +57,10 @@ impl Frontend for Python {
         true
     }
 
+    fn has_exports(&self) -> bool {
+        true
+    }
+
     fn stages(&self) -> &'static [Stage] {
         &[HIR, FUSE, SPECIALIZE]
     }
@@ -83,7 +90,8 @@ impl Frontend for Python {
         for (position, message) in remarks {
             context.remark_at(SPECIALIZE.name, position, || message);
         }
-        Ok(module.into())
+        let header = context.options.header.as_ref().map(|name| foreign::header(&program, name));
+        Ok(Unit { module, headers: Vec::from_iter(header) })
     }
 }
 
@@ -99,6 +107,7 @@ fn read_program(script: &Path, context: &mut Context) -> Result<hir::Program, Fa
         }
     }
     context.time(HIR.name, |context| build::program(&modules, &mut program, context));
+    foreign::check_exports(script, &program, context);
     context.diagnostics[earlier..].sort_by_key(|diagnostic| diagnostic.span);
     context.check().map(|()| program)
 }

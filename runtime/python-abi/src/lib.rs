@@ -10,6 +10,7 @@
 )]
 
 pub mod classes;
+pub mod foreign;
 pub mod image;
 pub mod natives;
 pub mod objects;

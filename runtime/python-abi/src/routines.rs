@@ -37,6 +37,20 @@ macro_rules! for_each_routine {
             /// Runs `__main__` on a large stack, reports what it raised, flushes, and gives the
             /// exit status.
             Start start(program: Address, count: Word, arguments: Address) -> Word, Any;
+            /// The same, for a program that C may call back.
+            StartWithExports start_with_exports(program: Address, count: Word, arguments: Address)
+                -> Word, Any;
+            /// Calls an `Export`, after running its module if need be. `words` holds the arguments
+            /// and has room for the result, which is zero if the call fails.
+            CallExport call_export(export: Address, words: Address) -> Nothing, Any;
+            /// Writes the words of a `CType`. An error names `subject`.
+            ToC to_c(value: Value, kind: Word, subject: Value, words: Address) -> Outcome, Quiet;
+            /// The value for the words of a `CType`.
+            FromC from_c(kind: Word, first: Word, second: Word) -> Outcome, Quiet;
+            /// Sends pending writes out, before C runs.
+            FlushFiles flush_files() -> Nothing, Quiet;
+            /// Raises the error for a node whose memory the program has replaced.
+            DamagedNode damaged_node() -> Outcome, Quiet;
             /// Refills the cursor for objects of this size and takes one.
             Allocate allocate(words: Word) -> Address, Quiet;
             /// Notes that the pending exception passed this line.

@@ -129,6 +129,7 @@ passed_as_they_are! {
     Value: [] Value, [T] Gc<T>, [] crate::numbers::Int;
     Maybe: [] Option<Value>, [T] Option<Gc<T>>;
     Word: [] usize, [] isize, [] u64, [] i64, [] Binary, [] Unary, [] Comparison, [] Conversion;
+    Word: [] davit_python_abi::foreign::CType;
     Float: [] f64;
     Address: [] Items, [T] *mut T, [T] &T, [T] Option<&T>;
     Address: [] davit_python_abi::objects::Resume<Value>;

@@ -16,6 +16,7 @@ mod datetime;
 mod decimal;
 pub mod exceptions;
 pub mod exports;
+mod foreign;
 pub mod heap;
 mod image;
 pub mod io;

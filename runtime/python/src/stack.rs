@@ -19,12 +19,15 @@ const GUARD_STEP: usize = 64 << 10;
 /// How much deeper than the program may recurse the runtime follows nested data.
 const MOST_LEVELS: usize = 50_000;
 const LEVELS_IN_FRAME: usize = 4;
+/// More than a Python frame takes, with the runtime's frames that lead to it.
+const ROOMY_FRAME_BYTES: usize = 4096;
 /// Taken from `depth_left` to make the next entry fail. No real depth comes near it.
 const DIVERSION: isize = 1 << 40;
 
 static STACK: Global<Range<usize>> = Global::new(0..0);
 static GUARD_IS_OPEN: Global<bool> = Global::new(false);
 static LEVELS: Global<usize> = Global::new(0);
+static RECURSION_CAP: Global<usize> = Global::new(isize::MAX as usize);
 static RECURSION_LIMIT: Global<usize> = Global::new(DEFAULT_RECURSION_LIMIT);
 
 /// Maps `bytes` of zeros that cost nothing until they are touched. Where the address space is
@@ -52,31 +55,52 @@ pub fn map_lazily(mut bytes: usize) -> Option<Range<usize>> {
     None
 }
 
-/// Runs `body` on a new, large stack.
-pub fn run_on_new_stack(body: extern "C" fn() -> usize) -> usize {
+/// A new, large stack, with its guard zone closed.
+pub fn map() -> Range<usize> {
     let stack = map_lazily(STACK_BYTES).unwrap_or_else(|| crate::exceptions::out_of_memory());
     // SAFETY: the advice changes no contents.
     unsafe { libc::madvise(stack.start as *mut _, stack.len(), libc::MADV_NOHUGEPAGE) };
-    let top = stack.end - GUARD_STEP;
-    signals::install(top..stack.end);
     protect(stack.start..stack.start + GUARD_BYTES, libc::PROT_NONE);
-    STACK.set(stack.start..top);
-    let result;
-    // SAFETY: the new stack is aligned and unused, and `body` preserves the register that holds
+    stack.start..stack.end - GUARD_STEP
+}
+
+/// The memory that [`map`] sets aside for signal handlers.
+pub fn spare_above(stack: &Range<usize>) -> Range<usize> {
+    stack.end..stack.end + GUARD_STEP
+}
+
+/// Makes it the stack that Python runs on, and that collections scan.
+pub fn adopt(stack: Range<usize>) {
+    STACK.set(stack);
+}
+
+/// For a runtime that handles no faults, and so has only the count of frames to protect it.
+pub fn cap_recursion() {
+    RECURSION_CAP.set(STACK.with(|stack| stack.len()) / ROOMY_FRAME_BYTES);
+}
+
+/// Runs `body` on the unused stack that ends at `top`.
+pub fn run_at<T>(top: usize, body: impl FnOnce() -> T) -> T {
+    extern "C" fn enter(run: &mut &mut dyn FnMut()) {
+        run()
+    }
+    let (mut body, mut result) = (Some(body), None);
+    let mut run: &mut dyn FnMut() = &mut || result = body.take().map(|body| body());
+    // SAFETY: the new stack is aligned and unused, and `enter` preserves the register that holds
     // the old one.
     unsafe {
         #[cfg(target_arch = "x86_64")]
         asm!(
-            "mov r12, rsp", "mov rsp, rdi", "call rsi", "mov rsp, r12",
-            in("rdi") top, in("rsi") body, out("r12") _, lateout("rax") result, clobber_abi("C"),
+            "mov r12, rsp", "mov rsp, rsi", "call {}", "mov rsp, r12",
+            sym enter, in("rdi") &mut run, in("rsi") top, out("r12") _, clobber_abi("C"),
         );
         #[cfg(target_arch = "aarch64")]
         asm!(
-            "mov x20, sp", "mov sp, x0", "blr x1", "mov sp, x20",
-            inlateout("x0") top => result, in("x1") body, out("x20") _, clobber_abi("C"),
+            "mov x20, sp", "mov sp, x1", "bl {}", "mov sp, x20",
+            sym enter, in("x0") &mut run, in("x1") top, out("x20") _, clobber_abi("C"),
         );
     }
-    result
+    result.expect("it has run")
 }
 
 /// Gives `action` the part of the stack that is in use, with the callers' registers in it.
@@ -228,7 +252,7 @@ pub fn set_recursion_limit(limit: isize) -> Outcome<()> {
     }
     signals::check()?;
     end_diversion();
-    let depth = depth() as isize;
+    let (depth, limit) = (depth() as isize, limit.min(RECURSION_CAP.get() as isize));
     if depth >= limit {
         return raise!(
             RecursionError,

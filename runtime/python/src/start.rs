@@ -1,16 +1,17 @@
 //! The start and end of a program.
 
 use std::ffi::{CStr, c_char};
+use std::ops::Range;
 
 use davit_python_abi::program::{Array, Program};
 
 use crate::model::{class, module};
 use crate::prelude::*;
 use crate::state::Global;
-use crate::{exceptions, stack};
+use crate::{exceptions, signals, stack};
 
 static PROGRAM: Global<Option<&'static Program<Value>>> = Global::new(None);
-static ARGUMENTS: Global<&[*const c_char]> = Global::new(&[]);
+static ARGUMENTS: Global<&[*const c_char]> = Global::new(&[c"".as_ptr()]);
 
 pub fn program() -> &'static Program<Value> {
     PROGRAM.get().expect("the program has started")
@@ -33,21 +34,35 @@ pub fn arguments() -> impl Iterator<Item = &'static CStr> {
     ARGUMENTS.get().iter().map(|argument| unsafe { CStr::from_ptr(*argument) })
 }
 
-routines! {
-    fn start(program: &'static Program<Value>, count: usize, arguments: *mut *const c_char) -> usize {
-        PROGRAM.set(Some(program));
-        // SAFETY: these are the arguments of `main`, whose count is a C `int`.
-        ARGUMENTS.set(unsafe { std::slice::from_raw_parts(arguments, count as u32 as usize) });
-        heap::add_roots(program.roots.items, program.roots.length);
-        if std::env::var_os("DAVIT_GC_STRESS").is_some_and(|value| value == "1") {
-            heap::stress();
-        }
-        stack::run_on_new_stack(run_main)
+/// Makes the runtime ready for the program's code. It must be on the stack that it has adopted.
+pub fn prepare(program: &'static Program<Value>) {
+    PROGRAM.set(Some(program));
+    heap::add_roots(program.roots.items, program.roots.length);
+    if std::env::var_os("DAVIT_GC_STRESS").is_some_and(|value| value == "1") {
+        heap::stress();
     }
+    crate::model::slots::install_library(items(&program.methods));
+    class::reserve_numbers(program.first_dynamic_class);
 }
 
-extern "C" fn run_main() -> usize {
-    crate::model::slots::install_library(items(&program().methods));
-    class::reserve_numbers(program().first_dynamic_class);
+/// Does the work of `main` on `stack`, which [`stack::map`] gave, and gives the exit status.
+pub fn run_program(
+    program: &'static Program<Value>,
+    stack: Range<usize>,
+    count: usize,
+    arguments: *mut *const c_char,
+) -> usize {
+    // SAFETY: these are the arguments of `main`, whose count is a C `int`.
+    ARGUMENTS.set(unsafe { std::slice::from_raw_parts(arguments, count as u32 as usize) });
+    signals::install(stack::spare_above(&stack));
+    stack::adopt(stack);
+    prepare(program);
     exceptions::finish(module::import_module(0)) as usize
+}
+
+routines! {
+    fn start(program: &'static Program<Value>, count: usize, arguments: *mut *const c_char) -> usize {
+        let stack = stack::map();
+        stack::run_at(stack.end, || run_program(program, stack.clone(), count, arguments))
+    }
 }

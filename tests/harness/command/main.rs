@@ -5,6 +5,7 @@ mod accuracy;
 mod dataflow;
 mod dataflow_sources;
 mod diderot;
+mod foreign;
 mod image;
 mod machine_code;
 mod nrrd;

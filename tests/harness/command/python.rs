@@ -117,7 +117,6 @@ fn warnings_can_be_hidden_or_made_errors() {
     assert!(folder.succeed("davit -fsyntax-only typo.py 2>&1").starts_with("warning: "));
     assert_eq!(folder.succeed("davit -fsyntax-only -w typo.py 2>&1"), "");
     folder.refuse("davit -Werror typo.py", "typo.py:2:12");
-    folder.refuse("davit -shared typo.py", "`-shared` is not supported for python");
 }
 
 #[test]

@@ -23,6 +23,7 @@ use std::ops::Index;
 pub use accuracy::{Meanings, improve_accuracy};
 pub use branches::add_branches;
 use davit_frontend::Span;
+pub use davit_frontend::interface::Fault;
 use davit_midend::ir::{self, BinaryOp, IntCondition, Position};
 pub use elaborate::{Elaborator, Settings};
 pub use elementwise::expand_elementwise;
@@ -147,13 +148,6 @@ pub enum Op {
         port: u32,
         offset: u32,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fault {
-    Division,
-    Index,
-    Assertion,
 }
 
 impl Op {

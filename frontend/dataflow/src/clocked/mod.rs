@@ -76,6 +76,11 @@ pub struct Sizes {
 }
 
 impl Node {
+    /// Whether the file defines it for others to run.
+    pub fn is_offered(&self) -> bool {
+        self.exported && matches!(self.implementation, Implementation::Equations(_))
+    }
+
     pub fn bounds(&self) -> &[Bounds] {
         if let Implementation::Equations(equations) = &self.implementation {
             &equations.bounds

@@ -7,10 +7,11 @@ mod schedule;
 mod storage;
 
 use davit_accuracy::Report;
-use davit_frontend::{ACCURACY, Context, Diagnostic, Failed, Severity, Stage, Unit};
-use davit_midend::ir::InlinedCalls;
+use davit_frontend::interface::Interface;
+use davit_frontend::{ACCURACY, Context, Diagnostic, Failed, FileId, Severity, Stage, Unit};
+use davit_midend::ir::{InlinedCalls, Module};
 use index_vec::{IndexVec, index_vec};
-use lower::{Compiled, Machine};
+use lower::{Compiled, Machine, Purpose};
 use schedule::Schedule;
 use storage::{Area, Storage};
 
@@ -45,9 +46,49 @@ const MAX_FORCED_SIZE: u32 = 1_000_000;
 
 pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Failed> {
     let layout = Layout::new(&program);
-    let simulated = simulated_node(&program, &layout, context)?;
-    circuit::expand_elementwise(&mut program, &layout);
-    let (summaries, callees_first) = circuit::summarise(&program, simulated.is_some());
+    let driven = Vec::from_iter(simulated_node(&program, &layout, context)?);
+    let purpose = if driven.is_empty() { Purpose::Object } else { Purpose::Simulator };
+    let header = context.options.header.as_deref();
+    compile(&mut program, &layout, purpose, &driven, context, |compiled| {
+        let (program, states) = (compiled.program, compiled.states);
+        let headers = header.map(|name| header::headers(program, &layout, states, name));
+        Ok(Unit { module: lower::lower(compiled)?, headers: headers.unwrap_or_default() })
+    })
+}
+
+/// Adds the file's nodes to a program in another language.
+pub fn import(
+    mut program: Program,
+    file: FileId,
+    prefix: &str,
+    module: &mut Module,
+    context: &mut Context,
+) -> Result<Interface, Failed> {
+    let layout = Layout::new(&program);
+    let (mut driven, mut refused) = (Vec::new(), Vec::new());
+    for (id, node) in program.nodes.iter_enumerated().filter(|(_, node)| node.is_offered()) {
+        match lower::opaque_port(&program, &layout, node) {
+            Some(reason) => refused.push((node.name.clone(), reason)),
+            None => driven.push(id),
+        }
+    }
+    compile(&mut program, &layout, Purpose::Import, &driven, context, |compiled| {
+        Ok(Interface { refused, ..lower::import(compiled, file, prefix, module)? })
+    })
+}
+
+/// The `driven` nodes are stepped through a buffer of ports. `finish` lowers the machines, and
+/// fails with a name that two things would have.
+fn compile<T>(
+    program: &mut Program,
+    layout: &Layout,
+    purpose: Purpose,
+    driven: &[NodeId],
+    context: &mut Context,
+    finish: impl FnOnce(Compiled) -> Result<T, String>,
+) -> Result<T, Failed> {
+    circuit::expand_elementwise(program, layout);
+    let (summaries, callees_first) = circuit::summarise(program, purpose != Purpose::Object);
     if let Some(&id) = callees_first.iter().find(|&&id| summaries[id].forced_size > MAX_FORCED_SIZE)
     {
         let node = &program.nodes[id];
@@ -57,14 +98,14 @@ pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Fai
         return Err(context.fail(Diagnostic::error(node.span, message).help(help)));
     }
     let mut generator = Generator {
-        program: &program,
-        layout: &layout,
+        program,
+        layout,
         summaries,
-        simulated,
+        purpose,
         pool: Pool::default(),
         inlined: InlinedCalls::default(),
     };
-    let mut circuits = generator.circuits(&callees_first, context);
+    let (mut circuits, driven) = generator.circuits(&callees_first, driven, context);
 
     context.time(SCHEDULE.name, |context| {
         let mut states = index_vec![Area::EMPTY; program.nodes.len()];
@@ -80,24 +121,24 @@ pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Fai
                     Area { size: context.options.external_state.next_multiple_of(8), align: 8 };
             }
         }
+        let machine = |(id, circuit)| Ok((id, generator.machine(id, circuit, &states, context)?));
+        let driven = driven.into_iter().map(machine).collect::<Result<Vec<_>, _>>()?;
         let compiled = Compiled {
-            program: &program,
-            layout: &layout,
+            program,
+            layout,
             pool: &generator.pool,
             inlined: &generator.inlined,
             sources: &context.sources,
             machines: &machines,
             states: &states,
             architecture: context.options.architecture,
-            simulated,
+            purpose,
+            driven: &driven,
         };
-        let module = lower::lower(compiled).map_err(|name| {
+        finish(compiled).map_err(|name| {
             let message = format!("two things in the object would be named `{name}`: rename one");
             context.fail(Diagnostic::new(Severity::Error, None, message))
-        })?;
-        let name = context.options.header.as_deref();
-        let headers = name.map(|name| header::headers(&program, &layout, &states, name));
-        Ok(Unit { module, headers: headers.unwrap_or_default() })
+        })
     })
 }
 
@@ -107,12 +148,7 @@ fn simulated_node(
     context: &mut Context,
 ) -> Result<Option<NodeId>, Failed> {
     let Some(name) = &context.options.node else { return Ok(None) };
-    let candidates = || {
-        let nodes = program.nodes.iter_enumerated();
-        nodes.filter(|(_, node)| {
-            node.exported && matches!(node.implementation, Implementation::Equations(_))
-        })
-    };
+    let candidates = || program.nodes.iter_enumerated().filter(|(_, node)| node.is_offered());
     let Some((id, node)) = candidates().find(|(_, node)| node.name == *name) else {
         let names: Vec<_> =
             candidates().rev().take(8).map(|(_, node)| format!("`{}`", node.name)).collect();
@@ -133,48 +169,63 @@ struct Generator<'a> {
     program: &'a Program,
     layout: &'a Layout,
     summaries: IndexVec<NodeId, Summary>,
-    simulated: Option<NodeId>,
+    purpose: Purpose,
     pool: Pool,
     inlined: InlinedCalls,
 }
 
 impl Generator<'_> {
-    /// The circuits of the nodes that are exported or simulated, and of those that they still call.
+    /// The circuits of the nodes that are exported or still called, and those of the driven ones.
     fn circuits(
         &mut self,
         callees_first: &[NodeId],
+        driven: &[NodeId],
         context: &mut Context,
-    ) -> IndexVec<NodeId, Option<Circuit>> {
-        let nodes = &self.program.nodes;
-        let is_wanted =
-            |id: NodeId| self.simulated.map_or(nodes[id].exported, |simulated| simulated == id);
-        let mut wanted: IndexVec<NodeId, _> = nodes.indices().map(is_wanted).collect();
-        let is_root =
-            |id: NodeId| wanted[id] && (self.simulated.is_some() || !self.summaries[id].is_called);
+    ) -> (IndexVec<NodeId, Option<Circuit>>, Vec<(NodeId, Circuit)>) {
+        let (nodes, is_object) = (&self.program.nodes, self.purpose == Purpose::Object);
+        let mut wanted: IndexVec<NodeId, _> =
+            nodes.iter().map(|node| is_object && node.exported).collect();
+        let is_root = |id: NodeId| wanted[id] && !self.summaries[id].is_called;
         let roots: IndexVec<NodeId, _> = nodes.indices().map(is_root).collect();
-        let share =
-            INLINING_BUDGET / roots.iter().filter(|&&is_root| is_root).count().max(1) as u32;
+        let root_count = driven.len() + roots.iter().filter(|&&is_root| is_root).count();
+        let share = INLINING_BUDGET / root_count.max(1) as u32;
 
+        let want_callees = |circuit: &Circuit, wanted: &mut IndexVec<NodeId, bool>| {
+            for gate in &circuit.gates {
+                if let Op::Call { callee, .. } = gate.op {
+                    wanted[callee] = true;
+                }
+            }
+        };
+        let driven: Vec<_> =
+            driven.iter().map(|&id| (id, self.circuit(id, true, share, context))).collect();
+        driven.iter().for_each(|(_, circuit)| want_callees(circuit, &mut wanted));
         let mut circuits: IndexVec<NodeId, _> = nodes.iter().map(|_| None).collect();
         for &id in callees_first.iter().rev() {
             if wanted[id] && matches!(nodes[id].implementation, Implementation::Equations(_)) {
-                let circuit = self.circuit(id, if roots[id] { share } else { 0 }, context);
-                for gate in &circuit.gates {
-                    if let Op::Call { callee, .. } = gate.op {
-                        wanted[callee] = true;
-                    }
-                }
+                let circuit = self.circuit(id, false, if roots[id] { share } else { 0 }, context);
+                want_callees(&circuit, &mut wanted);
                 circuits[id] = Some(circuit);
             }
         }
-        circuits
+        (circuits, driven)
     }
 
-    fn circuit(&mut self, id: NodeId, share: u32, context: &mut Context) -> Circuit {
+    fn circuit(
+        &mut self,
+        id: NodeId,
+        is_driven: bool,
+        share: u32,
+        context: &mut Context,
+    ) -> Circuit {
         let (program, layout, node) = (self.program, self.layout, &self.program.nodes[id]);
-        let minimizes = context.is_enabled(MINIMIZE.name);
-        let (summary, is_simulated) = (self.summaries[id], self.simulated == Some(id));
-        let is_reported = is_simulated || !summary.is_called || !node.bounds().is_empty();
+        let (minimizes, summary) = (context.is_enabled(MINIMIZE.name), self.summaries[id]);
+        let is_notable = !summary.is_called || !node.bounds().is_empty();
+        let is_reported = match self.purpose {
+            // A node that is both driven and called has two circuits, and is reported once.
+            Purpose::Import => is_driven && is_notable,
+            _ => is_driven || is_notable,
+        };
         let is_studied = context.options.studies_accuracy() && (is_reported || summary.has_ranges);
         // The accuracy pass must see the same circuit whatever the options are.
         let share = if is_studied { INLINING_BUDGET } else { share };
@@ -182,8 +233,8 @@ impl Generator<'_> {
             budget: (is_studied || context.is_enabled(FLATTEN.name))
                 .then(|| share + 4 * summary.own_size),
             keeps_meanings: is_studied,
-            checks_assertions: self.simulated.is_some(),
-            reports_presence: is_simulated,
+            checks_assertions: self.purpose != Purpose::Object,
+            reports_presence: is_driven,
             keeps_labels: minimizes && context.options.remarks,
         };
         let dump = |stage: Stage, circuit: &dyn Fn() -> String, context: &mut Context| {

@@ -11,7 +11,7 @@ use ruff_python_ast::{self as ast, CmpOp, Expr, Stmt};
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{self, Global, Names};
+use crate::names::{self, Global, Names};
 
 /// Of calls and of constants that name others.
 const MAX_DEPTH: u32 = 16;

@@ -7,17 +7,16 @@
 //! ```
 
 mod evaluate;
-mod names;
 
 use davit_accuracy::{Exact, Notation, Operator, Output, Precision, Relation, Settings};
 use davit_frontend::{Context, Diagnostic, FileId};
 use evaluate::{Evaluator, Value};
-use names::Names;
 use ruff_python_ast::statement_visitor::{self, StatementVisitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 use rustc_hash::FxHashMap;
 
+use crate::names::{self, Names};
 use crate::parse;
 
 /// By where a function starts: a statement to add, and how many of its own go before that.

@@ -8,6 +8,7 @@ use ruff_python_ast as ast;
 
 use super::dataclasses::Expansion;
 use super::displays::Item;
+use super::foreign::Decorator;
 use super::{Desugarer, Frame, FrameKind};
 use crate::hir::{Constant, Operation, Parameters};
 use crate::tree::{Block, Code, Declaration, Expr, ExprKind, ScopeKind, Stmt, StmtKind, SymbolId};
@@ -105,7 +106,13 @@ impl Desugarer<'_> {
             span: self.span(function),
         };
         let value = self.generic(function.type_params.as_deref(), |this, parameters| {
-            let mut code = this.function(header, |this| this.function_body(function));
+            let stub = decorators
+                .iter()
+                .find_map(|it| if let Decorator::Extern(it) = it { Some(it) } else { None });
+            let mut code = this.function(header, |this| match stub {
+                Some(prototype) => this.extern_body(prototype),
+                None => this.function_body(function),
+            });
             code.doc = this.docstring(&function.body);
             let value =
                 this.annotate_function(ExprKind::Function(code, defaults).at(span), function);
@@ -115,7 +122,7 @@ impl Desugarer<'_> {
             let parameters = this.type_parameters(parameters, span);
             this.set_if_asked(value, "__type_params__", parameters, "__type_params__")
         });
-        Stmt::assign(self.bind(name), decorate(decorators, value))
+        Stmt::assign(self.bind(name), self.decorate(decorators, value))
     }
 
     fn function_body(&mut self, function: &ast::StmtFunctionDef) -> Block {
@@ -202,8 +209,8 @@ impl Desugarer<'_> {
         defaults
     }
 
-    fn decorators(&mut self, decorators: &[ast::Decorator]) -> Vec<Expr> {
-        decorators.iter().map(|decorator| self.expression(&decorator.expression)).collect()
+    fn decorators(&mut self, decorators: &[ast::Decorator]) -> Vec<Decorator> {
+        decorators.iter().map(|decorator| self.decorator(decorator)).collect()
     }
 
     pub(super) fn class_definition(&mut self, class: &ast::StmtClassDef) -> Stmt {
@@ -241,8 +248,10 @@ impl Desugarer<'_> {
         if let Some(Expansion { fields, has_post_init, .. }) = expansion {
             self.dataclasses.insert(symbol, (fields, has_post_init));
             // The decorator gives this same class, which inference would not be sure of.
-            let (decorator, mut block) =
-                (decorators.pop().expect("it is a dataclass"), Block::new());
+            let Some(Decorator::Call(decorator)) = decorators.pop() else {
+                unreachable!("it is a dataclass")
+            };
+            let mut block = Block::new();
             let [decorator, class] = [decorator, value].map(|it| self.hold(it, &mut block));
             block.push(
                 Expr::call(Expr::name(decorator, span), [Expr::name(class, span)], span)
@@ -250,7 +259,7 @@ impl Desugarer<'_> {
             );
             value = Expr::name(class, span).after(block);
         }
-        Stmt::assign(symbol, decorate(decorators, value))
+        Stmt::assign(symbol, self.decorate(decorators, value))
     }
 
     /// In the library, `dict[str, Any]` is only for the type checker, and must not import `typing`.
@@ -376,13 +385,6 @@ impl Desugarer<'_> {
         let items = parameters.iter().map(|it| Item::plain(self.read(it.name(), span))).collect();
         self.tuple_of(items, span)
     }
-}
-
-fn decorate(decorators: Vec<Expr>, definition: Expr) -> Expr {
-    decorators.into_iter().rfold(definition, |value, decorator| {
-        let span = decorator.span;
-        Expr::call(decorator, [value], span)
-    })
 }
 
 fn typing_member(name: &str, span: Span) -> Expr {

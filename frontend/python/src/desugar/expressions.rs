@@ -48,6 +48,7 @@ impl Desugarer<'_> {
             ast::Expr::Generator(it) => self.generator_expression(it),
             ast::Expr::Lambda(it) => self.lambda(it),
             ast::Expr::Named(it) => self.named_expression(it),
+            ast::Expr::Call(it) if let Some(call) = self.foreign_call(it) => call,
             ast::Expr::Call(it) => {
                 let value = self.call(it);
                 self.named_tuple_call(value, it)

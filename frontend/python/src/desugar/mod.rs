@@ -9,6 +9,7 @@ mod definitions;
 mod displays;
 mod exceptions;
 mod expressions;
+mod foreign;
 mod imports;
 mod literals;
 mod named_tuples;
@@ -28,6 +29,7 @@ use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::accuracy::{self, Shortcuts};
+use crate::foreign::Declarations;
 use crate::hir::{Constant, Operation, Program};
 use crate::parse;
 use crate::tree::{AttributeStores, Block, Code, Expr, Module, Name, ScopeId, ScopeKind};
@@ -42,9 +44,18 @@ pub struct Identity<'a> {
     pub is_standard: bool,
 }
 
+/// What a module's statements come from.
+#[derive(Default)]
+pub struct Contents<'a> {
+    pub suite: &'a [ast::Stmt],
+    pub declarations: Declarations,
+    /// Text that the compiler has written, and the places that it is blamed on.
+    pub generated: Vec<(String, Span)>,
+}
+
 /// After an error the tree is still well formed.
 pub fn module(
-    suite: &[ast::Stmt],
+    Contents { suite, declarations, generated }: Contents,
     file: FileId,
     identity: Identity,
     program: &mut Program,
@@ -59,6 +70,7 @@ pub fn module(
     };
     let mut desugarer = Desugarer {
         shortcuts,
+        declarations,
         program,
         file,
         source: context.sources[file].text().into(),
@@ -79,6 +91,7 @@ pub fn module(
     };
     let span = Span::new(file, 0, 0);
     let mut body = desugarer.block(suite);
+    body.extend(generated.iter().flat_map(|(text, span)| desugarer.generated(text, *span)));
     body.splice(..0, desugarer.annotate_body(suite, span));
     let code = Code {
         scope,
@@ -114,6 +127,7 @@ struct Desugarer<'a> {
     dataclasses: FxHashMap<SymbolId, (dataclasses::Fields, bool)>,
     identity: Identity<'a>,
     shortcuts: Shortcuts,
+    declarations: Declarations,
     scopes: Scopes,
     scope: ScopeId,
     /// The nearest module, class or function, which is where `:=` binds.

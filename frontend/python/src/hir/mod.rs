@@ -11,9 +11,11 @@
 //! An operation that raises leaves the function, unless it is followed by [`Operation::Raised`].
 
 mod constant;
+mod foreign;
 mod operation;
 
 pub use constant::{Constant, Native, Owner};
+pub use foreign::{CType, Callee, ExportId, Foreign, ForeignId, Prototype};
 pub use operation::{Binding, Operation, describe_constant};
 
 use davit_midend::ir::{self, Body, FuncId, Inst, Linkage, Op, Signature, Type};
@@ -36,13 +38,20 @@ pub const RECORD_CONSTRUCTOR: &str = "__record_new__";
 
 #[derive(Default)]
 pub struct Program {
-    /// The first is `__main__`.
+    /// The first is the file that was named.
     pub modules: IndexVec<ModuleId, Module>,
     pub globals: IndexVec<GlobalId, Global>,
     pub codes: IndexVec<CodeId, Code>,
     pub classes: IndexVec<ClassId, Class>,
     /// Whether the program may reach attributes whose names it never spells out.
     pub is_reflective: bool,
+    /// The functions that C can call.
+    pub exports: IndexVec<ExportId, Prototype>,
+    /// Whether only its exports are called, so that it has no `main` and is not `__main__`.
+    pub is_guest: bool,
+    /// The code of the files in other languages that it imports.
+    pub linked: ir::Module,
+    foreigns: IndexSet<Foreign, FxBuildHasher>,
     constants: IndexSet<Constant, FxBuildHasher>,
     /// For each constant, whether the program uses it. The rest belong to code that was left out.
     is_used: Vec<bool>,
@@ -175,6 +184,14 @@ impl Program {
     pub fn text(&self, id: ConstId) -> String {
         let Constant::Str(points) = self.constant(id) else { panic!("{id:?} is not a string") };
         points.iter().map(|&point| char::from_u32(point).unwrap_or('\u{fffd}')).collect()
+    }
+
+    pub fn add_foreign(&mut self, foreign: Foreign) -> ForeignId {
+        ForeignId::new(self.foreigns.insert_full(foreign).0)
+    }
+
+    pub fn foreign(&self, id: ForeignId) -> &Foreign {
+        &self.foreigns[id.index()]
     }
 
     /// What an instruction calls to perform `operation`.

@@ -4,7 +4,10 @@ use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::operators::{Binary, Comparison, Conversion, Unary};
 use davit_python_abi::routines::{Kind, Routine};
 
-use super::{ClassId, CodeId, ConstId, Constant, GlobalId, ModuleId, Name, Native, Program};
+use super::{
+    ClassId, CodeId, ConstId, Constant, ExportId, ForeignId, GlobalId, ModuleId, Name, Native,
+    Program,
+};
 
 /// Operands are listed in parentheses, and `?` marks one that may be nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,6 +106,11 @@ pub enum Operation {
     /// to the handler. The handler starts with `Routine::Catch`.
     Raised,
 
+    /// (arguments...) Converts them, and calls a function of another language.
+    Foreign(ForeignId),
+    /// (function) Makes it what C calls, and gives it.
+    Export(ExportId),
+
     /// A routine whose parameters are all `Value` or `Maybe`, or are just `items` and `count`, for
     /// which the operands are the items.
     Routine(Routine),
@@ -123,7 +131,7 @@ impl Operation {
             Constant(_) | BuiltinClass(_) | Singleton(_) | Imaginary(_) | LoadGlobal(_)
             | StoreGlobal(_) | NewCell | LoadCell | StoreCell | ClosureCell(_)
             | MakeFunction(_) | Is | Not | Narrow(_) | IsAbsent | Present | TupleItem(_)
-            | Raised => false,
+            | Raised | Export(_) => false,
             Routine(routine) => routine.declaration().result == Kind::Outcome,
             _ => true,
         }
@@ -159,6 +167,7 @@ impl Operation {
             BuildClass(class) => program.symbol(program.classes[class].body),
             ImportModule(module) => program.text(program.modules[module].name),
             NativeValue(native) => native.member.name.to_owned(),
+            Export(export) => program.exports[export].name.clone(),
             Routine(routine) => return format!("{routine:?}"),
             _ => match self.constant() {
                 Some(name) => program.text(name),

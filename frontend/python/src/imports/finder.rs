@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use davit_frontend::Context;
+use davit_frontend::{Context, Importer};
 
 use super::standard;
 
@@ -19,6 +19,8 @@ pub enum Source {
     Library(PathBuf, &'static str),
     /// A package of folders that have no `__init__.py`.
     Namespace,
+    /// Files of nodes, one for each language that has such a file here.
+    Nodes(Vec<(PathBuf, &'static dyn Importer)>),
     /// A C extension module, which davit cannot use.
     Extension(PathBuf),
 }
@@ -80,13 +82,15 @@ impl Finder {
             return found;
         }
         let all = || before.iter().chain(after);
-        search(after).or_else(|| all().find_map(|folder| extension(folder, last, context))).or_else(
-            || {
+        let in_any_language =
+            search(after).or_else(|| all().find_map(|it| nodes(&it.join(last), context)));
+        in_any_language
+            .or_else(|| all().find_map(|folder| extension(folder, last, context)))
+            .or_else(|| {
                 let folders: Vec<_> =
                     all().map(|it| it.join(last)).filter(|it| context.is_directory(it)).collect();
                 (!folders.is_empty()).then_some(Found { source: Source::Namespace, folders })
-            },
-        )
+            })
     }
 }
 
@@ -95,6 +99,13 @@ fn source(base: &Path, context: &Context) -> Option<Found> {
     let candidates = [package, (base.with_extension("py"), Vec::new())];
     let (path, folders) = candidates.into_iter().find(|(path, _)| context.is_file(path))?;
     Some(Found { source: Source::File(path), folders })
+}
+
+fn nodes(base: &Path, context: &Context) -> Option<Found> {
+    let importers = context.driver.importers().into_iter();
+    let files = importers.map(|(suffix, importer)| (base.with_extension(suffix), importer));
+    let files: Vec<_> = files.filter(|(path, _)| context.is_file(path)).collect();
+    (!files.is_empty()).then_some(Found { source: Source::Nodes(files), folders: Vec::new() })
 }
 
 fn library(name: &str) -> Option<Found> {

@@ -117,7 +117,9 @@ impl Modules<'_> {
             None => standard::members(&module.name).map(|(name, _)| name).collect(),
             Some(tree) => tree.known_globals()?.collect(),
         };
-        let message = format!("davit's `{}` has no `{member}`", module.name);
+        let is_davits = module.tree.is_none() || standard::library_source(&module.name).is_some();
+        let owner = if is_davits { "davit's " } else { "" };
+        let message = format!("{owner}`{}` has no `{member}`", module.name);
         (!names.contains(&member))
             .then(|| standard::suggest(Diagnostic::error(span, message), member, names.into_iter()))
     }

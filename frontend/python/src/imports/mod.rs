@@ -7,7 +7,7 @@ pub mod standard;
 
 use std::path::{Path, PathBuf};
 
-use davit_frontend::{Context, Failed, FileId, Span};
+use davit_frontend::{Context, Diagnostic, Failed, FileId, Importer, Span};
 use finder::{Finder, Found, Source};
 use index_vec::IndexVec;
 pub use missing::Chains;
@@ -15,10 +15,10 @@ pub use reach::Reach;
 use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
 
-use crate::desugar::{self, Identity};
+use crate::desugar::{self, Contents, Identity};
 use crate::hir::{ModuleId, Program};
-use crate::parse;
 use crate::tree::{self, Name};
+use crate::{foreign, parse};
 
 pub const MAIN: ModuleId = ModuleId::from_raw_unchecked(0);
 
@@ -41,7 +41,7 @@ pub struct Module<'t> {
     pub folders: Vec<PathBuf>,
     /// A native module has none.
     pub tree: Option<&'t tree::Module>,
-    /// Whether it is native or from davit's library, and so holds only what the program reaches.
+    /// Whether it is native or written by davit, and so holds only what the program reaches.
     pub is_standard: bool,
 }
 
@@ -79,8 +79,7 @@ pub fn load<'t>(
 ) -> Result<Modules<'t>, Failed> {
     let (finder, file) = (Finder::new(script, context), parse::read(script, None, context)?);
     let mut loader = Loader { modules: Modules::default(), finder, trees, program, context };
-    loader.add("__main__", Some(file), Vec::new(), false)?;
-    loader.modules.found.insert("__main__".into(), Some(MAIN));
+    loader.add_script(script, file)?;
 
     let sites = reach::explore(&mut loader)?;
     let mut modules = loader.modules;
@@ -115,36 +114,81 @@ impl Loader<'_, '_, '_> {
                 Source::File(path) => Some(parse::read(&path, Some(span), self.context)?),
                 Source::Library(path, text) => Some(self.context.sources.add(path, text)),
                 Source::Namespace => Some(self.context.sources.add(&folders[0], "")),
+                Source::Nodes(files) => return self.add_nodes(name, &files, span).map(Some),
                 Source::Extension(path) => {
                     self.modules.extensions.insert(name.into(), path);
                     return Ok(None);
                 }
             };
-            found = Some(self.add(name, file, folders, is_standard)?);
+            found = Some(match file {
+                Some(file) => {
+                    let suite = parse::parse(file, self.context)?;
+                    let contents = self.contents(&suite, file);
+                    self.add(name, Some((file, contents)), folders, is_standard)
+                }
+                None => self.add(name, None, folders, is_standard),
+            });
         }
         self.modules.found.insert(name.into(), found);
         Ok(found)
     }
 
+    fn add_script(&mut self, script: &Path, file: FileId) -> Result<(), Failed> {
+        let suite = parse::parse(file, self.context)?;
+        let contents = self.contents(&suite, file);
+        self.program.is_guest = foreign::is_guest(&contents.declarations, self.context);
+        let stem = script.file_stem().unwrap_or_default().to_string_lossy().replace('.', "_");
+        let name = if self.program.is_guest { &stem } else { "__main__" };
+        self.add(name, Some((file, contents)), Vec::new(), false);
+        // A library named after a standard module still imports that one.
+        if name == "__main__" || !standard::is_module(name) {
+            self.modules.found.insert(name.into(), Some(MAIN));
+        }
+        Ok(())
+    }
+
+    fn add_nodes(
+        &mut self,
+        name: &str,
+        files: &[(PathBuf, &dyn Importer)],
+        span: Span,
+    ) -> Result<ModuleId, Failed> {
+        let [(path, importer)] = files else {
+            let [one, other] = [0, 1].map(|index| files[index].0.display());
+            let error = Diagnostic::error(span, format!("`{name}` could be `{one}` or `{other}`"));
+            return Err(self.context.fail(error.help("rename or move one of them")));
+        };
+        let prefix = format!("{name}.node.");
+        let interface = importer.import(path, &prefix, &mut self.program.linked, self.context)?;
+        let generated = foreign::bindings(&interface, self.program);
+        let contents = Contents { generated, ..Contents::default() };
+        let module = self.add(name, Some((interface.file, contents)), Vec::new(), true);
+        self.modules.found.insert(name.into(), Some(module));
+        Ok(module)
+    }
+
+    fn contents<'s>(&mut self, suite: &'s [ruff_python_ast::Stmt], file: FileId) -> Contents<'s> {
+        let declarations = foreign::declarations(suite, file, self.context);
+        Contents { suite, declarations, generated: Vec::new() }
+    }
+
     fn add(
         &mut self,
         name: &str,
-        file: Option<FileId>,
+        source: Option<(FileId, Contents)>,
         folders: Vec<PathBuf>,
         is_standard: bool,
-    ) -> Result<ModuleId, Failed> {
+    ) -> ModuleId {
         let identity = Identity { name, package: package_of(name, &folders), is_standard };
-        let read = |file| {
-            let suite = parse::parse(file, self.context)?;
-            Ok(&*self.trees.alloc(desugar::module(
-                &suite,
+        let tree = source.map(|(file, contents)| {
+            &*self.trees.alloc(desugar::module(
+                contents,
                 file,
                 identity,
                 self.program,
                 self.context,
-            )))
-        };
-        let tree = file.map(read).transpose()?;
-        Ok(self.modules.all.push(Module { name: name.into(), folders, tree, is_standard }))
+            ))
+        });
+        self.modules.all.push(Module { name: name.into(), folders, tree, is_standard })
     }
 }

@@ -8,13 +8,24 @@ use rustc_hash::FxHashMap;
 use super::solver::{Place, Solver};
 use super::types::Site;
 use super::{Atom, Type, Width};
-use crate::hir::{ConstId, Constant, Name, Operation};
+use crate::hir::{CType, ConstId, Constant, Name, Operation};
 
 /// What a `LoadMethod` or `LoadSuperMethod` leaves for its call.
 pub enum Method {
     Attribute,
     Named(Name),
     Super(Name, Type),
+}
+
+fn from_c(kind: CType) -> Type {
+    match kind {
+        CType::Void => Atom::NONE.into(),
+        CType::Bool => Atom::BOOL.into(),
+        CType::Int32 | CType::Int64 => Type::int(Width::Small),
+        CType::Float32 | CType::Float64 => Atom::FLOAT.into(),
+        CType::Str => Atom::STR.into(),
+        CType::Bytes => Atom::BYTES.into(),
+    }
 }
 
 impl Solver<'_> {
@@ -117,6 +128,12 @@ impl Solver<'_> {
             Delegate => return self.delegate(operands[0]),
             Imaginary(_) => return Atom::COMPLEX.into(),
             Routine(routine) => return self.routine(routine, operands),
+            Foreign(id) => return from_c(self.program.foreign(id).result),
+            Export(id) => {
+                let parameters = &self.program.exports[id].parameters;
+                self.call_back(operands[0], parameters.iter().map(|&(_, kind)| from_c(kind)));
+                return operands[0].clone();
+            }
         }
         Atom::NONE.into()
     }

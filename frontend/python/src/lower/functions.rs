@@ -88,6 +88,7 @@ pub fn lower_code(out: &mut Output, id: CodeId) {
             false => lowering.generator_version(out, version, context),
         };
         out.define(function, body);
+        out.inline_if_it_steps(id, function);
     }
     let body = lowering.entry(out, versions);
     out.define(out.entries[&id], body);

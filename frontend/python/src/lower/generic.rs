@@ -38,6 +38,13 @@ impl Emitter<'_, '_> {
                 self.assign(cell, layout::CELL_VALUE, None, &operands[1]);
                 Operand::NONE
             }
+            Operation::Export(export) => {
+                let (roots, root) = (self.roots(), self.out.tables.export_root(export));
+                let function = self.boxed(&operands[0]);
+                self.set(roots, layout::ROOT.at(root), function);
+                self.has_effect = true;
+                operands[0].clone()
+            }
             _ => return None,
         })
     }
@@ -157,6 +164,8 @@ impl Emitter<'_, '_> {
             | IsAbsent
             | Is
             | StoreCell
+            | Export(_)
+            | Foreign(_)
             | Yield
             | Delegate => unreachable!("{operation:?} is no call"),
         };

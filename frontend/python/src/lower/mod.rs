@@ -16,7 +16,9 @@ mod calls;
 mod dictionaries;
 mod dispatch;
 mod emitter;
+mod exports;
 mod floats;
+mod foreign;
 mod frame;
 mod functions;
 mod generators;
@@ -42,12 +44,10 @@ mod text;
 mod walker;
 mod wrapping;
 
-use davit_midend::ir::{Function, Linkage, Module, Position, Signature, Type};
-use davit_python_abi::routines::Routine;
+use davit_midend::ir::{Module, Position};
 
 use crate::hir::Program;
 use crate::infer::Inference;
-use emitter::Emitter;
 use output::Output;
 
 /// Also says what stayed dynamic in loops.
@@ -63,18 +63,8 @@ pub fn lower(
     }
     let description = output.describe_program();
 
-    let mut main = Emitter::new(&mut output, &[Type::I32, Type::I64]);
-    let (count, arguments) = (main.param(0), main.param(1));
-    let (count, description) = (main.widen(count), main.data_address(description));
-    main.start_images();
-    let status = main.routine(Routine::Start, &[description, count, arguments]);
-    let status = main.narrow(Type::I32, status);
-    main.ret(&[status]);
-    let body = Some(main.finish());
-    let signature = Signature::new(&[Type::I32, Type::I64], &[Type::I32]);
-    output
-        .module
-        .add_function(Function { body, ..Function::new("main", signature, Linkage::Export) });
+    output.define_entry_points(description);
+    output.define_externs();
     output.remarks.sort_by_key(|(at, message)| (at.file, at.line, at.column, message.clone()));
     output.remarks.dedup();
     (output.module, output.remarks)

@@ -37,6 +37,8 @@ pub struct Output<'a> {
     pub characters: DataId,
     /// Only for a program that asks about frames.
     pub sites: Option<DataId>,
+    /// The functions that stand for C's until the end, and the symbols of those.
+    pub externs: Vec<(FuncId, String)>,
     shared: FxHashMap<String, FuncId>,
     aliases: FxHashMap<(Memory, Option<Name>), AliasId>,
     name_counts: FxHashMap<String, usize>,
@@ -44,7 +46,9 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn new(program: &'a Program, inference: Option<&'a Inference>) -> Self {
-        let mut module = Module::default();
+        let mut module = program.linked.clone();
+        let imports = module.functions.iter_enumerated().filter(|(_, it)| it.body.is_none());
+        let shared = imports.map(|(id, function)| (function.name.clone(), id)).collect();
         let [state, cards, characters] = [STATE_SYMBOL, CARDS_SYMBOL, CHARACTERS_SYMBOL]
             .map(|name| module.add_data(Data::new(name, Linkage::Import, true)));
         let sites = program.find_str("_getframe");
@@ -67,7 +71,8 @@ impl<'a> Output<'a> {
             cards,
             characters,
             sites,
-            shared: FxHashMap::default(),
+            externs: Vec::new(),
+            shared,
             aliases: FxHashMap::default(),
             name_counts: FxHashMap::default(),
         };
@@ -111,19 +116,22 @@ impl<'a> Output<'a> {
             let result = Some(&declaration.result).filter(|&&kind| kind != Kind::Nothing);
             let signature =
                 Signature { params, results: result.map(type_of).into_iter().collect() };
-            let quiet = [layout::RUNTIME, layout::ARGUMENTS, layout::FRAMES];
-            let lists = [layout::LISTS, layout::LIST_LENGTHS, layout::LIST_ITEMS];
-            let effects = match declaration.effect {
-                Effect::Pure => Effects::PURE,
-                Effect::Quiet => Effects { reads: AliasSet::All, writes: output.alias_set(&quiet) },
-                Effect::Lists => {
-                    let writes = output.alias_set(&[quiet, lists].concat());
-                    Effects { reads: AliasSet::All, writes }
-                }
-                Effect::Any => Effects::ANY,
-            };
+            let effects = output.effects(declaration.effect);
             Function { effects, ..Function::new("", signature, Linkage::Import) }
         })
+    }
+
+    pub fn effects(&mut self, effect: Effect) -> Effects {
+        let quiet = [layout::RUNTIME, layout::ARGUMENTS, layout::FRAMES];
+        let lists = [layout::LISTS, layout::LIST_LENGTHS, layout::LIST_ITEMS];
+        match effect {
+            Effect::Pure => Effects::PURE,
+            Effect::Quiet => Effects { reads: AliasSet::All, writes: self.alias_set(&quiet) },
+            Effect::Lists => {
+                Effects { reads: AliasSet::All, writes: self.alias_set(&[quiet, lists].concat()) }
+            }
+            Effect::Any => Effects::ANY,
+        }
     }
 
     pub fn native(&mut self, native: Native) -> FuncId {
@@ -135,10 +143,11 @@ impl<'a> Output<'a> {
 
     /// A function of the C mathematics library. Nothing reads the `errno` that it may set.
     pub fn libm(&mut self, name: &str, arity: usize) -> FuncId {
-        self.shared(name, |_| {
-            let signature = Signature::new(&vec![Type::F64; arity], &[Type::F64]);
-            Function { effects: Effects::PURE, ..Function::new("", signature, Linkage::Import) }
-        })
+        let signature = Signature::new(&vec![Type::F64; arity], &[Type::F64]);
+        let function = self.shared(name, |_| Function::new("", signature, Linkage::Import));
+        // An imported node may have declared it first.
+        self.module.functions[function].effects = Effects::PURE;
+        function
     }
 
     /// A helper that the memory passes see as a call, and that is inlined after them.

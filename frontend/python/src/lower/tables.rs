@@ -11,16 +11,18 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::generators::has_cleanup;
 use super::layout::WORD;
 use super::output::Output;
-use crate::hir::{ClassId, CodeId, Constant, GlobalId, ModuleId, Native, Owner, Program};
+use crate::hir::{ClassId, CodeId, Constant, ExportId, GlobalId, ModuleId, Native, Owner, Program};
 use crate::infer::{Assumption, Layout};
 
-/// The roots are each module's globals, then the modules, the classes, and assumed functions.
+/// The roots are each module's globals, then the modules, the exports, the classes, and assumed
+/// functions.
 pub struct Tables {
     pub roots: DataId,
     pub codes: IndexVec<CodeId, DataId>,
     pub classes: IndexVec<ClassId, DataId>,
     globals: IndexVec<GlobalId, usize>,
     by_module: IndexVec<ModuleId, Vec<GlobalId>>,
+    export_count: usize,
     assumptions: IndexMap<Assumption, (), FxBuildHasher>,
 }
 
@@ -47,6 +49,7 @@ impl Tables {
                 .collect(),
             globals,
             by_module,
+            export_count: program.exports.len(),
             assumptions: IndexMap::default(),
         }
     }
@@ -59,8 +62,12 @@ impl Tables {
         self.globals.len() + module.index()
     }
 
+    pub fn export_root(&self, export: ExportId) -> usize {
+        self.globals.len() + self.by_module.len() + export.index()
+    }
+
     pub fn class_root(&self, class: ClassId) -> usize {
-        self.globals.len() + self.by_module.len() + class.index()
+        self.export_root(ExportId::new(self.export_count)) + class.index()
     }
 
     /// Asks the runtime to keep the assumption true. Gives the root for the function it finds.
@@ -159,12 +166,12 @@ impl<'p> Output<'p> {
         self.module.data[self.tables.classes[class]] = data;
     }
 
-    fn push_root<'d>(&self, data: &'d mut Data, root: usize) -> &'d mut Data {
+    pub fn push_root<'d>(&self, data: &'d mut Data, root: usize) -> &'d mut Data {
         data.push_address(Symbol::Data(self.tables.roots), (root * WORD) as i64)
     }
 
     /// Appends an `Array` whose items `push` lays out.
-    fn push_array<Item>(
+    pub fn push_array<Item>(
         &mut self,
         data: &mut Data,
         items: impl IntoIterator<Item = Item>,

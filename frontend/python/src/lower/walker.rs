@@ -220,6 +220,7 @@ impl<'a, 'p> Walker<'a, 'p> {
         let operand = match operation {
             Operation::Yield => self.yield_item(&operands[0]),
             Operation::Delegate => self.delegate(inst.args[0], &operands[0]),
+            Operation::Foreign(foreign) => self.foreign_call(foreign, &operands),
             _ => self.operation(operation, inst, operands),
         };
         if self.next.live.last() == Some(&result) {

@@ -38,6 +38,14 @@ fn transfer(descriptor: c_int, events: i16, mut call: impl FnMut() -> isize) -> 
 }
 
 pub fn write_some(descriptor: c_int, bytes: &[u8]) -> io::Result<usize> {
+    unsafe extern "C" {
+        static stdout: *mut libc::FILE;
+    }
+    // What C has printed came first, since Python's writes go out before C runs.
+    if descriptor == libc::STDOUT_FILENO {
+        // SAFETY: it is the C library's own stream.
+        unsafe { libc::fflush(stdout) };
+    }
     // SAFETY: the bytes are readable.
     let write = || unsafe { libc::write(descriptor, bytes.as_ptr().cast(), bytes.len()) };
     transfer(descriptor, libc::POLLOUT, write)

@@ -128,6 +128,7 @@ impl Code<'_, '_> {
         for value in self.call(function, &arguments, returned.as_slice()) {
             self.store(results, value);
         }
+        self.leave_if_failed();
     }
 
     /// Like `call_step`, for the operands and results of an iterator.

@@ -72,6 +72,10 @@ impl<'a, 'b> Code<'a, 'b> {
         self.builder.data_address(data)
     }
 
+    pub fn text(&mut self, text: &str) -> Value {
+        self.pooled(&[text.as_bytes(), &[0]].concat())
+    }
+
     pub fn load(&mut self, ty: Type, address: Address) -> Value {
         self.builder.load(ty, address.base, address.offset as i32, self.unit.memory)
     }

@@ -227,7 +227,6 @@ impl Part<'_, '_, '_> {
         let passed = self.code.builder.current_block();
         self.code.builder.switch_to(failed);
         self.code.fail(fault, gate.position);
-        self.code.builder.unreachable();
         self.code.builder.switch_to(passed);
     }
 }

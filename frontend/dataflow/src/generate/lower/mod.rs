@@ -3,16 +3,21 @@
 mod abi;
 mod calls;
 mod code;
+mod driven;
+mod faults;
 mod gates;
+mod interface;
 mod reset;
 mod simulator;
 mod step;
 
-use davit_frontend::{Architecture, Sources};
+use davit_frontend::interface::{Fault, Interface, NODE_MEMORY};
+use davit_frontend::{Architecture, FileId, Sources};
 use davit_midend::ir::{
     AliasId, AliasKind, Data, DataId, FuncId, Function, InlinedCalls, Linkage, Module, Position,
     Signature, Type,
 };
+pub use driven::opaque_port;
 use index_vec::IndexVec;
 use reset::Extent;
 use rustc_hash::FxHashMap;
@@ -32,6 +37,17 @@ pub struct Machine {
     pub position: Position,
 }
 
+/// What the code is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// It exports the nodes to C.
+    Object,
+    /// It exports only `main`.
+    Simulator,
+    /// It is part of a program in another language.
+    Import,
+}
+
 /// What lowering starts from.
 #[derive(Clone, Copy)]
 pub struct Compiled<'a> {
@@ -45,47 +61,36 @@ pub struct Compiled<'a> {
     pub machines: &'a IndexVec<NodeId, Option<Machine>>,
     pub states: &'a IndexVec<NodeId, Area>,
     pub architecture: Architecture,
-    /// The node that the module simulates, in which case it exports only `main`.
-    pub simulated: Option<NodeId>,
+    pub purpose: Purpose,
+    /// The nodes that are stepped through a buffer of ports: simulated, or imported.
+    pub driven: &'a [(NodeId, Machine)],
 }
 
 /// Fails with a name that two things in the object would have.
 pub fn lower(compiled: Compiled) -> Result<Module, String> {
-    let mut module = Module::default();
-    let mut unit = Lowering {
-        compiled,
-        memory: module.alias("memory", AliasKind::Any),
-        module,
-        imports: FxHashMap::default(),
-        constants: FxHashMap::default(),
-        functions: FxHashMap::default(),
-        wanted: Vec::new(),
-    };
-    match compiled.simulated {
-        Some(node) => unit.define_main(node),
-        None => unit.declare_exports(),
+    let mut unit = Lowering::new(compiled, Module::default(), "");
+    match compiled.driven {
+        [(node, machine)] => unit.define_main(*node, machine),
+        _ => unit.declare_exports(),
     }
-    let mut done = 0;
-    while let Some(&(id, entry)) = unit.wanted.get(done) {
-        let machine = compiled.machines[id].as_ref().expect("a node that is called is compiled");
-        let function = unit.functions[&(id, entry)];
-        match entry {
-            Entry::Step => unit.define_step(function, id, machine, |code| {
-                code.receive(&compiled.program.nodes[id])
-            }),
-            Entry::Reset(extent) => unit.define_reset(function, machine, extent),
-        }
-        done += 1;
-    }
+    unit.define_wanted();
+    unit.finish()
+}
 
-    let Module { functions, data, .. } = &unit.module;
-    let mut names: Vec<_> =
-        functions.iter().map(|it| &it.name).chain(data.iter().map(|it| &it.name)).collect();
-    names.sort_unstable();
-    match names.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => Err(pair[0].clone()),
-        None => Ok(unit.module),
-    }
+/// Fails as [`lower`] does.
+pub fn import(
+    compiled: Compiled,
+    file: FileId,
+    prefix: &str,
+    module: &mut Module,
+) -> Result<Interface, String> {
+    let mut unit = Lowering::new(compiled, std::mem::take(module), prefix);
+    let driven = compiled.driven.iter();
+    let driven: Vec<_> = driven.map(|(node, machine)| unit.define_driven(*node, machine)).collect();
+    unit.define_wanted();
+    let interface = unit.interface(file, &driven);
+    *module = unit.finish()?;
+    Ok(interface)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -97,6 +102,8 @@ enum Entry {
 struct Lowering<'a> {
     compiled: Compiled<'a>,
     module: Module,
+    /// What local names start with.
+    prefix: &'a str,
     /// Circuits have no redundant accesses, so one class serves for all.
     memory: AliasId,
     imports: FxHashMap<String, FuncId>,
@@ -104,6 +111,9 @@ struct Lowering<'a> {
     functions: FxHashMap<(NodeId, Entry), FuncId>,
     /// The functions that need a body.
     wanted: Vec<(NodeId, Entry)>,
+    /// For an import, where a failed step leaves the number of its fault, and the faults.
+    pending_fault: Option<(DataId, AliasId)>,
+    faults: Vec<(Fault, String)>,
 }
 
 impl<'a> std::ops::Deref for Lowering<'a> {
@@ -114,11 +124,59 @@ impl<'a> std::ops::Deref for Lowering<'a> {
     }
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn new(compiled: Compiled<'a>, mut module: Module, prefix: &'a str) -> Self {
+        let imports = module.functions.iter_enumerated().filter(|(_, it)| it.body.is_none());
+        let imports = imports.map(|(id, function)| (function.name.clone(), id)).collect();
+        let pending_fault = (compiled.purpose == Purpose::Import).then(|| {
+            let mut data = Data::new(format!("{prefix}fault"), Linkage::Local, true);
+            data.push_zeros(4);
+            (module.add_data(data), module.alias("fault", AliasKind::Record))
+        });
+        Lowering {
+            compiled,
+            memory: module.alias(NODE_MEMORY, AliasKind::Any),
+            module,
+            prefix,
+            imports,
+            constants: FxHashMap::default(),
+            functions: FxHashMap::default(),
+            wanted: Vec::new(),
+            pending_fault,
+            faults: Vec::new(),
+        }
+    }
+
+    fn define_wanted(&mut self) {
+        let (Compiled { program, machines, .. }, mut done) = (self.compiled, 0);
+        while let Some(&(id, entry)) = self.wanted.get(done) {
+            let machine = machines[id].as_ref().expect("a node that is called is compiled");
+            let function = self.functions[&(id, entry)];
+            match entry {
+                Entry::Step => {
+                    self.define_step(function, id, machine, |code| code.receive(&program.nodes[id]))
+                }
+                Entry::Reset(extent) => self.define_reset(function, machine, extent),
+            }
+            done += 1;
+        }
+    }
+
+    fn finish(self) -> Result<Module, String> {
+        let Module { functions, data, .. } = &self.module;
+        let mut names: Vec<_> =
+            functions.iter().map(|it| &it.name).chain(data.iter().map(|it| &it.name)).collect();
+        names.sort_unstable();
+        match names.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => Err(pair[0].clone()),
+            None => Ok(self.module),
+        }
+    }
+
     fn declare_exports(&mut self) {
         let program = self.program;
         for (id, node) in program.nodes.iter_enumerated() {
-            if node.exported && matches!(node.implementation, Implementation::Equations(_)) {
+            if node.is_offered() {
                 self.step(id);
                 node.stateful.then(|| self.reset(id, Extent::Whole));
             }
@@ -179,7 +237,7 @@ impl Lowering<'_> {
             (_, Entry::Reset(Extent::Restart)) => {
                 self.declare(&format!("{name}.{}.restart", id.index()), signature, Linkage::Local)
             }
-            _ if node.exported && self.simulated.is_none() => {
+            _ if node.exported && self.purpose == Purpose::Object => {
                 self.declare(&name, signature, Linkage::Export)
             }
             _ => self.declare(&format!("{name}.{}", id.index()), signature, Linkage::Local),
@@ -190,7 +248,7 @@ impl Lowering<'_> {
     }
 
     fn declare(&mut self, name: &str, signature: Signature, linkage: Linkage) -> FuncId {
-        self.module.add_function(Function::new(name, signature, linkage))
+        self.module.add_function(Function::new(self.prefix.to_owned() + name, signature, linkage))
     }
 
     fn import(&mut self, name: &str, signature: Signature) -> FuncId {
@@ -202,8 +260,11 @@ impl Lowering<'_> {
         if let Some(&data) = self.constants.get(bytes) {
             return data;
         }
-        let mut data =
-            Data::new(format!("constant.{}", self.constants.len()), Linkage::Local, false);
+        let mut data = Data::new(
+            format!("{}constant.{}", self.prefix, self.constants.len()),
+            Linkage::Local,
+            false,
+        );
         data.push_bytes(bytes);
         *self.constants.entry(bytes.to_vec()).or_insert(self.module.add_data(data))
     }

@@ -40,7 +40,7 @@ impl<'a> Lowering<'a> {
         machine: &Machine,
         receive: impl FnOnce(&mut Code) -> Ports,
     ) {
-        let name = self.module.functions[function].name.clone();
+        let name = self.module.functions[function].name[self.prefix.len()..].to_owned();
         let origin = Some(Origin::new(&self.program.nodes[node].name, machine.position));
         self.module.functions[function].origin = origin.clone();
         let mut code = Code::new(self, function);
@@ -73,6 +73,7 @@ impl<'a> Lowering<'a> {
             let [own_frame, own_state] = [0, 1].map(|index| part.builder.param(index).into());
             Part::new(part, &plan, own_frame, own_state).write(tasks);
             code.call(function, &[frame.base, state], &[]);
+            code.leave_if_failed();
         }
         code.finish(&[]);
     }

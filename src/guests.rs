@@ -1,0 +1,83 @@
+//! Objects that have exports in place of `main`.
+//!
+//! Each takes in the runtime code that it reaches and hides it, so it is a closed world: nothing of
+//! it can clash with another such object, another version of davit, or other Rust code.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use davit_codegen::Target;
+
+use crate::interrupts::Deferred;
+use crate::{link, outputs, runtime};
+
+/// What the copies of the runtime in a process share.
+pub const HOST_SYMBOL: &str = "davit_host";
+const WEAK_SYMBOLS: [&str; 2] = [HOST_SYMBOL, "davit_error"];
+
+/// Gives the object with the runtime of `language` inside, and only `exports` to be seen.
+pub fn seal(
+    object: &[u8],
+    exports: &[String],
+    language: &str,
+    target: Target,
+    verbose: bool,
+) -> Result<Vec<u8>> {
+    let interrupts = Deferred::new();
+    let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
+    let [open, sealed, list] =
+        ["open.o", "sealed.o", "globals"].map(|name| scratch.path().join(name));
+    let globals = Vec::from_iter(exports.iter().map(String::as_str).chain(WEAK_SYMBOLS));
+    fs::write(&open, object)
+        .and_then(|()| fs::write(&list, globals.join("\n") + "\n"))
+        .context("cannot write a temporary file")?;
+
+    let mut join = Command::new(link::tool(target, "ld"));
+    join.args(["--relocatable", "--gc-sections", "--force-group-allocation", "-o"]).arg(&sealed);
+    join.args(globals.iter().map(|name| format!("--undefined={name}")));
+    join.arg(open).args(runtime::libraries(target, &[language], scratch.path())?);
+    let mut hide = Command::new(link::tool(target, "objcopy"));
+    hide.arg("--keep-global-symbols").arg(list);
+    hide.args(WEAK_SYMBOLS.map(|name| format!("--weaken-symbol={name}"))).arg(&sealed);
+    for mut command in [join, hide] {
+        let name = command.get_program().display().to_string();
+        if verbose {
+            outputs::say(&format!("{command:?}\n"));
+        }
+        let status =
+            interrupts.run(&mut command).with_context(|| format!("cannot run `{name}`"))?;
+        ensure!(status.success(), "`{name}` failed");
+    }
+    Ok(fs::read(sealed)?)
+}
+
+/// An export would take the calls that the runtime makes to a C function of the same name.
+pub fn check_names(exports: &[String], language: &str) -> Result<()> {
+    let _interrupts = Deferred::new();
+    let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
+    let libraries = runtime::libraries(Target::HOST, &[language], scratch.path())?;
+    let used = symbols(&libraries[0], "--extern-only")?;
+    if let Some(name) = exports.iter().find(|&name| used.contains(name)) {
+        bail!(
+            "`{name}` cannot be exported, since the runtime calls the C library's `{name}`\nhelp: rename it"
+        );
+    }
+    Ok(())
+}
+
+/// Whether an object or an archive has the `main` of a C program.
+pub fn has_main(file: &Path) -> bool {
+    symbols(file, "--defined-only").is_ok_and(|names| names.contains("main"))
+}
+
+fn symbols(file: &Path, choice: &str) -> Result<HashSet<String>> {
+    let mut command = Command::new("nm");
+    command.args(["--portability", choice]).arg(Path::new(".").join(file));
+    let listing = command.output().context("cannot run `nm`")?;
+    ensure!(listing.status.success(), "`nm` failed");
+    let text = String::from_utf8_lossy(&listing.stdout);
+    Ok(text.lines().filter_map(|line| Some(line.split_once(' ')?.0.to_owned())).collect())
+}
