@@ -120,7 +120,7 @@ print(hours(1000))";
     let dump = folder.succeed("davit -I parts -fsyntax-only -fdump-ir bench.py");
     let version =
         dump.split("\n}\n").find(|it| it.contains("function @__main__.hours.entry(")).unwrap();
-    assert!(version.contains("fsub") && !version.contains("call @thermostat.node"), "{version}");
+    assert!(version.contains("flt") && !version.contains("call @thermostat.node"), "{version}");
 
     folder.write("parts/thermostat.ept", "");
     folder.refuse("davit -I parts bench.py", "`thermostat` could be `parts/thermostat.ept` or");
