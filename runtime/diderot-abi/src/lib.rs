@@ -1,6 +1,8 @@
 //! What a compiled Diderot program and its runtime agree on. The compiler lays out data by these
 //! declarations, and the runtime reads it through them.
 
+#![forbid(unsafe_code)]
+
 mod format;
 mod routines;
 

@@ -3,7 +3,7 @@
 //! The options are Teem's kind, a dash and a word followed by a fixed number of values, which
 //! may themselves start with a dash. No option library reads those.
 
-use std::ffi::{OsStr, c_char};
+use std::ffi::OsStr;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
@@ -13,10 +13,12 @@ use std::time::Instant;
 use davit_diderot_abi::{Input, StrandSet, traits};
 
 use crate::console::Console;
+use crate::layout::{self, items};
 use crate::outputs::{self, Table};
+use crate::staging::Staging;
 use crate::team::{MAX_THREADS, Team};
 use crate::world::World;
-use crate::{Program, Result, inputs, items, path, text};
+use crate::{Program, Result, inputs};
 
 /// The short name, the long name, the value, and the meaning of each option that every program has.
 const COMMON: [[&str; 4]; 7] = [
@@ -43,26 +45,14 @@ struct Options<'a> {
     help: bool,
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_main(
-    count: i32,
-    arguments: *const *const c_char,
-    program: *const Program,
-) -> i32 {
-    let (program, arguments) =
-        unsafe { (&*program, std::slice::from_raw_parts(arguments, count as usize)) };
-    let words = Vec::from_iter(arguments.iter().map(|&word| unsafe { path(word) }.as_os_str()));
+/// Gives the exit status.
+pub fn main(program: &'static Program, words: &[&OsStr]) -> i32 {
     let Some((name, words)) = words.split_first() else { return 1 };
     let outcome = parse(program, words).and_then(|options| match options.help {
         true => io::stdout().write_all(help(program, name).as_bytes()).map_err(|it| it.to_string()),
         false => run(program, &options),
     });
     outcome.inspect_err(|message| _ = writeln!(io::stderr(), "error: {message}")).is_err().into()
-}
-
-fn name_of(string: *const c_char) -> String {
-    // SAFETY: it is one of the program's strings.
-    unsafe { text(string) }.into_owned()
 }
 
 fn word_count(input: &Input) -> usize {
@@ -72,7 +62,7 @@ fn word_count(input: &Input) -> usize {
 /// After one dash an input's name wins, and after two a common option's does.
 fn parse<'a>(program: &Program, mut words: &'a [&'a OsStr]) -> Result<Options<'a>> {
     let (inputs, outputs) = (items(&program.inputs), items(&program.outputs));
-    let names = Vec::from_iter(outputs.iter().map(|output| name_of(output.name)));
+    let names = Vec::from_iter(outputs.iter().map(|output| layout::name(output)));
     let mut options = Options {
         inputs: vec![None; inputs.len()],
         outputs: names.iter().map(|name| format!("{name}.nrrd").into()).collect(),
@@ -92,7 +82,7 @@ fn parse<'a>(program: &Program, mut words: &'a [&'a OsStr]) -> Result<Options<'a
         let name = word.strip_prefix("--").or(word.strip_prefix('-')).unwrap_or_default();
         let common =
             COMMON.iter().find(|option| option[..2].contains(&name)).map(|option| option[1]);
-        let input = inputs.iter().position(|input| name_of(input.variable.name) == name);
+        let input = inputs.iter().position(|input| layout::name(&input.variable) == name);
         let is_common = word.starts_with("--") && (common == Some(name) || name == "output");
         let output = match name.split_once('-') {
             Some(("o" | "output", variable)) => names.iter().position(|name| name == variable),
@@ -125,19 +115,16 @@ fn parse<'a>(program: &Program, mut words: &'a [&'a OsStr]) -> Result<Options<'a
 
 fn help(program: &Program, name: &OsStr) -> String {
     let (inputs, outputs) = (items(&program.inputs), items(&program.outputs));
-    let is_free = |name: &str| inputs.iter().all(|input| name_of(input.variable.name) != name);
+    let is_free = |name: &str| inputs.iter().all(|input| layout::name(&input.variable) != name);
     let mut rows = Vec::new();
-    for Input { variable, help, default, .. } in inputs {
-        let default = if default.is_null() {
-            "required".into()
-        } else {
-            format!("default: {}", name_of(*default))
-        };
-        let usage = format!("-{} <{}>", name_of(variable.name), name_of(variable.type_name));
-        rows.push((usage, format!("{} ({default})", name_of(*help))));
+    for input @ Input { variable, .. } in inputs {
+        let default = layout::default(input)
+            .map_or("required".to_owned(), |default| format!("default: {}", default.display()));
+        let usage = format!("-{} <{}>", layout::name(variable), layout::type_name(variable));
+        rows.push((usage, format!("{} ({default})", layout::help(input))));
     }
     for output in outputs {
-        let name = name_of(output.name);
+        let name = layout::name(output);
         let usage =
             if outputs.len() == 1 && is_free("o") { "-o".into() } else { format!("-o-{name}") };
         rows.push((
@@ -172,7 +159,7 @@ fn run(program: &'static Program, options: &Options) -> Result<()> {
     world.team = Team::new(options.threads);
     for (input, words) in items(&program.inputs).iter().zip(&options.inputs) {
         let set = words.map_or(Ok(()), |words| world.set_from_words(input, words));
-        set.map_err(|fault| format!("`-{}`: {fault}", name_of(input.variable.name)))?;
+        set.map_err(|fault| format!("`-{}`: {fault}", layout::name(&input.variable)))?;
     }
     world.complete_inputs(&Vec::from_iter(options.inputs.iter().map(Option::is_some)))?;
     let count = world.initialize()?;
@@ -223,6 +210,9 @@ fn run_strands(world: &mut World, count: usize, options: &Options) -> Result<Tab
 }
 
 fn write(program: &Program, table: &Table, paths: impl Iterator<Item = PathBuf>) -> Result<()> {
-    let mut outputs = items(&program.outputs).iter().zip(paths).enumerate();
-    outputs.try_for_each(|(number, (output, path))| table.write(number, &output.format, &path))
+    let mut staging = Staging::default();
+    for (number, (output, path)) in items(&program.outputs).iter().zip(paths).enumerate() {
+        table.write(number, &output.format, &path, &mut staging)?;
+    }
+    staging.finish()
 }

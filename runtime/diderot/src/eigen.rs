@@ -5,8 +5,6 @@
 
 use std::hint::select_unpredictable;
 
-use davit_diderot_abi::{Format, Scalar, VECTOR_BYTES};
-
 use crate::values::Real;
 
 type Vector = [f64; 3];
@@ -109,16 +107,17 @@ fn deflate(matrix: Matrix, known: f64) -> ([f64; 2], Matrix) {
     ([values[0], values[1]], [axis, lifted(within[0]), lifted(within[1])])
 }
 
-unsafe fn solve<R: Real, const SIZE: usize>(
-    entries: *const R,
+/// Reads the upper triangle. The first row of `result` takes the eigenvalues, or its rows take the
+/// vectors. Rows are padded to `STRIDE`.
+pub fn solve<R: Real, const SIZE: usize, const STRIDE: usize>(
+    entries: &[[R; STRIDE]; SIZE],
     wants_vectors: bool,
-    result: *mut R,
+    result: &mut [[R; STRIDE]; SIZE],
 ) {
-    let (stride, is_double) =
-        (SIZE.next_multiple_of(VECTOR_BYTES / size_of::<R>()), size_of::<R>() == 8);
+    let is_double = size_of::<R>() == 8;
     let mut matrix = [[0.0; 3]; 3];
     for (i, j) in (0..SIZE * SIZE).map(|index| (index / SIZE, index % SIZE)) {
-        matrix[i][j] = unsafe { entries.add(i.min(j) * stride + i.max(j)).read() }.into();
+        matrix[i][j] = entries[i.min(j)][i.max(j)].into();
     }
     let magnitude: f64 = matrix.as_flattened().iter().map(|entry| entry.abs()).sum();
     let is_extreme = is_double && magnitude > 0.0 && !MODERATE.contains(&magnitude);
@@ -129,34 +128,13 @@ unsafe fn solve<R: Real, const SIZE: usize>(
         2 => plane(matrix[0][0], matrix[0][1], matrix[1][1]),
         _ => space(matrix, wants_vectors, 1 + usize::from(is_double)),
     };
-    let write = |index: usize, row: Vector| {
-        (0..stride).for_each(|lane| unsafe {
-            result.add(index * stride + lane).write(R::round_from(row[lane.min(2)]))
-        });
+    let mut write = |index: usize, row: Vector| {
+        result[index] = std::array::from_fn(|lane| R::round_from(row[lane.min(2)]));
     };
     if wants_vectors {
         let vectors = system(true).1;
         (0..SIZE).for_each(|index| write(index, vectors[index]));
     } else {
         write(0, scaled(system(false).0, if is_extreme { magnitude } else { 1.0 }));
-    }
-}
-
-/// Reads the upper triangle. `result` has room for a matrix, whose first row takes the eigenvalues
-/// or whose rows take the vectors.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_eigen(
-    format: *const Format,
-    matrix: *const u8,
-    wants_vectors: bool,
-    result: *mut u8,
-) {
-    unsafe {
-        match ((*format).scalar, (*format).extents[0]) {
-            (Scalar::Float, 2) => solve::<f32, 2>(matrix.cast(), wants_vectors, result.cast()),
-            (Scalar::Float, _) => solve::<f32, 3>(matrix.cast(), wants_vectors, result.cast()),
-            (_, 2) => solve::<f64, 2>(matrix.cast(), wants_vectors, result.cast()),
-            _ => solve::<f64, 3>(matrix.cast(), wants_vectors, result.cast()),
-        }
     }
 }

@@ -4,16 +4,14 @@
 //! and has no separate path for the edges.
 
 use std::any::Any;
-use std::ffi::c_char;
 use std::path::Path;
 use std::ptr;
 
 use davit_diderot_abi::{Border, Format, Lanes, Scalar, View, index_bias};
 use davit_nrrd::{Orientation, Reader, Sample};
 
+use crate::Result;
 use crate::values::{self, Real};
-use crate::worker::Worker;
-use crate::{Result, path};
 
 /// Beyond this, a position in single precision cannot name every sample.
 const MAX_SINGLE_SIZE: usize = (1 << 23) - 32;
@@ -136,13 +134,14 @@ impl Image {
     fn view(&self, padded: &Padded, support: usize) -> View {
         let (real, margin) = (self.format.scalar, padded.padding.margin);
         let lanes = |spare: f64, lane: &dyn Fn(usize) -> f64| {
-            let mut lanes = Lanes::default();
+            let mut bytes = Vec::new();
             for axis in 0..4 {
                 let number = if axis < self.sizes.len() { lane(axis) } else { spare };
-                let place = lanes.as_mut_ptr().cast::<u8>().wrapping_add(axis * real.bytes());
-                // SAFETY: there is room for four reals.
-                unsafe { values::write_number(real, place, number) };
+                values::append_number(real, number, &mut bytes);
             }
+            let mut lanes = Lanes::default();
+            let words = bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+            lanes.iter_mut().zip(words).for_each(|(lane, word)| *lane = word);
             lanes
         };
         let inverse = self.orientation.inverse().expect("it was checked on loading");
@@ -192,7 +191,7 @@ impl Images {
         self.images.iter_mut().for_each(|image| image.bytes = Vec::new());
     }
 
-    fn view(
+    pub fn view(
         &mut self,
         image: &Image,
         border: Border,
@@ -213,65 +212,5 @@ impl Images {
             });
         self.views.push(Box::new(image.view(&self.padded[index], support)));
         &*self.views[self.views.len() - 1]
-    }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_load_image(
-    worker: *mut Worker,
-    place: *const c_char,
-    file: *const c_char,
-    dimension: usize,
-    format: *const Format,
-) -> *const Image {
-    unsafe {
-        let image = Image::load(path(file), dimension, &*format);
-        let added = image.and_then(|image| (*(*worker).world).images.add(image));
-        (*worker).check(place, added).unwrap_or(ptr::null())
-    }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_image_size(image: *const Image, axis: usize) -> usize {
-    unsafe { image.as_ref() }.map_or(0, |image| image.sizes[axis])
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_view(
-    worker: *mut Worker,
-    place: *const c_char,
-    image: *const Image,
-    border: Border,
-    support: usize,
-    beyond: *const u8,
-) -> *const View {
-    unsafe {
-        let image = image.as_ref().ok_or_else(|| "the image has been given no value".to_owned());
-        let Some(image) = (*worker).check(place, image) else { return ptr::null() };
-        let offsets = image.format.offsets().filter(|_| border == Border::Constant);
-        let beyond =
-            offsets.map(|offset| values::read_number(image.format.scalar, beyond.add(offset)));
-        (*(*worker).world).images.view(image, border, support, beyond.collect())
-    }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_fail_probe(
-    worker: *mut Worker,
-    place: *const c_char,
-    view: *const View,
-    format: *const Format,
-    position: *const u8,
-) {
-    let mut shown = Vec::new();
-    unsafe {
-        values::show(&*format, position, &mut shown);
-        let (position, name) =
-            (String::from_utf8_lossy(&shown), &(*(*view).image.cast::<Image>()).name);
-        let message = format!(
-            "the probe at {position} needs samples outside `{name}`\n\
-             help: test the position with `inside`, or give the image a border with `clamp`"
-        );
-        (*worker).check::<()>(place, Err(message));
     }
 }

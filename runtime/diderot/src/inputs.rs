@@ -1,18 +1,16 @@
 //! Gives a program's inputs their values: from words, from files, or from a C caller's arrays.
 
-use std::ffi::{CString, OsStr, c_char};
+use std::ffi::{CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::ptr;
 
-use davit_diderot_abi::{Format, Input, Scalar, Sequence};
+use davit_diderot_abi::{Format, Input, Scalar};
 use davit_nrrd::Reader;
 
 use crate::images::Image;
-use crate::sequences::{self, Buffer};
-use crate::worker::Worker;
+use crate::layout::{self, items};
 use crate::world::World;
-use crate::{Result, items, path, text, values};
+use crate::{Result, values};
 
 /// Whether a command line gives it as the name of a file.
 pub fn takes_file(input: &Input) -> bool {
@@ -20,10 +18,6 @@ pub fn takes_file(input: &Input) -> bool {
 }
 
 impl World {
-    fn place(&self, input: &Input) -> *mut u8 {
-        self.globals().wrapping_add(input.variable.offset)
-    }
-
     /// Takes a file's name, or a word for each component.
     pub fn set_from_words(&mut self, input: &Input, words: &[&OsStr]) -> Result<()> {
         let format = &input.variable.format;
@@ -53,7 +47,7 @@ impl World {
             };
             packed.extend(bytes.ok_or_else(|| format!("`{}` is not {wanted}", word.display()))?);
         }
-        self.set_from_packed(input, &packed);
+        self.globals.set(&input.variable, &packed);
         Ok(())
     }
 
@@ -67,43 +61,26 @@ impl World {
         if input.dimension > 0 {
             return self.set_image(input, Image::load(file, input.dimension, format)?);
         }
-        self.set_from_packed(input, &read_sequence(file, format)?);
+        self.globals.set(&input.variable, &read_sequence(file, format)?);
         Ok(())
     }
 
     pub fn set_image(&mut self, input: &Input, image: Image) -> Result<()> {
-        let image = self.images.add(image)?;
-        // SAFETY: the input is an image.
-        unsafe { self.place(input).cast::<*const Image>().write(image) };
+        self.globals.set_image(input, self.images.add(image)?);
         Ok(())
-    }
-
-    /// Takes all the components of the value, or of a dynamic sequence's elements.
-    pub fn set_from_packed(&mut self, input: &Input, packed: &[u8]) {
-        let (format, place) = (&input.variable.format, self.place(input));
-        // SAFETY: the globals have a value of this format there.
-        unsafe {
-            if !format.is_dynamic() {
-                return values::unpack(format, packed, place);
-            }
-            let (sequence, buffer) = new_sequence(format, packed);
-            place.cast::<Sequence>().write(sequence);
-            sequences::keep(self.globals(), &[input.variable.offset], &mut vec![buffer]);
-        }
     }
 
     /// Loads the default files of the inputs that were not `given`, and checks that none is lacking.
     pub fn complete_inputs(&mut self, given: &[bool]) -> Result<()> {
         let program = self.program;
         for (input, _) in items(&program.inputs).iter().zip(given).filter(|(_, given)| !**given) {
-            if input.default.is_null() {
-                // SAFETY: these are the program's strings.
+            let Some(default) = layout::default(input) else {
                 let (name, ty) =
-                    unsafe { (text(input.variable.name), text(input.variable.type_name)) };
+                    (layout::name(&input.variable), layout::type_name(&input.variable));
                 return Err(format!("the input `{name}` ({ty}) has no default, and was not given"));
-            } else if input.is_file != 0 {
-                // SAFETY: as above.
-                self.set_from_file(input, unsafe { path(input.default) })?;
+            };
+            if input.is_file != 0 {
+                self.set_from_file(input, default)?;
             }
         }
         Ok(())
@@ -118,16 +95,8 @@ fn parse_bool(word: &str) -> Option<bool> {
     }
 }
 
-fn new_sequence(format: &Format, packed: &[u8]) -> (Sequence, Buffer) {
-    let length = packed.len() / (format.components() * format.scalar.bytes());
-    let buffer = Buffer::new(length * format.bytes(), length * format.bytes());
-    // SAFETY: the buffer has room for so many elements.
-    unsafe { values::unpack(format, packed, buffer.elements()) };
-    (Sequence { elements: buffer.elements(), length }, buffer)
-}
-
 /// The components of all the elements, converted to the format's scalar.
-fn read_sequence(file: &Path, format: &Format) -> Result<Vec<u8>> {
+pub fn read_sequence(file: &Path, format: &Format) -> Result<Vec<u8>> {
     let read = || {
         let reader = Reader::open(file)?;
         reader.header.sequence_length(format.components())?;
@@ -138,13 +107,10 @@ fn read_sequence(file: &Path, format: &Format) -> Result<Vec<u8>> {
         }
         let mut numbers = vec![0.0; header.count()];
         header.sample.decode(&bytes, &mut numbers, |number| number);
-        let mut packed = vec![0; numbers.len() * scalar.bytes()];
-        for (place, number) in packed.chunks_mut(scalar.bytes()).zip(numbers) {
-            // SAFETY: the chunk is as long as the scalar.
-            let stored = unsafe {
-                values::write_number(scalar, place.as_mut_ptr(), number);
-                values::read_number(scalar, place.as_ptr())
-            };
+        let mut packed = Vec::with_capacity(numbers.len() * scalar.bytes());
+        for number in numbers {
+            values::append_number(scalar, number, &mut packed);
+            let stored = values::read_number(scalar, &packed[packed.len() - scalar.bytes()..]);
             let is_inexact = stored != number || number.abs() >= 2f64.powi(53);
             if matches!(scalar, Scalar::Int | Scalar::Long) && is_inexact {
                 return Err(format!(
@@ -155,20 +121,4 @@ fn read_sequence(file: &Path, format: &Format) -> Result<Vec<u8>> {
         Ok(packed)
     };
     read().map_err(|fault: String| format!("cannot load `{}`: {fault}", file.display()))
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_load_sequence(
-    worker: *mut Worker,
-    place: *const c_char,
-    file: *const c_char,
-    format: *const Format,
-) -> Sequence {
-    let (worker, format) = unsafe { (&mut *worker, &*format) };
-    let Some(packed) = (unsafe { worker.check(place, read_sequence(path(file), format)) }) else {
-        return Sequence { elements: ptr::null_mut(), length: 0 };
-    };
-    let (sequence, buffer) = new_sequence(format, &packed);
-    worker.buffers.push(buffer);
-    sequence
 }

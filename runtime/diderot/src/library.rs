@@ -1,8 +1,9 @@
 //! A program as a C library. The header that `davit --header` writes wraps these functions, with
 //! a name and a type for each input and output.
+//!
+//! Every function trusts its caller to keep to that header, which is their one safety condition.
 
 use std::ffi::{CString, c_char};
-use std::io::{self, Write};
 use std::{ptr, slice};
 
 use davit_diderot_abi::{Input, Scalar, StrandSet};
@@ -10,9 +11,11 @@ use davit_nrrd::Orientation;
 
 use crate::console::Console;
 use crate::images::Image;
+use crate::layout::{self, items};
+use crate::system::{CText, CallersOutput};
 use crate::team::Team;
 use crate::world::World;
-use crate::{Program, Result, items, outputs, path};
+use crate::{Program, Result, outputs};
 
 pub struct Session {
     world: World,
@@ -26,23 +29,6 @@ enum Stage {
     TakingInputs,
     Running,
     Failed,
-}
-
-/// C's standard output, so that the program's prints keep their place among its caller's.
-struct CallersOutput;
-
-impl Write for CallersOutput {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        unsafe extern "C" {
-            static stdout: *mut libc::FILE;
-        }
-        // SAFETY: the C library defines the stream.
-        Ok(unsafe { libc::fwrite(bytes.as_ptr().cast(), 1, bytes.len(), stdout) })
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 impl Session {
@@ -73,7 +59,7 @@ impl Session {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_new(program: &'static Program) -> Option<Box<Session>> {
+pub extern "C" fn davit_diderot_new(program: &'static Program) -> Option<Box<Session>> {
     let world = World::new(program, Console::new(Box::new(CallersOutput), false)).ok()?;
     let given = vec![false; program.inputs.count];
     Some(Box::new(Session { world, given, stage: Stage::TakingInputs, error: None }))
@@ -103,25 +89,26 @@ pub unsafe extern "C" fn davit_diderot_set(
     session.set(input, |world, input| {
         let format = &input.variable.format;
         if format.scalar == Scalar::Address {
-            let strings = unsafe { slice::from_raw_parts(components.cast(), format.components()) };
-            let words = strings.iter().map(|&string| unsafe { path(string) }.as_os_str());
+            // SAFETY: there is a C string for each component.
+            let strings: &[CText] =
+                unsafe { slice::from_raw_parts(components.cast(), format.components()) };
+            let words = strings.iter().map(|string| string.path().as_os_str());
             return world.set_from_words(input, &Vec::from_iter(words));
         }
         let bytes = count * format.components() * format.scalar.bytes();
-        let packed =
-            if count == 0 { &[] } else { unsafe { slice::from_raw_parts(components, bytes) } };
-        world.set_from_packed(input, packed);
+        let packed = match count {
+            0 => &[],
+            // SAFETY: there are so many values.
+            _ => unsafe { slice::from_raw_parts(components, bytes) },
+        };
+        world.globals.set(&input.variable, packed);
         Ok(())
     })
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_load(
-    session: &mut Session,
-    input: usize,
-    file: *const c_char,
-) -> bool {
-    session.set(input, |world, input| world.set_from_file(input, unsafe { path(file) }))
+pub extern "C" fn davit_diderot_load(session: &mut Session, input: usize, file: CText) -> bool {
+    session.set(input, |world, input| world.set_from_file(input, file.path()))
 }
 
 /// `directions` and `origin` may be null.
@@ -134,6 +121,7 @@ pub unsafe extern "C" fn davit_diderot_set_image(
     directions: *const f64,
     origin: *const f64,
 ) -> bool {
+    // SAFETY: each array has the length that the dimension and the sizes give it.
     session.set(input, |world, input| unsafe {
         let (dimension, format) = (input.dimension, input.variable.format);
         let (sizes, mut orientation) =
@@ -151,10 +139,8 @@ pub unsafe extern "C" fn davit_diderot_set_image(
         let bytes = sizes.iter().try_fold(sample_bytes, |bytes, &size| bytes.checked_mul(size));
         let bytes =
             bytes.filter(|&bytes| bytes > 0).ok_or("the image's sizes are empty or too large")?;
-        let (name, bytes) = (
-            crate::text(input.variable.name).into(),
-            slice::from_raw_parts(samples, bytes).to_vec(),
-        );
+        let (name, bytes) =
+            (layout::name(&input.variable).into(), slice::from_raw_parts(samples, bytes).to_vec());
         let sample = outputs::sample(format.scalar);
         world.set_image(input, Image { name, format, sizes, orientation, sample, bytes })
     })
@@ -201,9 +187,11 @@ pub unsafe extern "C" fn davit_diderot_get(
     let table = session.world.outputs(true);
     let column = &table.pieces[0].columns[output];
     if !components.is_null() {
+        // SAFETY: the caller has made room for the values that an earlier call counted.
         unsafe { components.copy_from(column.packed.as_ptr(), column.packed.len()) };
     }
     if !lengths.is_null() {
+        // SAFETY: the caller has made room for a length for each strand.
         unsafe { lengths.copy_from(column.lengths.as_ptr(), column.lengths.len()) };
     }
     column.packed.len() / (format.components() * format.scalar.bytes())

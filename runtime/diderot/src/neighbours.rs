@@ -4,18 +4,23 @@
 //! Each row of cells along the first axis has a place in one table, where its cells follow one
 //! another, so a query reads one run for each row that it meets. The table wraps around and rows may
 //! share places, so neither empty space nor a stray strand costs anything.
+//!
+//! A query that would meet very many cells, or one that is tiny beside its crowded cells, searches
+//! a tree instead. That is built only in a step that has such a query.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::OnceLock;
 use std::{array, mem};
 
-use davit_diderot_abi::{Held, Scalar, Sequence};
+use davit_diderot_abi::{Held, Scalar};
 use wide::{f32x8, f64x8, i32x8};
 
+use crate::Program;
+use crate::layout::{self, Strand, items};
+use crate::partition::Partition;
 use crate::sequences::Buffer;
 use crate::team::Team;
-use crate::values::{self, Real};
-use crate::worker::Worker;
-use crate::{Program, Strand, items};
+use crate::values::Real;
 
 /// A row is as wide as the distance to this nearest neighbour, times `ROW_WIDTH`.
 const NEIGHBOUR: usize = 8;
@@ -31,6 +36,12 @@ const SURVEY_PERIOD: usize = 32;
 const ROW_BITS: u32 = 16;
 /// With more cells than this for each bucket, rows are scattered over the table.
 const MAX_LAYERS: f64 = 4.0;
+/// The grid takes any query whose radius is within this factor of a row's width.
+const USUAL_FACTOR: f64 = 4.0;
+/// It takes a larger one that meets no more cells than this, and a smaller one that meets no more
+/// points than that.
+const MAX_CELLS: usize = 16_384;
+const MAX_POINTS: usize = 512;
 /// Fewer strands are not worth a thread.
 const LEAST_SHARE: usize = 2048;
 /// How many points are tested at once, and how many such blocks' results fill a word.
@@ -48,7 +59,7 @@ pub struct Radii {
 impl Radii {
     const DROPPED_BITS: u32 = 48;
 
-    fn note(&mut self, radius: f64) {
+    pub fn note(&mut self, radius: f64) {
         if radius > 0.0 && radius.is_finite() {
             self.merge(Radii { count: 1, leading_bits: radius.to_bits() >> Radii::DROPPED_BITS });
         }
@@ -115,10 +126,11 @@ struct Grid<R, const AXES: usize> {
     /// The bucket of each strand, and the strand of each point.
     homes: Vec<u32>,
     sorted: Vec<u32>,
+    partition: OnceLock<Partition<R, AXES>>,
 }
 
 // SAFETY: the program is static data, which nothing changes.
-unsafe impl<R: Sync, const AXES: usize> Sync for Grid<R, AXES> {}
+unsafe impl<R: Send + Sync, const AXES: usize> Sync for Grid<R, AXES> {}
 
 /// Some points to test: those from `start` to `end`, but a block at most, that are of `row`.
 #[derive(Clone, Copy, Default)]
@@ -143,12 +155,16 @@ impl<R: Coordinate, const AXES: usize> Grid<R, AXES> {
             buffers: Vec::new(),
             homes: Vec::new(),
             sorted: Vec::new(),
+            partition: OnceLock::new(),
         }
     }
 
+    /// # Safety
+    /// It has the format of a position.
     unsafe fn read(&self, position: *const u8) -> [R; AXES] {
         let has = |axis| axis == 0 || self.program.position.format.rank > 0;
         array::from_fn(|axis| {
+            // SAFETY: the caller's promise.
             if has(axis) { unsafe { position.cast::<R>().add(axis).read() } } else { R::default() }
         })
     }
@@ -290,7 +306,7 @@ impl<R: Coordinate, const AXES: usize> Grid<R, AXES> {
                 rows[point] = self.place(self.cell(position, 0.0)).1;
                 // SAFETY: the copy is as long as the shared part of a state.
                 unsafe {
-                    values::copy_vectors(strand.0, copy.as_mut_ptr().cast(), size);
+                    layout::copy_vectors(strand.0, copy.as_mut_ptr().cast(), size);
                     copy.as_mut_ptr().cast::<Strand>().write(strand);
                 }
             }
@@ -326,6 +342,38 @@ impl<R: Coordinate, const AXES: usize> Grid<R, AXES> {
         }
     }
 
+    /// Whether a query of an unusual radius would waste much in the grid.
+    #[cold]
+    fn is_wasteful(&self, low: [usize; AXES], high: [usize; AXES], is_large: bool) -> bool {
+        if is_large {
+            let extents = (0..AXES).map(|axis| high[axis] + 1 - low[axis]);
+            return self.sorted.len() > MAX_POINTS
+                && extents.fold(1, usize::saturating_mul) > MAX_CELLS;
+        }
+        let mut points = 0;
+        self.runs(low, high, |run, _| points += run.len());
+        points > MAX_POINTS
+    }
+
+    #[inline(never)]
+    fn search_tree(
+        &self,
+        asker: Strand,
+        centre: [R; AXES],
+        reach: f64,
+        limit: R,
+        found: &mut Vec<Strand>,
+    ) {
+        let position = |point: usize| self.coordinates.each_ref().map(|axis| axis[point]);
+        let tree =
+            self.partition.get_or_init(|| Partition::new((0..self.sorted.len()).map(position)));
+        tree.near(centre, reach, &mut |point, position| {
+            if square_distance(position, centre) < limit && self.original(point) != asker {
+                found.push(Strand(self.copy(point)));
+            }
+        });
+    }
+
     /// A bit for each point of the block that is within the sphere.
     #[inline(always)]
     fn hits(&self, Block { start, end, row }: Block, centre: [R; AXES], limit: R) -> u64 {
@@ -333,6 +381,7 @@ impl<R: Coordinate, const AXES: usize> Grid<R, AXES> {
         let load = |axis: usize| unsafe {
             self.coordinates[axis].as_ptr().add(start as usize).cast::<[R; BLOCK]>().read()
         };
+        // SAFETY: as above.
         let rows = unsafe { self.rows.as_ptr().add(start as usize).cast::<[i32; BLOCK]>().read() };
         let of_row = row.map_or(!0, |row| {
             i32x8::from_array(rows).simd_eq(i32x8::splat(row as i32)).to_bitmask()
@@ -389,6 +438,7 @@ impl<R: Coordinate, const AXES: usize> Neighbours for Grid<R, AXES> {
         }
         self.sort(strands, team);
         self.gather(strands, team);
+        self.partition.take();
         self.buffers.clear();
         for &offset in items(&self.program.state_sequences).iter().filter(|&&offset| offset < size)
         {
@@ -415,11 +465,20 @@ impl<R: Coordinate, const AXES: usize> Neighbours for Grid<R, AXES> {
         found: &mut Vec<Strand>,
     ) {
         found.clear();
+        // SAFETY: the caller's promise.
         let centre = unsafe { self.read(centre) };
         if radius.is_nan() || radius <= 0.0 || !centre.iter().all(|&it| it.into().is_finite()) {
             return;
         }
         let limit = R::round_from(radius) * R::round_from(radius);
+        // The box allows for the rounding of distances.
+        let reach = (radius * 1.000_001).min(f64::MAX);
+        let (low, high) = (self.cell(centre, -reach), self.cell(centre, reach));
+        let rows = radius * self.scales[1];
+        let is_usual = (1.0 / USUAL_FACTOR..USUAL_FACTOR).contains(&rows);
+        if !is_usual && self.is_wasteful(low, high, rows > 1.0) {
+            return self.search_tree(asker, centre, reach, limit, found);
+        }
         let mut test = |blocks: &[Block]| {
             for batch in blocks.chunks(BATCH) {
                 let mut hits = batch
@@ -440,28 +499,22 @@ impl<R: Coordinate, const AXES: usize> Neighbours for Grid<R, AXES> {
                 unsafe { found.set_len(count) };
             }
         };
-        // The box allows for the rounding of distances.
-        let reach = (radius * 1.000_001).min(f64::MAX);
         let (mut blocks, mut count) = ([Block::default(); 2 * BATCH + 2], 0);
-        self.runs(
-            self.cell(centre, -reach),
-            self.cell(centre, reach),
-            |Range { mut start, end }, row| {
-                loop {
-                    for _ in 0..2 {
-                        blocks[count] = Block { start, end, row };
-                        count += usize::from(start < end);
-                        start += BLOCK as u32;
-                    }
-                    if count >= 2 * BATCH {
-                        test(&blocks[..mem::take(&mut count)]);
-                    }
-                    if start >= end {
-                        break;
-                    }
+        self.runs(low, high, |Range { mut start, end }, row| {
+            loop {
+                for _ in 0..2 {
+                    blocks[count] = Block { start, end, row };
+                    count += usize::from(start < end);
+                    start += BLOCK as u32;
                 }
-            },
-        );
+                if count >= 2 * BATCH {
+                    test(&blocks[..mem::take(&mut count)]);
+                }
+                if start >= end {
+                    break;
+                }
+            }
+        });
         test(&blocks[..count]);
     }
 }
@@ -474,27 +527,4 @@ fn share(strands: &[Strand], team: &Team) -> usize {
 fn square_distance<R: Real, const AXES: usize>(one: [R; AXES], other: [R; AXES]) -> R {
     let square = |axis: usize| (one[axis] - other[axis]) * (one[axis] - other[axis]);
     (1..AXES).fold(square(0), |sum, axis| sum + square(axis))
-}
-
-/// The list lasts until another strand asks.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_sphere(
-    worker: *mut Worker,
-    asker: *const u8,
-    centre: *const u8,
-    radius: f64,
-) -> Sequence {
-    let worker = unsafe { &mut *worker };
-    if mem::replace(&mut worker.asker, asker) != asker {
-        worker.lists_in_use = 0;
-    }
-    if worker.lists_in_use == worker.lists.len() {
-        worker.lists.push(Vec::new());
-    }
-    worker.radii.note(radius);
-    let found = &mut worker.lists[worker.lists_in_use];
-    worker.lists_in_use += 1;
-    let neighbours = worker.neighbours.expect("a program with queries has an index");
-    unsafe { (*neighbours).search(Strand(asker.cast_mut()), centre, radius, found) };
-    Sequence { elements: found.as_mut_ptr().cast(), length: found.len() }
 }

@@ -1,16 +1,14 @@
 //! Gathers the output variables of strands, and writes them as NRRD or PNG files.
 
 use std::ffi::OsStr;
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use davit_diderot_abi::{Format, Scalar, Sequence, Variable};
+use davit_diderot_abi::{Format, Scalar, Variable};
 use davit_nrrd::Sample;
 
-use crate::{Program, Result, Strand, items, text, values};
-
-const WRITE_BYTES: usize = 1 << 18;
+use crate::layout::{self, Strand, items};
+use crate::staging::Staging;
+use crate::{Program, Result, values};
 
 /// The outputs of all strands, in their order.
 pub struct Table {
@@ -33,24 +31,19 @@ pub struct Column {
 }
 
 impl Piece {
-    pub fn new<'a>(program: &Program, strands: impl Iterator<Item = &'a Strand> + Clone) -> Piece {
+    pub fn new<'a>(
+        program: &'a Program,
+        strands: impl Iterator<Item = &'a Strand> + Clone,
+    ) -> Piece {
         let count = strands.clone().count();
-        let gather = |Variable { offset, format, .. }: &Variable| {
+        let gather = |variable @ Variable { format, .. }: &'a Variable| {
             let mut column = Column::default();
             column.packed.reserve(count * format.components() * format.scalar.bytes());
-            let places = strands.clone().map(|strand| strand.0.wrapping_add(*offset).cast_const());
-            // SAFETY: the strands were laid out for this program.
-            unsafe {
-                let whole = |place: *const u8| (place, 1);
-                let elements = |place: *const u8| {
-                    let Sequence { elements, length } = place.cast::<Sequence>().read();
-                    column.lengths.push(length);
-                    (elements.cast_const(), length)
-                };
-                match format.is_dynamic() {
-                    true => values::pack(format, places.map(elements), &mut column.packed),
-                    false => values::pack(format, places.map(whole), &mut column.packed),
-                }
+            let values = || layout::column(variable, strands.clone());
+            values::pack(format, values(), &mut column.packed);
+            if format.is_dynamic() {
+                let bytes = format.bytes();
+                column.lengths.extend(values().map(|elements| elements.len() / bytes));
             }
             column
         };
@@ -64,7 +57,13 @@ impl Table {
     }
 
     /// Writes the output with this number, in the format that the suffix of `path` names.
-    pub fn write(&self, number: usize, format: &Format, path: &Path) -> Result<()> {
+    pub fn write(
+        &self,
+        number: usize,
+        format: &Format,
+        path: &Path,
+        staging: &mut Staging,
+    ) -> Result<()> {
         let columns = || self.pieces.iter().map(|piece| &piece.columns[number]);
         let packed = || columns().map(|column| &column.packed[..]);
         let strand_axes = match &self.grid {
@@ -76,9 +75,21 @@ impl Table {
         let components = Vec::from_iter((format.rank > 0).then_some((format.components(), kind)));
         let sample = sample(format.scalar);
         if is_png(path) {
-            return write_png(path, format, [strand_axes[0].0, strand_axes[1].0], packed());
+            return write_png(
+                staging,
+                path,
+                format,
+                [strand_axes[0].0, strand_axes[1].0],
+                packed(),
+            );
         } else if !format.is_dynamic() {
-            return write_nrrd(path, sample, &[components, strand_axes].concat(), packed());
+            return write_nrrd(
+                staging,
+                path,
+                sample,
+                &[components, strand_axes].concat(),
+                packed(),
+            );
         }
 
         let (mut spans, mut total) = (Vec::new(), 0);
@@ -90,7 +101,7 @@ impl Table {
             return Err(format!("cannot write `{}`: it has over 2^31 elements", path.display()));
         }
         let axes = [vec![(2, "2-vector")], strand_axes].concat();
-        write_nrrd(&tagged(path, "len"), Sample::I32, &axes, [&spans[..]].into_iter())?;
+        write_nrrd(staging, &tagged(path, "len"), Sample::I32, &axes, [&spans[..]].into_iter())?;
         let path = tagged(path, "data");
         if total == 0 {
             eprintln!(
@@ -99,7 +110,7 @@ impl Table {
             );
             return Ok(());
         }
-        write_nrrd(&path, sample, &[components, vec![(total, "list")]].concat(), packed())
+        write_nrrd(staging, &path, sample, &[components, vec![(total, "list")]].concat(), packed())
     }
 }
 
@@ -126,8 +137,7 @@ fn is_png(path: &Path) -> bool {
 
 /// Finds what would stop an output from being written, before a long run and not after it.
 pub fn check(output: &Variable, grid_axes: usize, path: &Path) -> Result<()> {
-    // SAFETY: these are the program's strings.
-    let (name, ty) = unsafe { (text(output.name), text(output.type_name)) };
+    let (name, ty) = (layout::name(output), layout::type_name(output));
     let is_pixel =
         !output.format.is_dynamic() && output.format.rank <= 1 && output.format.components() <= 4;
     let fault = match path.parent().filter(|folder| !Path::new(".").join(folder).is_dir()) {
@@ -140,24 +150,14 @@ pub fn check(output: &Variable, grid_axes: usize, path: &Path) -> Result<()> {
     Err(format!("cannot write `{}`: {fault}", path.display()))
 }
 
-/// The name `-` means standard output.
-fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let write = || {
-        let file: Box<dyn Write> =
-            if path == "-" { Box::new(io::stdout()) } else { Box::new(File::create(path)?) };
-        let mut file = BufWriter::with_capacity(WRITE_BYTES, file);
-        fill(&mut file).and_then(|()| file.flush())
-    };
-    write().map_err(|error| format!("cannot write `{}`: {error}", path.display()))
-}
-
 fn write_nrrd<'a>(
+    staging: &mut Staging,
     path: &Path,
     sample: Sample,
     axes: &[(usize, &str)],
     mut parts: impl Iterator<Item = &'a [u8]>,
 ) -> Result<()> {
-    write_file(path, |file| {
+    staging.write(path, |file| {
         file.write_all(davit_nrrd::attached_header(sample, axes).as_bytes())?;
         parts.try_for_each(|part| file.write_all(part))
     })
@@ -165,6 +165,7 @@ fn write_nrrd<'a>(
 
 /// Reals and truths run from 0 to 1, and integers from 0 to 255.
 fn write_png<'a>(
+    staging: &mut Staging,
     path: &Path,
     format: &Format,
     [width, height]: [usize; 2],
@@ -172,13 +173,10 @@ fn write_png<'a>(
 ) -> Result<()> {
     use png::ColorType::{Grayscale, GrayscaleAlpha, Rgb, Rgba};
     let scale = if matches!(format.scalar, Scalar::Int | Scalar::Long) { 1.0 } else { 255.0 };
-    // SAFETY: each chunk is as long as the scalar.
-    let level = |bytes: &[u8]| {
-        (unsafe { values::read_number(format.scalar, bytes.as_ptr()) } * scale + 0.5) as u8
-    };
+    let level = |bytes| (values::read_number(format.scalar, bytes) * scale + 0.5) as u8;
     let levels =
         Vec::from_iter(parts.flat_map(|part| part.chunks(format.scalar.bytes())).map(level));
-    write_file(path, |file| {
+    staging.write(path, |file| {
         let mut encoder = png::Encoder::new(file, width as u32, height as u32);
         encoder.set_color([Grayscale, GrayscaleAlpha, Rgb, Rgba][format.components() - 1]);
         encoder.set_compression(png::Compression::Fast);

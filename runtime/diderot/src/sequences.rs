@@ -11,10 +11,9 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
-use davit_diderot_abi::{Held, VECTOR_BYTES};
+use davit_diderot_abi::{Format, Held, Sequence, VECTOR_BYTES};
 
-use crate::items;
-use crate::worker::Worker;
+use crate::values;
 
 /// It comes just before the elements.
 #[repr(C, align(16))]
@@ -29,11 +28,12 @@ pub struct Buffer(NonNull<u8>);
 
 // SAFETY: the header is atomic, and each byte of the elements is written once, by its claimant.
 unsafe impl Send for Buffer {}
+// SAFETY: as above.
 unsafe impl Sync for Buffer {}
 
 impl Buffer {
     /// The caller is to write the `filled` bytes.
-    pub fn new(filled: usize, capacity: usize) -> Buffer {
+    fn new(filled: usize, capacity: usize) -> Buffer {
         let header = Header { users: 1.into(), filled: filled.into(), capacity };
         // SAFETY: the layout has room for the header, and davit's allocator never gives null.
         unsafe {
@@ -41,6 +41,17 @@ impl Buffer {
             start.write(header);
             Buffer(NonNull::new(start.add(1).cast()).expect("it follows the header"))
         }
+    }
+
+    /// A sequence whose elements have these components, and the use that keeps it.
+    pub fn unpacked(format: &Format, packed: &[u8]) -> (Sequence, Buffer) {
+        let length = packed.len() / (format.components() * format.scalar.bytes());
+        let bytes = length * format.bytes();
+        let buffer = Buffer::new(bytes, bytes);
+        // SAFETY: the buffer is new, and has so many bytes.
+        let room = unsafe { std::slice::from_raw_parts_mut(buffer.elements(), bytes) };
+        values::unpack(format, packed, room);
+        (Sequence { elements: buffer.elements(), length }, buffer)
     }
 
     /// # Safety
@@ -51,7 +62,7 @@ impl Buffer {
         Some(buffer)
     }
 
-    pub fn elements(&self) -> *mut u8 {
+    fn elements(&self) -> *mut u8 {
         self.0.as_ptr()
     }
 
@@ -87,8 +98,10 @@ fn layout(capacity: usize) -> Layout {
 /// `record` has a [`Held`] at each offset.
 pub unsafe fn keep(record: *mut u8, offsets: &[usize], released: &mut Vec<Buffer>) {
     for &offset in offsets {
+        // SAFETY: the caller's promise.
         let held = unsafe { &mut *record.add(offset).cast::<Held>() };
         if held.counted != held.value.elements {
+            // SAFETY: whatever gave the variable its value is still a user of it.
             std::mem::forget(unsafe { Buffer::share(held.value.elements) });
             released.extend(NonNull::new(held.counted).map(Buffer));
             held.counted = held.value.elements;
@@ -102,42 +115,39 @@ pub unsafe fn keep(record: *mut u8, offsets: &[usize], released: &mut Vec<Buffer
 /// As for [`keep`].
 pub unsafe fn discard(record: *mut u8, offsets: &[usize]) {
     for &offset in offsets {
+        // SAFETY: the caller's promise.
         let held = unsafe { &mut *record.add(offset).cast::<Held>() };
         drop(NonNull::new(std::mem::replace(&mut held.counted, ptr::null_mut())).map(Buffer));
     }
 }
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_join(
-    worker: *mut Worker,
+/// Appends bytes to a sequence, in place if it is the longest in its buffer. Gives the elements of
+/// the result, and adds any new buffer to `held`.
+///
+/// # Safety
+/// The first two are a sequence, and `more` has that many bytes.
+#[inline]
+pub unsafe fn join(
     mut elements: *mut u8,
     bytes: usize,
     more: *const u8,
     more_bytes: usize,
+    held: &mut Vec<Buffer>,
 ) -> *mut u8 {
     let total = bytes + more_bytes;
     let claim = |header: &Header| {
         total <= header.capacity
             && header.filled.compare_exchange(bytes, total, Relaxed, Relaxed).is_ok()
     };
+    // SAFETY: the bytes that are written are newly claimed or newly allocated.
     unsafe {
         if more_bytes > 0 && (elements.is_null() || !claim(&*header(elements))) {
             let buffer = Buffer::new(total, total.max(2 * bytes));
             buffer.elements().copy_from_nonoverlapping(elements, bytes);
             elements = buffer.elements();
-            (*worker).buffers.push(buffer);
+            held.push(buffer);
         }
         elements.add(bytes).copy_from_nonoverlapping(more, more_bytes);
     }
     elements
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_keep(worker: *mut Worker, state: *mut u8) {
-    unsafe { keep(state, items(&(*worker).program.state_sequences), &mut (*worker).buffers) }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_release(worker: *mut Worker) {
-    unsafe { (*worker).buffers.clear() }
 }

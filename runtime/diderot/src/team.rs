@@ -10,6 +10,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use crate::Result;
 use crate::console::Console;
+use crate::system::HeldSignals;
 use crate::worker::Worker;
 
 pub const MAX_THREADS: usize = 1024;
@@ -111,6 +112,8 @@ impl Team {
     /// Runs `task` here with 0, and at once on other threads with their own numbers.
     fn together(&self, threads: usize, task: &(dyn Fn(usize) + Sync)) {
         let start = || {
+            // The helpers inherit this, so that signals go to the thread that writes files.
+            let _signals = HeldSignals::new();
             ThreadPoolBuilder::new()
                 .num_threads(self.threads - 1)
                 .stack_size(STACK_BYTES)

@@ -1,15 +1,16 @@
 //! What compiled code on one thread prints, creates, and reports as its failure.
 
-use std::ffi::c_char;
-use std::ptr;
+use std::{mem, ptr};
 
-use davit_diderot_abi::{Entry, Format, traits};
+use davit_diderot_abi::{Entry, traits};
 
 use crate::console::Console;
+use crate::layout::{self, Strand};
 use crate::neighbours::{Neighbours, Radii};
 use crate::sequences::Buffer;
+use crate::system::CText;
 use crate::world::World;
-use crate::{Program, Result, Strand, text, values};
+use crate::{Program, Result};
 
 /// A long job's text is passed on in pieces of about this size.
 const PRINT_BYTES: usize = 1 << 14;
@@ -19,8 +20,8 @@ pub const COMPANY: usize = 16;
 
 pub struct Worker {
     pub program: &'static Program,
-    globals: *mut u8,
-    console: *const Console,
+    pub globals: *mut u8,
+    pub console: *const Console,
     /// Set while a global block runs, when nothing else does.
     pub world: *mut World,
     /// Set while strands run, if they make queries.
@@ -35,9 +36,9 @@ pub struct Worker {
     pub buffers: Vec<Buffer>,
     /// Lists of strands that compiled code may be reading, and after them some spare ones.
     pub lists: Vec<Vec<Strand>>,
-    pub lists_in_use: usize,
+    lists_in_use: usize,
     /// The strand that asked for those lists.
-    pub asker: *const u8,
+    asker: *const u8,
     /// Each set of strands that a global block has asked for.
     pub sets: [Option<Vec<Strand>>; 3],
 }
@@ -65,9 +66,7 @@ impl Worker {
     }
 
     pub fn call(&mut self, entry: Entry<Worker>, strands: &[Strand], argument: u64) -> Result<u64> {
-        // SAFETY: the globals and the strands were laid out for this program.
-        let outcome =
-            unsafe { entry(self, self.globals, strands.as_ptr().cast(), strands.len(), argument) };
+        let outcome = layout::enter(entry, self, strands, argument);
         u64::try_from(outcome).map_err(|_| self.failure.take().unwrap_or_default())
     }
 
@@ -90,54 +89,28 @@ impl Worker {
         Ok(most)
     }
 
-    /// Notes the failure, if it is one, at a place in the source.
-    ///
-    /// # Safety
-    /// `place` is a C string.
-    pub unsafe fn check<T>(&mut self, place: *const c_char, outcome: Result<T>) -> Option<T> {
-        let note = |message| self.failure = Some(format!("{}: {message}", unsafe { text(place) }));
-        outcome.map_err(note).ok()
+    /// Notes a failure at a place in the source.
+    pub fn fail(&mut self, place: CText, message: &str) {
+        self.failure = Some(format!("{}: {message}", place.text()));
     }
-}
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_print(
-    worker: *mut Worker,
-    format: *const Format,
-    value: *const u8,
-) {
-    let worker = unsafe { &mut *worker };
-    let pieces = worker.text.len() / PRINT_BYTES;
-    unsafe { values::show(&*format, value, &mut worker.text) };
-    if worker.text.len() / PRINT_BYTES > pieces {
-        unsafe { &*worker.console }.offer(worker.job, &mut worker.text);
+    pub fn print(&mut self, console: &Console, append: impl FnOnce(&mut Vec<u8>)) {
+        let pieces = self.text.len() / PRINT_BYTES;
+        append(&mut self.text);
+        if self.text.len() / PRINT_BYTES > pieces {
+            console.offer(self.job, &mut self.text);
+        }
     }
-}
 
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_fail(
-    worker: *mut Worker,
-    place: *const c_char,
-    message: *const c_char,
-) {
-    unsafe { (*worker).check::<()>(place, Err(text(message).into())) };
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_fail_index(
-    worker: *mut Worker,
-    place: *const c_char,
-    index: i64,
-    length: i64,
-) {
-    let message = format!("the index is {index}, but the length is {length}");
-    unsafe { (*worker).check::<()>(place, Err(message)) };
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_birth(worker: *mut Worker) -> *mut u8 {
-    let worker = unsafe { &mut *worker };
-    let state = values::zeroed(worker.program.state_size).leak().as_mut_ptr().cast();
-    worker.births.push(Strand(state));
-    state
+    /// A list for the answer to a query, which lasts until another strand asks.
+    pub fn list_for(&mut self, asker: *const u8) -> &mut Vec<Strand> {
+        if mem::replace(&mut self.asker, asker) != asker {
+            self.lists_in_use = 0;
+        }
+        if self.lists_in_use == self.lists.len() {
+            self.lists.push(Vec::new());
+        }
+        self.lists_in_use += 1;
+        &mut self.lists[self.lists_in_use - 1]
+    }
 }

@@ -5,15 +5,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{mem, ptr};
 
-use davit_diderot_abi::{Entry, Sequence, Status, StrandSet, traits};
+use davit_diderot_abi::{Entry, Status, StrandSet, traits};
 
 use crate::console::Console;
 use crate::images::Images;
+use crate::layout::{Globals, Shared, Strand};
 use crate::neighbours::{self, Neighbours, Radii};
 use crate::outputs::{Piece, Table};
 use crate::team::Team;
 use crate::worker::{COMPANY, Worker};
-use crate::{Program, Result, Strand, items, sequences, values};
+use crate::{Program, Result};
 
 /// Programs count strands in an `int`.
 const MAX_STRANDS: usize = i32::MAX as usize;
@@ -24,7 +25,7 @@ const MANY: usize = 2048;
 
 pub struct World {
     pub program: &'static Program,
-    globals: Vec<u128>,
+    pub globals: Globals,
     pub console: Console,
     pub team: Team,
     pub images: Images,
@@ -57,16 +58,9 @@ struct Round {
     radii: Radii,
 }
 
-/// What each thread needs to make its worker.
-#[derive(Clone, Copy)]
-struct Shared<'a>(&'a World);
-
-// SAFETY: while strands run, nothing in the world changes but behind the console's lock.
-unsafe impl Sync for Shared<'_> {}
-
 impl Shared<'_> {
     fn worker(&self) -> Worker {
-        let mut worker = Worker::new(self.0.program, self.0.globals(), &self.0.console);
+        let mut worker = Worker::new(self.0.program, self.0.globals.address(), &self.0.console);
         worker.neighbours = self.0.neighbours.as_deref().map(ptr::from_ref);
         worker
     }
@@ -76,34 +70,12 @@ impl Shared<'_> {
     }
 }
 
-impl Strand {
-    pub fn status(self) -> Status {
-        // SAFETY: the world lists only strands that it has not freed.
-        unsafe { self.0.cast::<Status>().read() }
-    }
-
-    /// Its place in the order of birth, which the rest of the word with its status holds.
-    fn number(self) -> u64 {
-        // SAFETY: as above.
-        unsafe { self.0.cast::<u64>().read() >> 8 }
-    }
-
-    fn set_number(self, number: u64) {
-        // SAFETY: as above.
-        unsafe { self.0.cast::<u64>().write(number << 8 | self.status() as u64) }
-    }
-
-    pub fn is_active(self) -> bool {
-        matches!(self.status(), Status::Fresh | Status::Active)
-    }
-}
-
 impl World {
     /// The inputs have their default values, but for those that are files.
     pub fn new(program: &'static Program, console: Console) -> Result<World> {
         let mut world = World {
             program,
-            globals: values::zeroed(program.globals_size),
+            globals: Globals::new(program),
             console,
             team: Team::new(0),
             images: Images::default(),
@@ -121,10 +93,6 @@ impl World {
         };
         world.run_global(program.defaults)?;
         Ok(world)
-    }
-
-    pub fn globals(&self) -> *mut u8 {
-        self.globals.as_ptr().cast_mut().cast()
     }
 
     pub fn has(&self, traits: u64) -> bool {
@@ -162,7 +130,7 @@ impl World {
     }
 
     pub fn create(&mut self, count: usize) -> Result<()> {
-        let strands = new_states(self.program, &mut self.block, count);
+        let strands = Strand::in_block(self.program, &mut self.block, count);
         let (size, shared) = (self.job_size(count), Shared(self));
         let create = |worker: &mut Worker, (job, strands)| {
             worker.call(worker.program.create, strands, (job * size) as u64)
@@ -188,7 +156,7 @@ impl World {
         let (is_grid, company) = (self.has(traits::GRID), self.company());
         let run = |worker: &mut Worker, first: usize| {
             let (program, mut states) = (worker.program, Vec::new());
-            let strands = new_states(program, &mut states, size.min(count - first));
+            let strands = Strand::in_block(program, &mut states, size.min(count - first));
             if let Err(failure) = worker.call(program.create, &strands, first as u64) {
                 // Had the job been smaller, the strands before the one that failed would have run.
                 for (strands, first) in strands.chunks(company).zip((first..).step_by(company)) {
@@ -202,10 +170,7 @@ impl World {
             let shown = strands.iter().filter(|strand| is_grid || is_stable(strand));
             let (piece, stable) =
                 (Piece::new(program, shown), strands.iter().filter(is_stable).count());
-            for strand in &strands {
-                // SAFETY: the strand was laid out for this program.
-                unsafe { sequences::discard(strand.0, items(&program.state_sequences)) };
-            }
+            strands.iter().for_each(|strand| strand.discard(program));
             let done = done.fetch_add(strands.len(), Relaxed) + strands.len();
             shared.progress(|| (done as f64 / count as f64, format!("{done} of {count} strands")));
             Ok((piece, stable, steps))
@@ -263,11 +228,10 @@ impl World {
     /// near ones together, a strand finds in the cache what the one before it has read.
     fn regroup(&mut self, order: Vec<Strand>) {
         let mut states = Vec::new();
-        self.all = new_states(self.program, &mut states, order.len());
+        self.all = Strand::in_block(self.program, &mut states, order.len());
         for (old, new) in order.into_iter().zip(&self.all) {
-            // SAFETY: both have the size of a state.
-            unsafe { values::copy_vectors(old.0, new.0, self.program.state_size) };
-            self.free_state(old);
+            new.copy_from(old, self.program);
+            old.free(self.program, &self.block);
         }
         self.block = states;
         let with =
@@ -340,12 +304,10 @@ impl World {
     }
 
     fn run_global(&mut self, entry: Entry<Worker>) -> Result<()> {
-        let (program, globals) = (self.program, self.globals());
-        let mut worker = Worker::new(program, globals, &self.console);
+        let mut worker = Worker::new(self.program, self.globals.address(), &self.console);
         worker.world = self;
         let outcome = worker.call(entry, &[], 0);
-        // SAFETY: the globals were laid out for this program.
-        unsafe { sequences::keep(globals, items(&program.global_sequences), &mut worker.buffers) };
+        self.globals.keep(&mut worker.buffers);
         self.welcome(mem::take(&mut worker.births));
         self.console.offer(0, &mut worker.text);
         outcome.and(self.console.flush())
@@ -363,16 +325,19 @@ impl World {
     }
 
     fn free(&self, strand: Strand) {
-        // SAFETY: the strand was laid out for this program.
-        unsafe { sequences::discard(strand.0, items(&self.program.state_sequences)) };
-        self.free_state(strand);
+        strand.discard(self.program);
+        strand.free(self.program, &self.block);
     }
 
-    fn free_state(&self, strand: Strand) {
-        let (state, words) = (strand.0.cast::<u128>(), self.program.state_size / size_of::<u128>());
-        if !self.block.as_ptr_range().contains(&state.cast_const()) {
-            // SAFETY: `davit_diderot_birth` made it, and no list keeps it.
-            drop(unsafe { Vec::from_raw_parts(state, words, words) });
+    pub fn list(&self, set: StrandSet) -> Vec<Strand> {
+        let is_wanted = |strand: &Strand| match strand.status() {
+            Status::Dead => false,
+            status => set == StrandSet::All || status == Status::Stable,
+        };
+        match set {
+            StrandSet::Active => self.active.clone(),
+            _ if self.all.len() == self.count(set) => self.all.clone(),
+            _ => self.all.iter().copied().filter(is_wanted).collect(),
         }
     }
 
@@ -394,14 +359,13 @@ impl World {
     }
 
     /// Runs every active strand's `stabilize` method, or kills it.
-    fn end_all(&mut self, status: Status) -> Result<()> {
+    pub fn end_all(&mut self, status: Status) -> Result<()> {
         // The `stabilize` method may make queries, even before any step.
         if let Some(neighbours) = self.neighbours.as_mut().filter(|_| !self.active.is_empty()) {
             let living = self.all.iter().copied().filter(|strand| strand.status() != Status::Dead);
             neighbours.rebuild(&Vec::from_iter(living), &self.team);
         }
-        // SAFETY: no strand is running.
-        self.active.iter().for_each(|strand| unsafe { strand.0.cast::<Status>().write(status) });
+        self.active.iter().for_each(|strand| strand.set_status(status));
         self.fresh = 0;
         if status == Status::Stopping {
             let births = self.advance(0, 0)?.1;
@@ -416,54 +380,5 @@ impl World {
 impl Drop for World {
     fn drop(&mut self) {
         self.all.iter().for_each(|&strand| self.free(strand));
-        // SAFETY: the globals were laid out for this program.
-        unsafe { sequences::discard(self.globals(), items(&self.program.global_sequences)) };
     }
-}
-
-fn new_states(program: &Program, states: &mut Vec<u128>, count: usize) -> Vec<Strand> {
-    *states = values::zeroed(count * program.state_size);
-    let start = states.as_mut_ptr().cast::<u8>();
-    (0..count).map(|index| Strand(start.wrapping_add(index * program.state_size))).collect()
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_add_extent(worker: *mut Worker, extent: i64) {
-    unsafe { (*(*worker).world).extents.push(extent.max(0) as usize) }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_count(worker: *mut Worker, set: StrandSet) -> usize {
-    unsafe { (*(*worker).world).count(set) }
-}
-
-/// The list is a copy, since the block may stop strands while it goes through them.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_strands(worker: *mut Worker, set: StrandSet) -> Sequence {
-    let (worker, world) = unsafe { (&mut *worker, &mut *(*worker).world) };
-    let list = worker.sets[set as usize].get_or_insert_with(|| match set {
-        StrandSet::Active => world.active.clone(),
-        _ => {
-            let wanted = |strand: &&Strand| match strand.status() {
-                Status::Dead => false,
-                status => set == StrandSet::All || status == Status::Stable,
-            };
-            let has_only_wanted = world.all.len() == world.count(set);
-            if has_only_wanted {
-                world.all.clone()
-            } else {
-                world.all.iter().filter(wanted).copied().collect()
-            }
-        }
-    });
-    Sequence { elements: list.as_mut_ptr().cast(), length: list.len() }
-}
-
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_diderot_end_all(worker: *mut Worker, status: Status) -> bool {
-    let (worker, world) = unsafe { (&mut *worker, &mut *(*worker).world) };
-    worker.lists.extend(mem::take(&mut worker.sets).into_iter().flatten());
-    world.console.offer(0, &mut worker.text);
-    worker.failure = world.end_all(status).err();
-    worker.failure.is_none()
 }

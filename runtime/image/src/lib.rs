@@ -13,16 +13,22 @@
 //! | `reconstruct` | finds the fixed point of a geodesic step |
 //! | `files` | reads and writes PGM, PNG and JPEG |
 
+#![deny(unsafe_code, clippy::undocumented_unsafe_blocks)]
+
 mod convolution;
 mod evaluate;
 pub mod files;
 mod format;
 mod graph;
 mod iterate;
+#[allow(unsafe_code, reason = "vector loads and stores over rows")]
 mod kernels;
+#[allow(unsafe_code, reason = "owns the pixels, and may fail to get them")]
 mod memory;
 mod operators;
+#[allow(unsafe_code, reason = "gives kernels their rows")]
 mod pass;
+#[allow(unsafe_code, reason = "gives kernels whole images")]
 mod reconstruct;
 mod stages;
 

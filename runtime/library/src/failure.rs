@@ -34,18 +34,22 @@ fn out_of_memory() -> ! {
 // SAFETY: each passes its caller's promises on to the system's allocator.
 unsafe impl GlobalAlloc for Infallible {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
         granted(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: as above.
         granted(unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as above.
         granted(unsafe { System.realloc(memory, layout, size) })
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: as above.
         unsafe { System.dealloc(memory, layout) }
     }
 }

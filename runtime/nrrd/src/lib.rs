@@ -2,6 +2,8 @@
 //!
 //! An error is a message that names the field at fault. The caller adds the file's name.
 
+#![forbid(unsafe_code)]
+
 mod data;
 mod header;
 mod orientation;

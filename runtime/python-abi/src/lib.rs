@@ -4,6 +4,7 @@
 //! Layouts are generic over `V`, the type of a value. The runtime supplies its own, and the
 //! compiler reads offsets with [`value::Word`].
 #![no_std]
+#![forbid(unsafe_code)]
 #![allow(
     improper_ctypes_definitions,
     reason = "`V` is always a non-zero word, so `Option<V>` is passed as one word"

@@ -20,6 +20,7 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     fn standard() -> Self {
+        // SAFETY: the C library defines the stream.
         Output { file: unsafe { stdout }, path: None }
     }
 
@@ -29,18 +30,20 @@ impl<'a> Output<'a> {
             return Ok(Output::standard());
         }
         let name = CString::new(path.as_os_str().as_bytes()).expect("an argument holds no NUL");
-        let output =
-            Output { file: unsafe { libc::fopen(name.as_ptr(), c"w".as_ptr()) }, path: Some(path) };
+        // SAFETY: both are C strings.
+        let file = unsafe { libc::fopen(name.as_ptr(), c"w".as_ptr()) };
+        let output = Output { file, path: Some(path) };
         output.check(!output.file.is_null()).map(|()| output)
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
-        self.check(
-            unsafe { libc::fwrite(text.as_ptr().cast(), 1, text.len(), self.file) } == text.len(),
-        )
+        // SAFETY: the stream is open, and the text has that length.
+        let written = unsafe { libc::fwrite(text.as_ptr().cast(), 1, text.len(), self.file) };
+        self.check(written == text.len())
     }
 
     pub fn flush(&self) -> Result<()> {
+        // SAFETY: the stream is open.
         self.check(unsafe { libc::fflush(self.file) == 0 && libc::ferror(self.file) == 0 })
     }
 

@@ -1,16 +1,21 @@
-//! Runs a dataflow node over a trace: `davit --node` makes a `main` that calls [`davit_simulate`].
+//! Runs a dataflow node over a trace: `davit --node` makes a `main` that calls `davit_simulate`.
 
+#![deny(unsafe_code, clippy::undocumented_unsafe_blocks)]
+
+#[allow(unsafe_code, reason = "calls the compiled node, and is called by it")]
+mod compiled;
+#[allow(unsafe_code, reason = "writes through the C library")]
 mod console;
 mod model;
 mod options;
 mod trace;
 mod waveform;
 
-use std::ffi::{CStr, OsStr, c_char, c_int};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{OsStr, c_int};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::{process, slice, thread};
+use std::{process, thread};
 
+use compiled::Node;
 use model::{Model, Value};
 use options::Options;
 use trace::Trace;
@@ -22,30 +27,12 @@ const STACK_BYTES: usize = 1 << 30;
 /// The instant that is being computed, from 1.
 static INSTANT: AtomicU64 = AtomicU64::new(0);
 
-type Reset = unsafe extern "C" fn(state: *mut u64);
-type Step = unsafe extern "C" fn(ports: *mut u8, state: *mut u64);
-
 /// An error is a whole message, with its place.
 type Result<T> = std::result::Result<T, String>;
 
-/// # Safety
-/// The first two arguments are those of `main`, and `description` is that of the two functions.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_simulate(
-    count: c_int,
-    arguments: *const *const c_char,
-    description: *const c_char,
-    reset: Reset,
-    step: Step,
-) -> c_int {
-    let (arguments, description) = unsafe {
-        let arguments = slice::from_raw_parts(arguments, count as usize).iter();
-        let arguments = arguments.map(|&text| OsStr::from_bytes(CStr::from_ptr(text).to_bytes()));
-        (arguments.collect::<Vec<_>>(), CStr::from_ptr(description).to_string_lossy())
-    };
-    let model = Model::new(&description);
-    let run =
-        || Options::parse(&arguments, &model).and_then(|it| simulate(&model, &it, reset, step));
+/// Gives the exit status.
+fn main(arguments: &[&OsStr], model: &Model, new_node: impl FnOnce() -> Node + Send) -> c_int {
+    let run = || Options::parse(arguments, model).and_then(|it| simulate(model, &it, new_node()));
     let outcome = thread::scope(|scope| {
         let runner = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run);
         runner
@@ -56,13 +43,7 @@ pub unsafe extern "C" fn davit_simulate(
     outcome.and_then(|()| console::flush()).map_or_else(|message| fail(&message), |()| 0)
 }
 
-/// Called by a step that traps.
-///
-/// # Safety
-/// `message` is a C string.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn davit_simulator_fail(message: *const c_char) -> ! {
-    let message = unsafe { CStr::from_ptr(message) }.to_string_lossy();
+fn trap(message: &str) -> ! {
     fail(&format!("{message} at instant {}", INSTANT.load(Relaxed)))
 }
 
@@ -73,7 +54,7 @@ fn fail(message: &str) -> ! {
     process::exit(1)
 }
 
-fn simulate(model: &Model, options: &Options, reset: Reset, step: Step) -> Result<()> {
+fn simulate(model: &Model, options: &Options, mut node: Node) -> Result<()> {
     let mut trace = Trace::open(model, options)?;
     let mut waveform =
         options.waveform.as_deref().map(|path| Waveform::create(path, model)).transpose()?;
@@ -83,13 +64,6 @@ fn simulate(model: &Model, options: &Options, reset: Reset, step: Step) -> Resul
         console::print(&(names.join(separator) + "\n"))?;
     }
 
-    let mut state = vec![0; model.state_size.div_ceil(8)];
-    let mut words = vec![0u64; model.ports_size.div_ceil(8)];
-    // SAFETY: the description gives the sizes, and words are aligned for every value.
-    let ports = unsafe {
-        reset(state.as_mut_ptr());
-        slice::from_raw_parts_mut(words.as_mut_ptr().cast::<u8>(), model.ports_size)
-    };
     let (mut inputs, mut line) = (vec![Value::Absent; model.inputs.len()], String::new());
     // Each input is warned of once.
     let mut watched: Vec<_> =
@@ -98,9 +72,11 @@ fn simulate(model: &Model, options: &Options, reset: Reset, step: Step) -> Resul
         if !trace.read(&mut inputs)? {
             break;
         }
+        let ports = node.ports();
         model.inputs.iter().zip(&inputs).for_each(|(column, &value)| column.store(ports, value));
         INSTANT.store(instant, Relaxed);
-        unsafe { step(ports.as_mut_ptr(), state.as_mut_ptr()) };
+        node.step();
+        let ports = node.ports();
         // Only the step knows the clocks.
         let is_lacking = |&input: &usize| {
             inputs[input] == Value::Absent && model.inputs[input].is_present(ports)

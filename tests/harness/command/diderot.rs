@@ -197,6 +197,12 @@ fn a_program_has_the_options_of_diderotc() {
     let (fields, levels) = read_nrrd(&folder, "out.png");
     assert!(fields.starts_with("unsigned char; 3 3 2"), "{fields}");
     assert_eq!(levels[..6], [64.0, 32.0, 0.0, 255.0, 159.0, 0.0]);
+
+    // A limit on the size of files stands in for a full disk.
+    let earlier = folder.read("out.png");
+    let script = "trap '' XFSZ; ulimit -f 0; ./a.out -print /dev/null -o out.png";
+    folder.refuse(&format!("({script}) 2>&1 | cat >&2; exit 1"), "`out.png`: File too large");
+    assert_eq!(folder.read("out.png"), earlier);
 }
 
 #[test]
