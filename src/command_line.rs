@@ -55,7 +55,7 @@ pub struct Flags {
     pub files: Vec<PathBuf>,
 
     /// Write the output to FILE [default: a.out]
-    #[arg(short, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(short, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Compile to object files, and do not link
     #[arg(short)]
@@ -264,7 +264,16 @@ struct Words {
 
 impl Words {
     fn push(&mut self, word: OsString) -> Result<()> {
-        if let Some(path) = word.as_bytes().strip_prefix(b"@") {
+        let is_like_option = matches!(word.as_bytes(), [b'-' | b'@', ..]);
+        if self.words.iter().any(|earlier| earlier == "--") {
+            self.words.push(word);
+            return Ok(());
+        } else if let Some(option) =
+            self.words.last_mut().filter(|it| is_like_option && wants_value(it))
+        {
+            option.extend([OsStr::new("="), &word]);
+            return Ok(());
+        } else if let Some(path) = word.as_bytes().strip_prefix(b"@") {
             return self.push_file(Path::new(OsStr::from_bytes(path)));
         }
         let text = word.to_string_lossy();
@@ -301,6 +310,21 @@ impl Words {
     fn parse(&self) -> Result<ArgMatches, clap::Error> {
         Flags::command().try_get_matches_from(&self.words)
     }
+}
+
+/// Whether the word after this one is its value, whatever that starts with.
+fn wants_value(word: &OsStr) -> bool {
+    let is_spelt = |option: &&clap::Arg| {
+        let short = option.get_short().map(|letter| format!("-{letter}"));
+        short
+            .into_iter()
+            .chain(option.get_long().map(|name| format!("--{name}")))
+            .any(|it| *word == *it)
+    };
+    let wants =
+        |option: &clap::Arg| option.get_action().takes_values() && !option.is_require_equals_set();
+    word.as_bytes().starts_with(b"-")
+        && Flags::command().get_arguments().find(is_spelt).is_some_and(wants)
 }
 
 /// The parser would read `-std=c99` as `-s -t -d`. GCC never joins options that way.

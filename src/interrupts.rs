@@ -1,17 +1,19 @@
 //! Holds back Ctrl-C and its kin while temporary files exist, so that none is left behind.
 
 use std::io;
+use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::SeqCst;
 
-use libc::{SIG_IGN, SIGHUP, SIGINT, SIGTERM, c_int, sighandler_t};
+use libc::{SIG_IGN, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ, c_int, sighandler_t};
 
-const SIGNALS: [c_int; 3] = [SIGINT, SIGTERM, SIGHUP];
+/// The last is dropped, so that a write past `ulimit -f` fails as one to a full disk does.
+const SIGNALS: [c_int; 5] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ];
 
 /// The signal that is being held back, or 0.
 static PENDING: AtomicI32 = AtomicI32::new(0);
-/// The process that davit is waiting for, or 0.
+/// The group of processes that davit is waiting for, or 0.
 static CHILD: AtomicI32 = AtomicI32::new(0);
 
 /// A signal that arrives while this lives takes effect when it is dropped. Create it before the
@@ -32,9 +34,15 @@ impl Deferred {
         Deferred { previous: SIGNALS.map(defer) }
     }
 
-    /// Runs a command, which gets the signals that davit holds back.
+    /// Whether davit is to end when this is dropped.
+    pub fn is_interrupted(&self) -> bool {
+        PENDING.load(SeqCst) != 0
+    }
+
+    /// Runs a command. It gets the signals that davit holds back, and so do the processes that it
+    /// starts.
     pub fn run(&self, command: &mut Command) -> io::Result<ExitStatus> {
-        let mut child = command.spawn()?;
+        let mut child = command.process_group(0).spawn()?;
         CHILD.store(child.id() as i32, SeqCst);
         forward();
         let status = child.wait();
@@ -61,13 +69,15 @@ fn set_handler(signal: c_int, handler: sighandler_t) -> sighandler_t {
 }
 
 extern "C" fn hold(signal: c_int) {
-    PENDING.store(signal, SeqCst);
-    forward();
+    if signal != SIGXFSZ {
+        PENDING.store(signal, SeqCst);
+        forward();
+    }
 }
 
 fn forward() {
     if let (child @ 1.., signal @ 1..) = (CHILD.load(SeqCst), PENDING.load(SeqCst)) {
         // SAFETY: sending a signal touches no memory.
-        unsafe { libc::kill(child, signal) };
+        unsafe { libc::killpg(child, signal) };
     }
 }

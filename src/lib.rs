@@ -12,6 +12,7 @@ mod interrupts;
 mod ir_text;
 mod languages;
 mod link;
+mod memory;
 mod options;
 mod outputs;
 mod plugins;
@@ -28,15 +29,14 @@ use std::slice::from_ref;
 use std::{fmt, thread};
 
 use anyhow::{Context, Result, ensure};
+use davit_frontend::limits::STACK_BYTES;
 
 pub use {davit_frontend as frontend, davit_midend as midend};
 
 use compile::Compiled;
+pub use memory::Allocator;
 use options::{Action, Input, Options};
 use outputs::Output;
-
-/// Front ends recurse as deep as programs nest. Pages that are never touched cost nothing.
-const FRONT_END_STACK_BYTES: usize = 512 << 20;
 
 /// As in GCC.
 const INTERNAL_ERROR_STATUS: u8 = 4;
@@ -52,8 +52,7 @@ pub fn main_with(
 
 /// Does what `arguments`, which leave out the command's own name, ask for.
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
-    let driver =
-        thread::Builder::new().stack_size(FRONT_END_STACK_BYTES).spawn(|| drive(arguments));
+    let driver = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| drive(arguments));
     match driver.context("cannot start a thread").map(thread::JoinHandle::join) {
         Ok(Ok(Ok(()))) => ExitCode::SUCCESS,
         Ok(Ok(Err(error))) | Err(error) => {

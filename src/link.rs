@@ -30,6 +30,8 @@ pub fn link(options: &Options, units: &[Compiled]) -> Result<File> {
         outputs::say(&format!("{command:?}\n"));
     }
 
+    // What a linker that is stopped leaves behind then goes with the folder.
+    command.env("TMPDIR", scratch.path());
     let name = command.get_program().display().to_string();
     match interrupts.run(&mut command) {
         Ok(status) => ensure!(status.success(), "the linker `{name}` failed"),

@@ -1,8 +1,7 @@
 //! The `davit` command.
 
-// Compiling makes many small, short-lived allocations, on several threads at once.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: davit::Allocator = davit::Allocator;
 
 fn main() -> std::process::ExitCode {
     davit::main(std::env::args_os().skip(1).collect())

@@ -45,6 +45,8 @@ impl Output {
         let path = self.path.canonicalize().or_else(|_| std::path::absolute(&self.path))?;
         let folder = path.parent().unwrap_or(&path);
         ensure!(folder.is_dir(), "the folder `{}` does not exist", folder.display());
+        let is_protected = path.metadata().is_ok_and(|old| old.permissions().readonly());
+        ensure!(!is_protected, "it is read-only");
         let permissions = Permissions::from_mode(self.mode);
         let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
         file.as_file_mut().write_all(&self.bytes)?;
@@ -83,9 +85,10 @@ pub fn write(outputs: &[Output]) -> Result<()> {
     for stream in streams {
         stream.write_stream().with_context(|| stream.failure())?;
     }
-    let _interrupts = Deferred::new();
+    let interrupts = Deferred::new();
     let stage = |output: &&Output| output.stage().with_context(|| output.failure());
     let staged = files.iter().map(stage).collect::<Result<Vec<_>>>()?;
+    ensure!(!interrupts.is_interrupted(), "interrupted");
     for (output, (file, path)) in files.iter().zip(staged) {
         file.persist(path).map_err(io::Error::from).with_context(|| output.failure())?;
     }

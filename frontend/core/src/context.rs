@@ -9,10 +9,8 @@ use davit_midend::passes;
 
 use davit_midend::ir::Position;
 
+use crate::limits::MAX_FILE_BYTES;
 use crate::{Diagnostic, Failed, FileId, Importer, Severity, Sources, Span};
-
-/// Spans hold 32-bit offsets, and decoding can make text longer than its file.
-const MAX_FILE_BYTES: usize = 1 << 30;
 
 /// Where source files come from.
 pub trait Files {
@@ -153,7 +151,7 @@ impl<'a> Context<'a> {
                 self.dependencies.push(path.to_owned());
                 return Ok(bytes);
             }
-            Ok(_) => "it is larger than 1 GiB".to_owned(),
+            Ok(_) => format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20),
             Err(error) => error.to_string(),
         };
         let message = format!("cannot read `{}`: {reason}", path.display());

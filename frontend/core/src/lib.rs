@@ -5,6 +5,7 @@ pub mod c_names;
 mod context;
 mod diagnostic;
 pub mod interface;
+pub mod limits;
 mod source;
 
 use std::path::Path;

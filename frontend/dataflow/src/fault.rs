@@ -45,8 +45,8 @@ pub mod limit {
     pub const DELAY: i32 = 1_000_000;
     /// Of errors, and of warnings.
     pub const REPORTS: usize = 20;
-    /// Enough for the depths above in a debug build. It is mapped as it is used.
-    pub const STACK_BYTES: usize = 256 << 20;
+    /// Enough stack for an expression of that depth in a debug build.
+    pub const EXPRESSION_STACK_BYTES: usize = 128 << 20;
 }
 
 /// The first few errors and warnings. Instances of one node share their mistakes, so each place

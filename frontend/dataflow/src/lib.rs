@@ -26,7 +26,6 @@ use clocked::{Dialect, Program};
 use davit_frontend::interface::Interface;
 use davit_frontend::{Context, Failed, Frontend, Importer, Stage, Unit};
 use davit_midend::ir::Module;
-use fault::limit;
 
 pub struct Dataflow(Dialect);
 
@@ -65,7 +64,7 @@ impl Frontend for Dataflow {
     }
 
     fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed> {
-        let program = stacker::grow(limit::STACK_BYTES, || read_program(input, self.0, context))?;
+        let program = read_program(input, self.0, context)?;
         if context.options.syntax_only {
             Ok(Unit::default())
         } else {
@@ -88,7 +87,7 @@ impl Importer for Dataflow {
     }
 }
 
-/// Everything that walks a tree, and so needs a deep stack.
+/// Parses and checks the file and its modules.
 fn read_program(input: &Path, dialect: Dialect, context: &mut Context) -> Result<Program, Failed> {
     let modules = context.time("parse", |context| modules::load(input, dialect, context))?;
     if context.options.dump_tree {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use davit_diderot_abi::{Scalar, StrandSet};
+use davit_frontend::c_names;
 
 use crate::tree::{Program, Var};
 use crate::types::Type;
@@ -77,7 +78,6 @@ pub fn prefix(header: &str) -> String {
     }
 }
 
-/// Different names of a program stay different, unless one spells out the other.
 fn identifier(name: &str) -> String {
     let spell = |letter: char| match letter {
         '\'' => "_prime".to_owned(),
@@ -86,6 +86,12 @@ fn identifier(name: &str) -> String {
         _ => format!("u{:04x}", u32::from(letter)),
     };
     name.chars().map(spell).collect()
+}
+
+/// Each ends a function's name, so it may be a keyword.
+fn names_of(program: &Program, variables: impl Iterator<Item = Var>) -> Vec<String> {
+    let spelled = variables.map(|variable| identifier(&program.variables[variable].name));
+    c_names::distinct(spelled.collect(), |_| false)
 }
 
 pub fn write(program: &Program, prefix: &str) -> String {
@@ -97,18 +103,12 @@ pub fn write(program: &Program, prefix: &str) -> String {
         _ = writeln!(text, "static inline size_t @_{name}(const @_world *world) {{ {body} }}");
     }
     text += if program.inputs.is_empty() { "" } else { INPUTS };
-    for (number, input) in program.inputs.iter().enumerate() {
+    let names = names_of(program, program.inputs.iter().map(|input| input.variable));
+    for ((number, input), name) in program.inputs.iter().enumerate().zip(names) {
         let (ty, scalar) = describe(program, input.variable, &mut text);
         let mut setter = |verb, parameters: &str, function, arguments| {
             let call = format!("davit_diderot_{function}(world, {number}, {arguments})");
-            wrapper(
-                &mut text,
-                "bool",
-                verb,
-                &program.variables[input.variable].name,
-                parameters,
-                &call,
-            );
+            wrapper(&mut text, "bool", verb, &name, parameters, &call);
         };
         match ty {
             Type::Image(..) => {
@@ -138,7 +138,8 @@ pub fn write(program: &Program, prefix: &str) -> String {
         }
     }
     text += OUTPUTS;
-    for (number, &output) in program.strand.outputs.iter().enumerate() {
+    let names = names_of(program, program.strand.outputs.iter().copied());
+    for ((number, &output), name) in program.strand.outputs.iter().enumerate().zip(names) {
         let (ty, scalar) = describe(program, output, &mut text);
         let (parameter, lengths) =
             if ty.is_dynamic() { (", size_t *lengths", "lengths") } else { ("", "NULL") };
@@ -146,7 +147,7 @@ pub fn write(program: &Program, prefix: &str) -> String {
             format!("{scalar} *values{parameter}"),
             format!("davit_diderot_get(world, {number}, values, {lengths})"),
         );
-        wrapper(&mut text, "size_t", "get", &program.variables[output].name, &parameters, &call);
+        wrapper(&mut text, "size_t", "get", &name, &parameters, &call);
     }
     (text + END).replace('@', prefix)
 }
@@ -175,7 +176,6 @@ fn describe<'a>(
 }
 
 fn wrapper(text: &mut String, result: &str, verb: &str, name: &str, parameters: &str, call: &str) {
-    let name = identifier(name);
     _ = writeln!(
         text,
         "static inline {result} @_{verb}_{name}(@_world *world, {parameters}) {{\n    return {call};\n}}"

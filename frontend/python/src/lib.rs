@@ -66,7 +66,7 @@ impl Frontend for Python {
     }
 
     fn compile(&self, input: &Path, context: &mut Context) -> Result<Unit, Failed> {
-        let mut program = stacker::grow(parse::STACK_BYTES, || read_program(input, context))?;
+        let mut program = read_program(input, context)?;
         if context.wants_dump(HIR.name) {
             context.dump(&davit_midend::text::print(&program.to_ir()));
         }
@@ -95,7 +95,7 @@ impl Frontend for Python {
     }
 }
 
-/// Everything that walks a tree, and so needs a deep stack. Every diagnostic comes from here.
+/// Everything that walks a tree. Every diagnostic comes from here.
 fn read_program(script: &Path, context: &mut Context) -> Result<hir::Program, Failed> {
     let (mut program, earlier) = (hir::Program::default(), context.diagnostics.len());
     let trees = typed_arena::Arena::new();

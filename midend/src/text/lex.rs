@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Error, Words, meaning_of};
+use super::{Error, MAX_TOKENS, Words, meaning_of, too_many_tokens};
 
 pub type Span = Range<usize>;
 pub type Result<T> = std::result::Result<T, Error>;
@@ -60,6 +60,9 @@ impl<'a> Tokens<'a> {
                 }
             };
             tokens.extend(token.map(|token| (token, start..start + length)));
+            if tokens.len() > MAX_TOKENS {
+                return fail(start..start + length, too_many_tokens());
+            }
             start += length;
         }
         tokens.push((Token::EndOfText, text.len()..text.len()));

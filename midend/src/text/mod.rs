@@ -15,6 +15,13 @@ use crate::ir::{
     Linkage, Op, OverflowOp, Type, UnaryOp,
 };
 
+/// In one file. Every front end has the same limit.
+pub const MAX_TOKENS: usize = 8_000_000;
+
+pub fn too_many_tokens() -> String {
+    format!("this file has more than {MAX_TOKENS} tokens")
+}
+
 /// A fault in the text, or in the program that it describes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {

@@ -34,13 +34,18 @@ fn nesting_is_accepted_up_to_its_limit_and_refused_past_it() {
 }
 
 #[test]
-fn inlining_that_doubles_at_each_call_is_refused() {
+fn inlining_that_grows_faster_than_the_file_is_refused() {
     let folder = Folder::new();
     let header = |i| format!("node f{i}(x : int) returns (y : int)");
     let calls =
         lines(40, |i| format!("{} let y = inlined f{i}(inlined f{i}(x)) tel", header(i + 1)));
     folder.write("doubling.ept", &format!("{} let y = 0 fby x tel\n{calls}", header(0)));
     folder.refuse("davit -c doubling.ept", "inlining adds more than 1000000 operations");
+
+    let calls = lines(2000, |i| format!("{} let y = inlined f{i}(x) + 1 tel", header(i + 1)));
+    folder.write("chain.ept", &format!("{} let y = 0 fby x tel\n{calls}", header(0)));
+    folder.refuse("davit -c chain.ept", "inlining adds more than 1000000 operations");
+    folder.succeed("davit -c --node f2000 chain.ept");
 }
 
 #[test]

@@ -42,15 +42,36 @@ fn a_failure_leaves_earlier_outputs_as_they_were() {
     folder.refuse("davit hello.ir -MD -MF absent/rule", "does not exist");
     folder.refuse("davit hello.ir -o .", "cannot write `.`");
     folder.refuse("davit hello.ir -o /dev/full", "No space left");
+    folder.refuse("davit -c hello.ir -o /proc/new.o", "cannot write `/proc/new.o`");
+    folder.refuse("chmod a-w a.out; davit hello.ir", "cannot write `a.out`: it is read-only");
     assert_eq!(folder.read("a.out"), b"earlier");
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[test]
+fn a_full_disk_leaves_earlier_outputs_as_they_were() {
+    let folder = Folder::new();
+    folder.write("large.lus", "const table = 7^4000;");
+    for name in ["large.o", "large.h", "large.d", "a.out"] {
+        folder.write(name, "earlier");
+    }
+    let limit = "ulimit -f 8; export TMPDIR=.";
+    folder.refuse(&format!("{limit}; davit -c -MD large.lus --header large.h"), "File too large");
+    folder.refuse(&format!("{limit}; davit -shared large.lus"), "File too large");
+    folder.refuse(&format!("{limit}; davit hello.ir"), "the linker `cc` failed");
+    assert_eq!(folder.succeed("cat large.o large.h large.d a.out"), "earlier".repeat(4));
 }
 
 #[test]
 fn an_interrupt_stops_the_linker_and_leaves_nothing() {
     let folder = Folder::new();
-    folder.write_script("slow", "echo partial > \"$2\"; kill $PPID; exec sleep 1000");
-    assert_eq!(folder.succeed("TMPDIR=. CC=./slow davit hello.ir || echo $?"), "143\n");
-    assert_eq!(folder.listing(), "hello.ir slow");
+    folder.write("a.out", "earlier");
+    // As `cc` does, it has a temporary file and a child. The child keeps standard output open.
+    folder.write_script("slow", "mktemp; echo partial > \"$2\"; sleep 1000 & kill $PPID; wait");
+    let status = folder.succeed("{ TMPDIR=. CC=./slow davit hello.ir || echo $?; } | tail -1");
+    assert_eq!(status, "143\n");
+    assert_eq!(folder.listing(), "a.out hello.ir slow");
+    assert_eq!(folder.read("a.out"), b"earlier");
 }
 
 #[test]

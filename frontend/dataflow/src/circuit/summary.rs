@@ -18,6 +18,8 @@ pub struct Summary {
     pub can_fail: bool,
     pub is_unsafe: bool,
     pub is_called: bool,
+    /// Whether some call of it is not marked as inlined.
+    pub is_called_plainly: bool,
     /// Whether it or a callee has a variable with a range.
     pub has_ranges: bool,
 }
@@ -76,6 +78,7 @@ pub fn summarise(
             summary.is_unsafe |= callee.is_unsafe;
             summary.has_ranges |= callee.has_ranges;
             callee.is_called = true;
+            callee.is_called_plainly |= !call.inlined;
         }
         summaries[id] = summary;
     }

@@ -147,16 +147,16 @@ impl<'t> Globals<'t> {
         if self.in_progress.contains(&id) {
             return fail(name.span, format!("`{name}` is defined in terms of itself"));
         }
-        if self.in_progress.len() == limit::DEFINITION_DEPTH {
-            let limit = limit::DEFINITION_DEPTH;
-            let message = format!("more than {limit} definitions in a row wait for `{name}`");
+        // Each definition on the way may be a deep expression.
+        let has_stack =
+            stacker::remaining_stack().is_none_or(|left| left > limit::EXPRESSION_STACK_BYTES);
+        if self.in_progress.len() == limit::DEFINITION_DEPTH || !has_stack {
+            let limit = self.in_progress.len();
+            let message = format!("too many definitions in a row ({limit}) wait for `{name}`");
             return Err(Diagnostic::error(name.span, message).help("define it earlier").into());
         }
         self.in_progress.push(id);
-        // Each definition on the way may be a deep expression.
-        let needed = limit::STACK_BYTES / 2;
-        let read = || read(&mut Builder::new(self, id));
-        let result = stacker::maybe_grow(needed, limit::STACK_BYTES, read);
+        let result = read(&mut Builder::new(self, id));
         self.in_progress.pop();
         result
     }

@@ -41,7 +41,7 @@ pub const SCHEDULE: Stage = Stage {
 const INLINING_BUDGET: u32 = 20_000;
 /// The most bytes in a value, a state or a frame.
 const MAX_BYTES: u32 = 1 << 29;
-/// The most streams that `inlined` calls may add to a node.
+/// The most streams that `inlined` calls may add to a program.
 const MAX_FORCED_SIZE: u32 = 1_000_000;
 
 pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Failed> {
@@ -52,7 +52,8 @@ pub fn generate(mut program: Program, context: &mut Context) -> Result<Unit, Fai
     compile(&mut program, &layout, purpose, &driven, context, |compiled| {
         let (program, states) = (compiled.program, compiled.states);
         let headers = header.map(|name| header::headers(program, &layout, states, name));
-        Ok(Unit { module: lower::lower(compiled)?, headers: headers.unwrap_or_default() })
+        let headers = headers.transpose()?.unwrap_or_default();
+        Ok(Unit { module: lower::lower(compiled)?, headers })
     })
 }
 
@@ -89,14 +90,7 @@ fn compile<T>(
 ) -> Result<T, Failed> {
     circuit::expand_elementwise(program, layout);
     let (summaries, callees_first) = circuit::summarise(program, purpose != Purpose::Object);
-    if let Some(&id) = callees_first.iter().find(|&&id| summaries[id].forced_size > MAX_FORCED_SIZE)
-    {
-        let node = &program.nodes[id];
-        let message =
-            format!("inlining adds more than {MAX_FORCED_SIZE} operations to `{}`", node.name);
-        let help = "ask for inlining only where an output feeds an input of the same call";
-        return Err(context.fail(Diagnostic::error(node.span, message).help(help)));
-    }
+    check_inlining(program, &summaries, driven).map_err(|error| context.fail(*error))?;
     let mut generator = Generator {
         program,
         layout,
@@ -136,10 +130,29 @@ fn compile<T>(
             driven: &driven,
         };
         finish(compiled).map_err(|name| {
-            let message = format!("two things in the object would be named `{name}`: rename one");
+            let message = format!("two things in C would be named `{name}`: rename one");
             context.fail(Diagnostic::new(Severity::Error, None, message))
         })
     })
+}
+
+/// Each node that is compiled has its own copy of all that it inlines, so a chain is quadratic.
+fn check_inlining(
+    program: &Program,
+    summaries: &IndexVec<NodeId, Summary>,
+    driven: &[NodeId],
+) -> crate::fault::Result<()> {
+    let is_compiled = |&id: &NodeId| {
+        summaries[id].is_called_plainly
+            || if let [only] = driven { id == *only } else { program.nodes[id].exported }
+    };
+    let sizes = summaries.indices().filter(is_compiled).map(|id| (summaries[id].forced_size, id));
+    let total = sizes.clone().fold(0, |total: u32, (size, _)| total.saturating_add(size));
+    let Some((_, largest)) = sizes.max().filter(|_| total > MAX_FORCED_SIZE) else { return Ok(()) };
+    let node = &program.nodes[largest];
+    let message = format!("inlining adds more than {MAX_FORCED_SIZE} operations to this file");
+    let error = Diagnostic::error(node.span, message).label(node.span, "most go to this node");
+    Err(error.help("ask for inlining only where an output feeds an input of the same call").into())
 }
 
 fn simulated_node(

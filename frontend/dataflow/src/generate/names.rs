@@ -1,25 +1,39 @@
 //! The names that C has for a program's things.
 
+use davit_frontend::c_names;
+
 use crate::clocked::{Dialect, Implementation, Node, Program};
 
-/// Those that can be names in Heptagon or Lustre, with the macros of the headers that ours include.
-const KEYWORDS: &str = "asm auto bool break case char const continue default do double else enum \
-    extern false float for goto if inline int long register restrict return short signed sizeof \
-    static struct switch true typedef typeof union unsigned void volatile while";
-
+/// A Lustre name at file scope.
 pub fn identifier(name: &str) -> String {
-    let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword == name);
-    if is_keyword { format!("{name}_") } else { spelled(name) }
+    if c_names::is_reserved_globally(name) { format!("{name}_") } else { spelled(name) }
 }
 
-/// As heptc spells a prime or an operator.
-fn spelled(name: &str) -> String {
+/// The fields of one structure, or the parameters of one function.
+pub fn scope<'a>(
+    names: impl Iterator<Item = &'a str>,
+    is_taken: impl Fn(&str) -> bool,
+) -> Vec<String> {
+    let is_taken = |name: &str| c_names::is_reserved(name) || is_taken(name);
+    c_names::distinct(names.map(spelled).collect(), is_taken)
+}
+
+/// The first of `names` that is also another.
+pub fn repeated(mut names: Vec<&str>) -> Option<String> {
+    names.sort_unstable();
+    names.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0].to_owned())
+}
+
+/// As heptc spells a prime or an operator. A module is named after its file, so it may hold
+/// anything, and start with a digit.
+pub fn spelled(name: &str) -> String {
     let spell = |character: char| match character {
         'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => character.to_string(),
         '\'' => "_prime".to_owned(),
         _ => format!("lex{}_", u32::from(character)),
     };
-    name.chars().map(spell).collect()
+    let start = name.starts_with(|first: char| first.is_ascii_digit()).then(|| "_".to_owned());
+    start.into_iter().chain(name.chars().map(spell)).collect()
 }
 
 /// A type, a constructor or a constant.
@@ -37,7 +51,8 @@ pub fn member(program: &Program, node: &Node, suffix: &str) -> String {
 
 pub fn step(program: &Program, node: &Node) -> String {
     match node.implementation {
-        Implementation::Prototype => node.name.clone(),
+        Implementation::Prototype if c_names::is_reserved(&node.name) => identifier(&node.name),
+        Implementation::Prototype => spelled(&node.name),
         _ => member(program, node, "step"),
     }
 }

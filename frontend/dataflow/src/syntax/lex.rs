@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use davit_frontend::{FileId, Span};
+use davit_frontend::{FileId, Span, limits};
 
 use crate::clocked::Dialect;
 use crate::fault::{Result, fail};
@@ -49,6 +49,7 @@ pub fn lex(file: FileId, text: &str, range: Range<usize>, dialect: Dialect) -> R
         lexer.skip_blanks(&mut annotations)?;
         let start = lexer.at;
         let kind = lexer.token()?;
+        limits::check_tokens(tokens.len(), lexer.span(start, lexer.at - start))?;
         tokens.push(Token { kind, text: &text[start..lexer.at], start: start as u32 });
         if kind == Kind::End {
             return Ok(Tokens { tokens, annotations });

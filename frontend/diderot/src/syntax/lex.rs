@@ -1,6 +1,6 @@
 //! Splits the text into tokens.
 
-use davit_frontend::{FileId, Span};
+use davit_frontend::{FileId, Span, limits};
 
 use crate::{Result, error};
 
@@ -70,7 +70,10 @@ pub fn tokens(file: FileId, text: &str) -> Result<Vec<(Token<'_>, Span)>> {
                 }
             },
         };
-        tokens.extend(token.map(|token| (token, span(length))));
+        if let Some(token) = token {
+            limits::check_tokens(tokens.len(), span(length))?;
+            tokens.push((token, span(length)));
+        }
         start += length;
     }
     let end = tokens.last().map_or(0, |(_, span)| span.end);

@@ -19,6 +19,8 @@ pub struct Frame {
     pub size: usize,
     /// The results of the instructions at which a generator stops.
     pub stops: Vec<Value>,
+    /// Whether it has a `yield from` or an `await`.
+    pub delegates: bool,
     /// The values that a generator keeps while it is stopped.
     pub resident: IndexVec<Value, bool>,
     /// The pieces of f-strings.
@@ -37,6 +39,7 @@ impl Frame {
             slots: index_vec![0; count],
             size: 0,
             stops: Vec::new(),
+            delegates: false,
             resident: index_vec![false; count],
             is_joined: index_vec![false; count],
             live_on_entry: index_vec![Vec::new(); body.blocks.len()],
@@ -44,6 +47,7 @@ impl Frame {
         };
         for inst in body.insts() {
             frame.fixed[inst.results[0]] = Operand::fixed(program, program.operation(inst));
+            frame.delegates |= program.operation(inst) == Some(Operation::Delegate);
             if program.operation(inst) == Some(Operation::Routine(Routine::JoinStrings)) {
                 inst.args.iter().for_each(|&piece| frame.is_joined[piece] = true);
             }

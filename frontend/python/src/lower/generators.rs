@@ -112,11 +112,9 @@ impl Walker<'_, '_> {
 
     /// Whether the runtime is expected to take some of the steps of such a generator.
     pub fn may_delegate(&self, ty: &Type) -> bool {
-        let (program, inference) = (self.out.program, self.out.inference);
-        ty.atoms().any(|atom| match (atom, inference) {
+        ty.atoms().any(|atom| match (atom, self.out.inference) {
             (Atom::Generator(_, context), Some(inference)) => {
-                let mut insts = program.codes[inference.contexts[context].code].body.insts();
-                insts.any(|inst| program.operation(inst) == Some(Operation::Delegate))
+                self.out.frames[inference.contexts[context].code].delegates
             }
             _ => false,
         })

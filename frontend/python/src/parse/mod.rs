@@ -7,7 +7,6 @@ mod python2;
 use std::path::Path;
 
 use davit_frontend::{Context, Diagnostic, Failed, FileId, Span};
-pub use depth::STACK_BYTES;
 use ruff_python_ast::token::{Token, TokenKind};
 use ruff_python_ast::{self as ast, PythonVersion};
 use ruff_python_parser::{LexicalErrorType, Mode, ParseErrorType, ParseOptions};
@@ -29,6 +28,7 @@ pub fn read(path: &Path, wanted_at: Option<Span>, context: &mut Context) -> Resu
 /// Later errors are not reported, since most would be echoes of the first.
 pub fn parse(file: FileId, context: &mut Context) -> Result<ast::Suite, Failed> {
     let source = context.sources[file].clone();
+    depth::check_tokens(file, source.text()).map_err(|error| context.fail(*error))?;
     let options = ParseOptions::from(Mode::Module).with_target_version(VERSION);
     let parsed = ruff_python_parser::parse_unchecked(source.text(), options);
     let parsed = parsed.try_into_module().expect("the mode asks for a module");

@@ -22,18 +22,19 @@ impl<'a> Writer<'a> {
 
     pub(super) fn dispatchers(&self, family: &Family) -> String {
         let (node, sizes) = family[0];
-        let pointer = |port: &Port| format!("void *{}", self.parameter_name(port));
-        let input = |port: &Port| match port.ty {
-            Type::Array(..) => format!("const {}", pointer(port)),
-            _ => self.parameter(port),
+        let names = self.parameter_names(node);
+        let ports = || node.inputs.iter().chain(&node.outputs).zip(&names);
+        let parameter = |(place, (port, name)): (usize, (&Port, &String))| match port.ty {
+            _ if place >= node.inputs.len() => format!("void *{name}"),
+            Type::Array(..) => format!("const void *{name}"),
+            _ => self.declare(&port.ty, name),
         };
-        let argument = |port: &Port| {
-            let cast = if matches!(port.ty, Type::Array(..)) { "(void *)" } else { "" };
-            format!("{cast}{}", self.parameter_name(port))
+        let argument = |(port, name): (&Port, &String)| match port.ty {
+            Type::Array(..) => format!("(void *){name}"),
+            _ => name.clone(),
         };
-        let mut parameters: Vec<_> =
-            node.inputs.iter().map(input).chain(node.outputs.iter().map(pointer)).collect();
-        let mut arguments: Vec<_> = node.inputs.iter().chain(&node.outputs).map(argument).collect();
+        let mut parameters: Vec<_> = ports().enumerate().map(parameter).collect();
+        let mut arguments: Vec<_> = ports().map(argument).collect();
         let mut text = String::from("\n#include <assert.h>\n");
         if node.stateful {
             let mem = format!("struct {}", self.member(sizes, "mem"));
@@ -88,7 +89,8 @@ impl<'a> Writer<'a> {
     }
 
     fn size_names(&self, node: &Node, sizes: &Sizes) -> Vec<String> {
-        sizes.inputs.iter().map(|&(place, _)| self.parameter_name(&node.inputs[place])).collect()
+        let names = self.parameter_names(node);
+        sizes.inputs.iter().map(|&(place, _)| names[place].clone()).collect()
     }
 
     fn member(&self, sizes: &Sizes, suffix: &str) -> String {

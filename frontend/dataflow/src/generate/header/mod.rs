@@ -3,24 +3,27 @@
 mod families;
 
 use davit_frontend::Header;
+use davit_frontend::c_names::string;
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
-use super::names::{self, identifier};
+use super::names;
 use super::storage::Area;
 use crate::circuit::Layout;
 use crate::clocked::{
-    Constant, Definition, Dialect, Implementation, Node, NodeId, Port, Program, Type,
-    TypeDeclaration,
+    Constant, Definition, Dialect, Implementation, Node, NodeId, Program, Type, TypeDeclaration,
 };
 
-/// `name` is that of the main header's file.
+/// `name` is that of the main header's file. Fails with a name that C would see twice.
 pub fn headers(
     program: &Program,
     layout: &Layout,
     states: &IndexVec<NodeId, Area>,
     name: &str,
-) -> Vec<Header> {
-    let writer = Writer { program, layout, states };
+) -> Result<Vec<Header>, String> {
+    let type_names = program.types.iter().map(|it| names::global(program, &it.module, &it.name));
+    let writer = Writer { program, layout, states, type_names: type_names.collect() };
+    names::repeated(writer.own_names().iter().map(String::as_str).collect()).map_or(Ok(()), Err)?;
     let stem = name.strip_suffix(".h").unwrap_or(name);
     let exported = || program.nodes.iter_enumerated().filter(|(_, node)| node.exported);
     let declarations = writer.types() + &writer.constants();
@@ -59,15 +62,16 @@ pub fn headers(
             )
         }
     };
-    let header = |name: String, suffix: &str, body: String| {
-        let guard = identifier(&format!("DAVIT_{}{suffix}_H", program.module)).to_uppercase();
+    let header = |name: String, body: String| {
+        let guard = names::spelled(&format!("DAVIT_{}_{}", program.module, name.replace('.', "_")));
         let notice = "/* Written by davit. It fits only the object that was compiled with it. */";
         Header {
             name,
             text: format!("{notice}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"),
         }
     };
-    vec![header(name.to_owned(), "", main), header(format!("{stem}{suffix}.h"), suffix, companion)]
+    let companion = header(format!("{stem}{suffix}.h"), companion);
+    Ok(vec![header(name.to_owned(), main), companion])
 }
 
 fn include(name: &str) -> String {
@@ -78,9 +82,34 @@ struct Writer<'a> {
     program: &'a Program,
     layout: &'a Layout,
     states: &'a IndexVec<NodeId, Area>,
+    type_names: FxHashSet<String>,
 }
 
 impl Writer<'_> {
+    /// What the headers declare at file scope. C has one namespace where the source has several.
+    fn own_names(&self) -> Vec<String> {
+        let program = self.program;
+        let mut own = Vec::from_iter(program.constants.iter().map(|constant| &constant.name));
+        for declaration in program.types.iter().filter(|it| it.module == program.module) {
+            own.push(&declaration.name);
+            if let Definition::Enumeration(cases) = &declaration.definition {
+                own.extend(cases);
+            }
+        }
+        let own = own.into_iter().map(|name| names::global(program, &program.module, name));
+        let members = program.nodes.iter().filter(|node| node.exported).flat_map(|node| {
+            let suffixes: &[_] = match (program.dialect, node.stateful) {
+                (Dialect::Heptagon, true) => &["out", "mem", "reset"],
+                (Dialect::Heptagon, false) => &["out"],
+                (Dialect::Lustre, true) => &["reset", "alloc", "dealloc"],
+                (Dialect::Lustre, false) => &[],
+            };
+            let members = suffixes.iter().map(move |suffix| names::member(program, node, suffix));
+            members.chain([names::step(program, node)])
+        });
+        own.chain(members).collect()
+    }
+
     fn imports(&self, suffix: &str) -> String {
         self.program.imports.iter().map(|module| self.include_module(module, suffix)).collect()
     }
@@ -123,8 +152,13 @@ impl Writer<'_> {
         format!("{base} {declarator}")
     }
 
-    fn port(&self, port: &Port) -> String {
-        self.declare(&port.ty, &identifier(&port.name))
+    fn structure<'f>(
+        &self,
+        name: &str,
+        fields: impl Iterator<Item = (&'f str, &'f Type)> + Clone,
+    ) -> String {
+        let names = names::scope(fields.clone().map(|(name, _)| name), |_| false);
+        structure(name, fields.zip(names).map(|((_, ty), name)| self.declare(ty, &name)))
     }
 
     fn types(&self) -> String {
@@ -139,10 +173,9 @@ impl Writer<'_> {
                 _ if declaration.module != self.program.module => String::new(),
                 Definition::Abstract => format!("\ntypedef void *{name};\n"),
                 Definition::Alias(ty) => format!("\ntypedef {};\n", self.declare(ty, &name)),
-                Definition::Record(fields) => structure(
-                    &name,
-                    fields.iter().map(|(name, ty)| self.declare(ty, &identifier(name))),
-                ),
+                Definition::Record(fields) => {
+                    self.structure(&name, fields.iter().map(|(name, ty)| (&**name, ty)))
+                }
                 Definition::Enumeration(cases) => self.enumeration(&name, cases),
             }
         };
@@ -246,9 +279,9 @@ static inline char *string_of_{name}({name} x, char *buf) {{
     fn heptagon_node(&self, id: NodeId, node: &Node) -> String {
         let [mem, out, reset, step] =
             ["mem", "out", "reset", "step"].map(|it| names::member(self.program, node, it));
-        let mut parameters: Vec<_> = node.inputs.iter().map(|port| self.parameter(port)).collect();
+        let mut parameters = self.inputs(node, &self.parameter_names(node));
         parameters.push(format!("{out} *_out"));
-        let mut text = structure(&out, node.outputs.iter().map(|port| self.port(port)));
+        let mut text = self.structure(&out, node.outputs.iter().map(|it| (&*it.name, &it.ty)));
         if node.stateful {
             parameters.push(format!("{mem} *self"));
             text += &structure(&mem, [self.state(id)].into_iter());
@@ -257,29 +290,32 @@ static inline char *string_of_{name}({name} x, char *buf) {{
         text + &format!("\nvoid {step}({});\n", parameters.join(", "))
     }
 
-    /// A parameter must not hide a type, nor have the name of one that is added.
-    fn parameter_name(&self, port: &Port) -> String {
-        let is_type = |name| self.program.types.iter().any(|declaration| declaration.name == name);
-        let is_taken = ["self", "_out"].contains(&&*port.name)
-            || self.program.dialect == Dialect::Lustre && is_type(&*port.name);
-        identifier(&port.name) + if is_taken { "_" } else { "" }
+    /// For the inputs and then the outputs. None may hide a type, nor have the name of one that is
+    /// added.
+    fn parameter_names(&self, node: &Node) -> Vec<String> {
+        let ports = node.inputs.iter().chain(&node.outputs).map(|port| &*port.name);
+        names::scope(ports, |name| {
+            ["self", "_out"].contains(&name) || self.type_names.contains(name)
+        })
     }
 
-    fn parameter(&self, port: &Port) -> String {
-        self.declare(&port.ty, &self.parameter_name(port))
+    fn inputs(&self, node: &Node, names: &[String]) -> Vec<String> {
+        node.inputs.iter().zip(names).map(|(port, name)| self.declare(&port.ty, name)).collect()
     }
 
     fn lustre_node(&self, node: &Node) -> String {
         let [mem, reset] = ["mem", "reset"].map(|it| names::member(self.program, node, it));
-        let mut parameters: Vec<_> = node.inputs.iter().map(|port| self.parameter(port)).collect();
+        let names = self.parameter_names(node);
+        let mut parameters = self.inputs(node, &names);
         let result = match (&node.implementation, &node.outputs[..]) {
             (Implementation::Prototype, [only]) if !self.layout.shape(&only.ty).is_aggregate => {
                 &only.ty
             }
             (_, outputs) => {
-                parameters.extend(outputs.iter().map(|port| match port.ty {
-                    Type::Array(..) => self.parameter(port),
-                    _ => self.declare(&port.ty, &format!("*{}", self.parameter_name(port))),
+                let outputs = outputs.iter().zip(&names[node.inputs.len()..]);
+                parameters.extend(outputs.map(|(port, name)| match port.ty {
+                    Type::Array(..) => self.declare(&port.ty, name),
+                    _ => self.declare(&port.ty, &format!("*{name}")),
                 }));
                 &Type::Unit
             }
@@ -304,7 +340,8 @@ static inline char *string_of_{name}({name} x, char *buf) {{
 fn allocators(mem: &str, field: &str, sizes: &[String]) -> String {
     let name = mem.strip_suffix("_mem").unwrap_or_default();
     let given: String = sizes.iter().map(|size| format!("{size}, ")).collect();
-    let typed: Vec<_> = sizes.iter().map(|size| format!("int {size}")).collect();
+    let typed: Vec<_> =
+        sizes.iter().map(|size| format!("int {size} __attribute__((unused))")).collect();
     let typed = if sizes.is_empty() { "void".to_owned() } else { typed.join(", ") };
     format!(
         "
@@ -321,12 +358,4 @@ static inline void {name}_dealloc(struct {mem} *self) {{ free(self); }}
 fn structure(name: &str, fields: impl Iterator<Item = String>) -> String {
     let fields: String = fields.map(|field| format!("  {field};\n")).collect();
     format!("\ntypedef struct {name} {{\n{fields}}} {name};\n")
-}
-
-fn string(text: &str) -> String {
-    let escaped = text.bytes().map(|byte| match byte {
-        b' '..=b'~' if !b"\"\\?".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }

@@ -164,13 +164,8 @@ impl<'a> Lowering<'a> {
 
     fn finish(self) -> Result<Module, String> {
         let Module { functions, data, .. } = &self.module;
-        let mut names: Vec<_> =
-            functions.iter().map(|it| &it.name).chain(data.iter().map(|it| &it.name)).collect();
-        names.sort_unstable();
-        match names.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => Err(pair[0].clone()),
-            None => Ok(self.module),
-        }
+        let names = functions.iter().map(|it| &*it.name).chain(data.iter().map(|it| &*it.name));
+        names::repeated(names.collect()).map_or(Ok(self.module), Err)
     }
 
     fn declare_exports(&mut self) {

@@ -1,0 +1,49 @@
+//! Input past a limit is refused, within 2 GB. The languages' own tests cover their other limits.
+
+use crate::Folder;
+
+const CAPPED: &str = "ulimit -v 2000000; davit -c";
+
+#[test]
+fn each_language_compiles_under_the_cap() {
+    let folder = Folder::new();
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/examples");
+    folder.write("deep.py", &format!("x = {}1{}", "(-".repeat(19_000), ")".repeat(19_000)));
+    folder.succeed(&format!(
+        "{CAPPED} hello.ir '{examples}/thermostat.lus' '{examples}/knot.diderot' deep.py"
+    ));
+}
+
+#[test]
+fn a_file_with_too_many_bytes_or_tokens_is_refused() {
+    let folder = Folder::new();
+    folder.succeed("yes 'a b c d e f g h' | head -c 17000000 > tokens");
+    folder.refuse(&format!("{CAPPED} -x python /dev/zero"), "it is larger than 64 MiB");
+    for language in ["python", "lustre", "diderot", "ir"] {
+        folder.refuse(&format!("{CAPPED} -x {language} tokens"), "more than 8000000 tokens");
+    }
+}
+
+#[test]
+fn nesting_far_past_the_limit_is_refused() {
+    let folder = Folder::new();
+    let node = "node f(x : int) returns (y : int) let y = ";
+    for (suffix, start, levels) in [
+        ("py", "x = ", &["(", "[1, ", "- ", "not ", "2 ** ", "lambda a, b: ", "1 if x else "][..]),
+        ("lus", node, &["(", "[", "- ", "pre ", "f("]),
+        ("ept", node, &["(", "not ", "{ a = "]),
+        ("diderot", "#version 2.0\nreal x = ", &["(", "[", "{", "- ", "2 ^ ", "∇"]),
+    ] {
+        for level in levels {
+            folder.write(&format!("deep.{suffix}"), &format!("{start}{}", level.repeat(200_000)));
+            folder.refuse(&format!("{CAPPED} deep.{suffix}"), "nest");
+        }
+    }
+}
+
+#[test]
+fn running_out_of_memory_is_an_error() {
+    let folder = Folder::new();
+    folder.write("large.ir", "export data @a { 1, zeros 1000000000, 1 }");
+    folder.refuse(&format!("{CAPPED} large.ir"), "davit: error: out of memory");
+}
