@@ -178,6 +178,8 @@ fn simulated_node(
     checked.map(|()| Some(id)).map_err(|reason| context.fail(Diagnostic::error(node.span, reason)))
 }
 
+type Circuits = IndexVec<NodeId, Option<Circuit>>;
+
 struct Generator<'a> {
     program: &'a Program,
     layout: &'a Layout,
@@ -194,7 +196,7 @@ impl Generator<'_> {
         callees_first: &[NodeId],
         driven: &[NodeId],
         context: &mut Context,
-    ) -> (IndexVec<NodeId, Option<Circuit>>, Vec<(NodeId, Circuit)>) {
+    ) -> (Circuits, Vec<(NodeId, Circuit)>) {
         let (nodes, is_object) = (&self.program.nodes, self.purpose == Purpose::Object);
         let mut wanted: IndexVec<NodeId, _> =
             nodes.iter().map(|node| is_object && node.exported).collect();
