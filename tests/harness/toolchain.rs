@@ -24,6 +24,17 @@ pub fn davit() -> Command {
     command
 }
 
+/// A shell in `folder` that stops at a failure, and where `davit` is the command under test.
+#[allow(dead_code, reason = "the programs' tests need no shell")]
+pub fn shell(program: &str, script: &str, folder: &Path) -> Command {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_davit")).with_file_name("");
+    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap_or_default());
+    let mut shell = Command::new(program);
+    shell.args(["-ec", script]).current_dir(folder).env("PATH", path).env("LC_ALL", "C");
+    isolate(&mut shell);
+    shell
+}
+
 /// Cuts a command off from the user's cache and settings.
 pub fn isolate(command: &mut Command) {
     command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));

@@ -2,8 +2,10 @@
 //! hands to other tools.
 
 mod accuracy;
+mod build_systems;
 mod dataflow;
 mod dataflow_sources;
+mod debugging;
 mod diderot;
 mod foreign;
 mod image;
@@ -13,6 +15,7 @@ mod names;
 mod nrrd;
 mod options;
 mod outputs;
+mod plugins;
 mod python;
 #[path = "../toolchain.rs"]
 mod toolchain;
@@ -62,15 +65,8 @@ impl Folder {
         self.succeed("ls -A").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// A shell in the folder, where `davit` is the command under test.
     fn shell(&self, script: &str) -> Command {
-        let davit = toolchain::davit();
-        let binaries = PathBuf::from(davit.get_program()).with_file_name("");
-        let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-        let mut shell = Command::new("sh");
-        shell.args(["-ec", script]).current_dir(&self.0).env("PATH", path).env("LC_ALL", "C");
-        toolchain::isolate(&mut shell);
-        shell
+        toolchain::shell("sh", script, self.0.path())
     }
 
     /// Returns standard output.

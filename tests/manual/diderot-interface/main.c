@@ -1,0 +1,8 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "knot.h"
+
+int main(void) {
+#include "statements.c"
+}
