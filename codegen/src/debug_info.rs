@@ -115,6 +115,9 @@ impl<'a> Writer<'a> {
         root.set(gimli::DW_AT_producer, AttributeValue::String(producer.into()));
         root.set(gimli::DW_AT_name, AttributeValue::String(source));
         root.set(gimli::DW_AT_comp_dir, AttributeValue::String(folder));
+        // An object may mix languages. Under any but C's kin, addr2line and so perf take names for
+        // mangled, and show symbols in their place.
+        root.set(gimli::DW_AT_language, AttributeValue::Language(gimli::DW_LANG_C));
         // The base of all ranges, each of which is relocated by itself.
         root.set(gimli::DW_AT_low_pc, AttributeValue::Address(Address::Constant(0)));
         Writer { module, dwarf, files: FxHashMap::default(), inlined: FxHashMap::default() }

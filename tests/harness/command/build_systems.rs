@@ -12,7 +12,8 @@ fn a_rule_lists_each_file_that_was_read_once() {
         ("pkg/__init__.py", ""),
         ("pkg/a.py", "from . import b\n"),
         ("pkg/b.py", "import pkg.a\n"),
-        ("lib/far.py", ""),
+        ("lib/far.py", "import near\n"),
+        ("near.lus", "include \"b.lus\"\n"),
         ("p.lus", &format!("#open \"board\"\ninclude \"a.lus\"\n{node}")),
         ("a.lus", "include \"b.lus\"\n"),
         ("lib/b.lus", "const K = 1;\n"),
@@ -36,7 +37,7 @@ fn a_rule_lists_each_file_that_was_read_once() {
         folder.write(name, text);
     }
     for (source, read) in [
-        ("p.py", "lib/far.py p.py pkg/__init__.py pkg/a.py pkg/b.py"),
+        ("p.py", "lib/b.lus lib/far.py near.lus p.py pkg/__init__.py pkg/a.py pkg/b.py"),
         ("p.lus", "a.lus board.lusi lib/b.lus p.lus"),
         ("p.ept", "a.ept board.epi lib/b.ept p.ept"),
         ("p.diderot", "a.nrrd b.nrrd c.nrrd p.diderot"),

@@ -56,9 +56,9 @@ const PROGRAMS: [Program; 5] = [
     },
     Program {
         file: "p.ir",
-        text: "function @inner(i32) -> i32 {\nentry(%x: i32):\n  %y: i32 = mul %x, %x\n\
+        text: "function @inner(i32) -> i32 {\nentry(%x: i32):\n  %y: i32 = popcount %x\n\
                return %y\n}\nexport function @main(i32) -> i32 {\nentry(%count: i32):\n\
-               %square: i32 = call @inner(%count)\n%zero: i32 = sub %square, 1:i32\n\
+               %bits: i32 = call @inner(%count)\n%zero: i32 = sub %bits, 1:i32\n\
                return %zero\n}\n",
         options: "",
         arguments: "",
@@ -79,7 +79,7 @@ impl Program {
 /// Each frame's function and place, less those that davit adds around Python's functions.
 fn backtrace(folder: &Folder, breakpoint: &str, arguments: &str) -> Vec<String> {
     let printed = folder.succeed(&format!(
-        "gdb -nx -batch -ex 'break {breakpoint}' -ex 'run {arguments}' -ex backtrace a.out"
+        "gdb -nx -batch -ex 'break {breakpoint}' -ex 'run {arguments}' -ex 'backtrace 50' a.out"
     ));
     let frames = printed.lines().filter(|line| line.starts_with('#') && !line.contains(".entry"));
     let frame = |line: &str| {
@@ -103,6 +103,22 @@ fn gdb_stops_at_a_line_and_shows_its_callers() {
         let found = backtrace(&folder, &format!("{file}:{call}"), program.arguments);
         assert!(found.contains(&frames[1]), "{found:?}");
     }
+}
+
+#[test]
+fn a_backtrace_crosses_from_a_node_to_python_and_on_to_c() {
+    let folder = PROGRAMS[1].folder();
+    folder.write(
+        "bench.py",
+        "import davit, p\n@davit.export\ndef drive(n: int) -> int:\n    return p.outer().step(n)\n",
+    );
+    folder.write("main.c", "long drive(long);\nint main(void) { return drive(3) != 9; }\n");
+    folder.succeed("davit -g -c bench.py; cc -g main.c bench.o -lm");
+    let mut found = backtrace(&folder, "p.lus:3", "");
+    found.retain(|frame| {
+        ["inner ", "outer.step ", "drive ", "main "].iter().any(|it| frame.starts_with(it))
+    });
+    assert_eq!(found, ["inner p.lus:3", "outer.step p.lus:7", "drive bench.py:4", "main main.c:2"]);
 }
 
 #[test]
