@@ -12,6 +12,8 @@ _TO_URL = bytes.maketrans(b"+/", b"-_")
 _FROM_URL = bytes.maketrans(b"-_", b"+/")
 MAXLINESIZE = 76
 MAXBINSIZE = 57
+# For each set of digits, the value of each byte, or 255.
+_values: dict[bytes, bytes] = {}
 
 
 def _encoded(text: Any) -> bytes:
@@ -101,9 +103,11 @@ def _to_digits(data: bytes, digits: bytes, size: int, count: int) -> bytearray:
 
 def _from_digits(text: bytes, digits: bytes, size: int, count: int, name: str) -> bytes:
     """The reverse. A short last group is padded with the highest digit, and gives fewer bytes."""
-    values = text.translate(bytes.maketrans(digits, bytes(range(len(digits)))))
-    if strangers := text.translate(None, digits):
-        raise ValueError(f"bad {name} character at position {text.index(strangers[0])}")
+    if digits not in _values:
+        _values[digits] = bytes([digits.find(byte) % 256 for byte in range(256)])
+    values = text.translate(_values[digits])
+    if 255 in values:
+        raise ValueError(f"bad {name} character at position {values.index(255)}")
     values += bytes([len(digits) - 1]) * (-len(text) % count)
     data = bytearray()
     for start in range(0, len(values), count):
@@ -136,8 +140,10 @@ def b32encode(s: Any) -> bytes:
 
 
 def b32decode(s: Any, casefold: bool = False, map01: Any = None) -> bytes:
-    table = None if map01 is None else bytes.maketrans(b"01", b"O" + _encoded(map01))
-    return _from_base_32(_encoded(s).translate(table), _BASE_32, casefold)
+    text = _encoded(s)
+    if map01 is not None:
+        text = text.translate(bytes.maketrans(b"01", b"O" + _encoded(map01)))
+    return _from_base_32(text, _BASE_32, casefold)
 
 
 def b32hexencode(s: Any) -> bytes:

@@ -6,6 +6,8 @@ import builtins
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import _encodings
+
 BOM_UTF8 = b"\xef\xbb\xbf"
 BOM_UTF16_LE = b"\xff\xfe"
 BOM_UTF16_BE = b"\xfe\xff"
@@ -16,6 +18,10 @@ BOM_LE = BOM_UTF16_LE
 BOM_BE = BOM_UTF16_BE
 BOM_UTF16 = BOM_UTF16_LE
 BOM_UTF32 = BOM_UTF32_LE
+BOM32_LE = BOM_UTF16_LE
+BOM32_BE = BOM_UTF16_BE
+BOM64_LE = BOM_UTF32_LE
+BOM64_BE = BOM_UTF32_BE
 
 # For each encoding that starts with a mark, the encodings of what may follow one.
 _MARKED = {
@@ -27,7 +33,6 @@ _ROT_13 = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz",
     "NOPQRSTUVWXYZABCDEFGHIJKLMnopqrstuvwxyzabcdefghijklm",
 )
-_searches: list[Any] = []
 
 
 class CodecInfo(tuple):
@@ -142,10 +147,22 @@ class _Encoder(IncrementalEncoder):
     def reset(self) -> None:
         self._next = self._first
 
+    def getstate(self) -> Any:
+        is_fresh = self._next in _MARKED
+        return int(is_fresh) if self._first == "utf-8-sig" else 2 * is_fresh
+
+    def setstate(self, state: Any) -> None:
+        self._next = self._first if state else _MARKED.get(self._first, (self._first,))[0]
+
 
 class _Decoder(BufferedIncrementalDecoder):
     def __init__(self, encoding: str, errors: str) -> None:
         self.errors, self._first, self._next = errors, encoding, encoding
+
+    def decode(self, input: Any, final: bool = False) -> Any:
+        return (
+            decode(input, self._first) if _transform(self._first) else super().decode(input, final)
+        )
 
     def _buffer_decode(self, input: bytes, errors: str, final: bool) -> tuple[Any, int]:
         start = 0
@@ -154,12 +171,28 @@ class _Decoder(BufferedIncrementalDecoder):
             if not final and any(mark.startswith(input) and mark != input for mark in marks):
                 return "", 0
             found = next((mark for mark in marks if input.startswith(mark)), b"")
+            if input and not found and len(choices) > 1:
+                size = len("\ufeff".encode(choices[0]))
+                decode(input[: len(input) - _unfinished(input, choices[0])], choices[0], errors)
+                raise UnicodeDecodeError(
+                    self._next, input, 0, size, "Stream does not start with BOM"
+                )
             self._next, start = marks.get(found, choices[0]), len(found)
         end = len(input) - (0 if final else _unfinished(input[start:], self._next))
         return decode(input[start:end], self._next, errors), end
 
     def reset(self) -> None:
         self.buffer, self._next = b"", self._first
+
+    def _stages(self) -> tuple[str, ...]:
+        """A state is a place among these."""
+        return (*_MARKED.get(self._first, ()), self._first)
+
+    def getstate(self) -> tuple[bytes, int]:
+        return self.buffer, self._stages().index(self._next)
+
+    def setstate(self, state: tuple[bytes, int]) -> None:
+        self.buffer, self._next = state[0], self._stages()[state[1]]
 
 
 def _unfinished(data: bytes, encoding: str) -> int:
@@ -172,6 +205,12 @@ def _unfinished(data: bytes, encoding: str) -> int:
         odd = len(data) % 2
         high = len(data) - odd - (1 if encoding == "utf-16-le" else 2)
         return odd + (2 if high >= 0 and data[high] >> 2 == 0x36 else 0)
+    elif encoding.endswith("escape"):
+        head, slash, tail = data.rpartition(b"\\")
+        if slash and (len(head) - len(head.rstrip(slash))) % 2 == 0:
+            letters = {b"": 1, b"u": 5, b"U": 9} | ({} if "raw" in encoding else {b"x": 3})
+            is_open_name = "raw" not in encoding and tail[:1] == b"N" and b"}" not in tail
+            return 1 + len(tail) if is_open_name or len(tail) < letters.get(tail[:1], 0) else 0
     return len(data) % 4 if encoding.startswith("utf-32") else 0
 
 
@@ -199,8 +238,14 @@ class StreamWriter(_Stream):
     def reset(self) -> None:
         pass
 
+    def seek(self, offset: int, whence: int = 0) -> None:
+        self.stream.seek(offset, whence)
+        if offset == whence == 0:
+            self.reset()
+
 
 class StreamReader(_Stream):
+    charbuffertype = str
     _undecoded = b""
     _text = ""
 
@@ -208,7 +253,7 @@ class StreamReader(_Stream):
         chunk = self.stream.read() if size < 0 else self.stream.read(size)
         data = self._undecoded + chunk
         text, used = self.decode(data, self.errors)
-        self._text, self._undecoded = self._text + text, data[used:]
+        self._text, self._undecoded = self._text + text if self._text else text, data[used:]
         return bool(chunk)
 
     def read(self, size: int = -1, chars: int = -1, firstline: bool = False) -> str:
@@ -268,6 +313,8 @@ class _Reader(StreamReader):
 
 
 class StreamReaderWriter(_Stream):
+    encoding = "unknown"
+
     def __init__(self, stream: Any, Reader: Any, Writer: Any, errors: str = "strict") -> None:
         super().__init__(stream, errors)
         self.reader, self.writer = Reader(stream, errors), Writer(stream, errors)
@@ -308,6 +355,8 @@ class StreamReaderWriter(_Stream):
 
 
 class StreamRecoder(StreamReaderWriter):
+    data_encoding = file_encoding = "unknown"
+
     def __init__(
         self,
         stream: Any,
@@ -364,28 +413,31 @@ def _transform(encoding: str) -> tuple[str, Any, Any] | None:
 
 
 def _search(encoding: str) -> Any:
-    for search in _searches:
-        if found := search(encoding.lower().replace(" ", "_").replace("-", "_")):
-            return found
-    raise LookupError(f"unknown encoding: {encoding}")
+    if (found := _encodings.search(encoding)) is None:
+        raise LookupError(f"unknown encoding: {encoding}")
+    return found
+
+
+def _usual_name(encoding: str) -> str | None:
+    return _codecs.usual_name(encoding) or (_encodings.table(encoding) or [None])[-1]
 
 
 def encode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
-    if _codecs.usual_name(encoding):
+    if _usual_name(encoding):
         return str.encode(obj, encoding, errors)
     transform = _transform(encoding)
     return transform[1](obj) if transform else _search(encoding)[0](obj, errors)[0]
 
 
 def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
-    if name := _codecs.usual_name(encoding):
+    if name := _usual_name(encoding):
         return str(obj.encode() if isinstance(obj, str) and "escape" in name else obj, name, errors)
     transform = _transform(encoding)
     return transform[2](obj) if transform else _search(encoding)[1](obj, errors)[0]
 
 
 def lookup(encoding: str) -> CodecInfo:
-    name = _codecs.usual_name(encoding) or (_transform(encoding) or [None])[0]
+    name = _usual_name(encoding) or (_transform(encoding) or [None])[0]
     if name is None:
         return _search(encoding)
     return CodecInfo(
@@ -402,11 +454,11 @@ def lookup(encoding: str) -> CodecInfo:
 def register(search_function: Any) -> None:
     if not callable(search_function):
         raise TypeError("argument must be callable")
-    _searches.append(search_function)
+    _encodings.searches.append(search_function)
 
 
 def unregister(search_function: Any) -> None:
-    _searches[:] = [search for search in _searches if search is not search_function]
+    _encodings.searches[:] = [it for it in _encodings.searches if it is not search_function]
 
 
 def getencoder(encoding: str) -> Any:
@@ -455,7 +507,10 @@ def open(
 ) -> Any:
     if encoding is None:
         return builtins.open(filename, mode, buffering)
-    return builtins.open(filename, mode.replace("b", ""), buffering, encoding, errors, newline="")
+    codec, file = lookup(encoding), builtins.open(filename, mode.replace("b", "") + "b", buffering)
+    stream = StreamReaderWriter(file, codec.streamreader, codec.streamwriter, errors)
+    stream.encoding = encoding
+    return stream
 
 
 def register_error(errors: str, handler: Any, /) -> None:
@@ -471,10 +526,40 @@ def lookup_error(name: str, /) -> Any:
         "replace": replace_errors,
         "backslashreplace": backslashreplace_errors,
         "xmlcharrefreplace": xmlcharrefreplace_errors,
+        "surrogateescape": _escape_surrogates,
+        "surrogatepass": _pass_surrogates,
     }
-    if handler := builtin.get(name) or _codecs.error_handlers.get(name):
+    # This one needs the names of all characters, so a program has it only if it spells it.
+    rare = getattr(_encodings, name, None) if name.startswith("namerep") else None
+    if handler := _codecs.error_handlers.get(name) or builtin.get(name) or rare:
         return handler
     raise LookupError(f"unknown error handler name {name!r}")
+
+
+def _fault(error: Any, *kinds: type) -> Any:
+    if not isinstance(
+        error, kinds or (UnicodeEncodeError, UnicodeDecodeError, UnicodeTranslateError)
+    ):
+        raise TypeError(f"don't know how to handle {type(error).__name__} in error callback")
+    return error
+
+
+def _escape_surrogates(error: Any) -> tuple[Any, int]:
+    part = _fault(error).object[error.start : error.end]
+    codes = [ord(it) - 0xDC00 for it in part] if isinstance(part, str) else part
+    if not all([0x80 <= code <= 0xFF for code in codes]):
+        raise error
+    return bytes(codes) if isinstance(part, str) else "".join(
+        [chr(0xDC00 + it) for it in part]
+    ), error.end
+
+
+def _pass_surrogates(error: Any) -> tuple[Any, int]:
+    name = _MARKED.get(_fault(error).encoding, (error.encoding,))[0]
+    if isinstance(error.object, str):
+        return error.object[error.start : error.end].encode(name, "surrogatepass"), error.end
+    end = error.start + len("\ud800".encode(name, "surrogatepass"))
+    return error.object[error.start : end].decode(name, "surrogatepass"), end
 
 
 def strict_errors(error: Any) -> tuple[str, int]:
@@ -482,43 +567,48 @@ def strict_errors(error: Any) -> tuple[str, int]:
 
 
 def ignore_errors(error: Any) -> tuple[str, int]:
-    return "", error.end
+    return "", _fault(error).end
 
 
 def replace_errors(error: Any) -> tuple[str, int]:
-    is_decoding = isinstance(error, UnicodeDecodeError)
-    return "\ufffd" if is_decoding else "?" * (error.end - error.start), error.end
+    mark = "?" if isinstance(_fault(error), UnicodeEncodeError) else "\ufffd"
+    return mark if isinstance(error, UnicodeDecodeError) else mark * (
+        error.end - error.start
+    ), error.end
 
 
 def backslashreplace_errors(error: Any) -> tuple[str, int]:
-    part = error.object[error.start : error.end]
-    if isinstance(part, str):
-        return part.encode("ascii", "backslashreplace").decode(), error.end
-    return "".join([f"\\x{byte:02x}" for byte in part]), error.end
+    part = _fault(error).object[error.start : error.end]
+    codes = [*map(ord, part)] if isinstance(part, str) else part
+    forms = [
+        f"\\x{it:02x}" if it < 256 else f"\\u{it:04x}" if it < 65536 else f"\\U{it:08x}"
+        for it in codes
+    ]
+    return "".join(forms), error.end
 
 
 def xmlcharrefreplace_errors(error: Any) -> tuple[str, int]:
-    return "".join([f"&#{ord(char)};" for char in error.object[error.start : error.end]]), error.end
+    part = _fault(error, UnicodeEncodeError).object[error.start : error.end]
+    return "".join([f"&#{ord(char)};" for char in part]), error.end
 
 
-def namereplace_errors(error: Any) -> tuple[str, int]:
-    from unicodedata import name
-
-    def spell(it: str) -> str:
-        return f"\\N{{{name(it)}}}" if name(it, "") else it.encode("unicode_escape").decode()
-
-    return "".join(map(spell, error.object[error.start : error.end])), error.end
+namereplace_errors = _encodings.namereplace
 
 
 def charmap_build(table: str, /) -> dict[int, int]:
     return {ord(char): byte for byte, char in enumerate(table) if char != "\ufffe"}
 
 
-def _mapped(mapping: Any, code: int) -> Any:
+def _mapped(mapping: Any, code: int, limit: int = 256) -> Any:
     try:
-        return None if (found := mapping[code]) in (0xFFFE, "\ufffe") else found
+        found = mapping[code]
     except LookupError:
         return None
+    if isinstance(found, int) and not 0 <= found < limit:
+        raise TypeError(
+            f"character mapping must be in range({limit if limit == 256 else hex(limit)})"
+        )
+    return None if found in (0xFFFE, "\ufffe") else found
 
 
 def charmap_encode(text: str, errors: Any = None, mapping: Any = None, /) -> tuple[bytes, int]:
@@ -544,7 +634,7 @@ def charmap_decode(data: Any, errors: Any = None, mapping: Any = None, /) -> tup
         return latin_1_decode(data, errors)
     data, parts, at = bytes(data), [], 0
     while at < len(data):
-        found, at = _mapped(mapping, data[at]), at + 1
+        found, at = _mapped(mapping, data[at], 0x110000), at + 1
         if found is None:
             error = UnicodeDecodeError("charmap", data, at - 1, at, "character maps to <undefined>")
             found, at = lookup_error(errors or "strict")(error)
@@ -563,7 +653,7 @@ def _encoding_function(encoding: str) -> Any:
 
 def _decoding_function(encoding: str) -> Any:
     def decode(data: Any, errors: str | None = None, final: bool = False, /) -> tuple[str, int]:
-        data = bytes(data)
+        data = readbuffer_encode(data)[0] if "escape" in encoding else bytes(memoryview(data))
         used = len(data) - (0 if final else _unfinished(data, encoding))
         return data[:used].decode(encoding, errors or "strict"), used
 
@@ -586,3 +676,9 @@ utf_32_le_encode = _encoding_function("utf-32-le")
 utf_32_le_decode = _decoding_function("utf-32-le")
 unicode_escape_encode = _encoding_function("unicode_escape")
 unicode_escape_decode = _decoding_function("unicode_escape")
+raw_unicode_escape_encode = _encoding_function("raw_unicode_escape")
+raw_unicode_escape_decode = _decoding_function("raw_unicode_escape")
+utf_16_encode = _encoding_function("utf-16")
+utf_16_decode = _decoding_function("utf-16")
+utf_32_encode = _encoding_function("utf-32")
+utf_32_decode = _decoding_function("utf-32")

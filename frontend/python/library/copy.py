@@ -57,6 +57,8 @@ def _take_apart(x: Any) -> Any:
         return __newobj_ex__, (cls, (x.func, *x.args), x.keywords), x.__dict__ or None
     if cls.__name__ in _SHARED:
         return cls.__name__
+    if (twin := _runtime.copy_iterator(x)) is not None:
+        return iter, (list(twin),)
     raise TypeError(f"cannot pickle {cls.__name__!r} object")
 
 
@@ -94,7 +96,10 @@ def copy(x: Any) -> Any:
         return x.copy()
     if cls in _UNCHANGING or cls in (tuple, frozenset, slice) or isinstance(x, type):
         return x
-    return x.__copy__() if hasattr(cls, "__copy__") else _rebuild(x, None)
+    if hasattr(cls, "__copy__"):
+        return x.__copy__()
+    twin = _runtime.copy_iterator(x)
+    return _rebuild(x, None) if twin is None else twin
 
 
 def deepcopy(x: Any, memo: dict[int, Any] | None = None) -> Any:

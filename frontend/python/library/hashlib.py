@@ -1,8 +1,7 @@
 """Secure hashes."""
 
+import _hashlib
 from _hashlib import (
-    blake2b,
-    blake2s,
     md5,
     sha1,
     sha3_224,
@@ -16,8 +15,92 @@ from _hashlib import (
     shake_128,
     shake_256,
 )
-from struct import Struct
 from typing import Any
+
+
+class _Blake2:
+    MAX_DIGEST_SIZE: int
+    _start: Any
+    _offset_bits: int
+
+    def __init__(
+        self,
+        data: Any = b"",
+        *,
+        digest_size: int | None = None,
+        key: Any = b"",
+        salt: Any = b"",
+        person: Any = b"",
+        fanout: int = 1,
+        depth: int = 1,
+        leaf_size: int = 0,
+        node_offset: int = 0,
+        node_depth: int = 0,
+        inner_size: int = 0,
+        last_node: bool = False,
+        usedforsecurity: bool = True,
+    ) -> None:
+        most = self.MAX_DIGEST_SIZE
+        size = most if digest_size is None else digest_size
+        if not 1 <= size <= most:
+            name = "Blake2b" if most == 64 else "Blake2s"
+            raise ValueError(
+                f"digest_size for {name} must be between 1 and {most} bytes, here it is {size}"
+            )
+        for name, text, limit in (
+            ("salt", salt, most // 4),
+            ("person", person, most // 4),
+            ("key", key, most),
+        ):
+            if text != b"" and memoryview(text).nbytes > limit:
+                raise ValueError(f"maximum {name} length is {limit} bytes")
+        for name, number, least in (
+            ("fanout", fanout, 0),
+            ("depth", depth, 1),
+            ("node_depth", node_depth, 0),
+        ):
+            if not least <= number <= 255:
+                raise ValueError(f"{name} must be between {least} and 255")
+        if not 0 <= inner_size <= most:
+            raise ValueError(f"inner_size must be between 0 and is {most}")
+        if leaf_size < 0 or node_offset < 0:
+            raise ValueError("Cannot convert negative int")
+        if leaf_size >> 32 or node_offset >> self._offset_bits:
+            raise OverflowError(f"{'leaf_size' if leaf_size >> 32 else 'node_offset'} is too large")
+        tree = fanout, depth, leaf_size, node_offset, node_depth, inner_size, int(bool(last_node))
+        self._state = type(self)._start(key, salt, person, size, *tree)
+        self._state.update(data)
+
+    name = property(lambda self: self._state.name)
+    block_size = property(lambda self: self._state.block_size)
+    digest_size = property(lambda self: self._state.digest_size)
+
+    def update(self, data: Any, /) -> None:
+        self._state.update(data)
+
+    def digest(self) -> bytes:
+        return self._state.digest()
+
+    def hexdigest(self) -> str:
+        return self._state.hexdigest()
+
+    def copy(self) -> Any:
+        twin = object.__new__(type(self))
+        twin._state = self._state.copy()
+        return twin
+
+
+class blake2b(_Blake2):
+    __module__ = "_blake2"
+    MAX_DIGEST_SIZE, MAX_KEY_SIZE, PERSON_SIZE, SALT_SIZE = 64, 64, 16, 16
+    _start, _offset_bits = _hashlib.blake2b, 64
+
+
+class blake2s(_Blake2):
+    __module__ = "_blake2"
+    MAX_DIGEST_SIZE, MAX_KEY_SIZE, PERSON_SIZE, SALT_SIZE = 32, 32, 8, 8
+    _start, _offset_bits = _hashlib.blake2s, 48
+
 
 _CONSTRUCTORS = {
     "md5": md5,
@@ -50,6 +133,14 @@ def new(name: str, data: Any = b"", **options: Any) -> Any:
 
 def file_digest(fileobj: Any, digest: Any, /) -> Any:
     state = new(digest) if isinstance(digest, str) else digest()
+    is_readable = (
+        hasattr(fileobj, "readinto") and hasattr(fileobj, "readable") and fileobj.readable()
+    )
+    if hasattr(fileobj, "getbuffer"):
+        state.update(fileobj.getbuffer())
+        return state
+    if not is_readable:
+        raise ValueError(f"'{fileobj!r}' is not a file-like object in binary reading mode.")
     while chunk := fileobj.read(1 << 18):
         state.update(chunk)
     return state
@@ -65,72 +156,20 @@ def _keyed(make: Any, key: bytes) -> tuple[Any, Any]:
 def pbkdf2_hmac(
     hash_name: str, password: bytes, salt: bytes, iterations: int, dklen: int | None = None
 ) -> bytes:
-    inner, outer = _keyed(lambda data=b"": new(hash_name, data), password)
-    length = outer.digest_size if dklen is None else dklen
-    if iterations < 1:
-        raise ValueError("iteration value must be greater than 0.")
-    if length < 1:
-        raise ValueError("key length must be greater than 0.")
-    blocks = []
-    for number in range(1, (length - 1) // outer.digest_size + 2):
-        message, total = salt + number.to_bytes(4), 0
-        for _ in range(iterations):
-            for keyed in (inner, outer):
-                state = keyed.copy()
-                state.update(message)
-                message = state.digest()
-            total ^= int.from_bytes(message)
-        blocks.append(total.to_bytes(outer.digest_size))
-    return b"".join(blocks)[:length]
-
-
-def _rotate(word: int, count: int) -> int:
-    word &= 0xFFFFFFFF
-    return (word << count | word >> (32 - count)) & 0xFFFFFFFF
-
-
-def _scramble(words: list[int]) -> list[int]:
-    """Salsa20's eight rounds. Transposing after each lets the columns' round do the rows too."""
-    x0, x1, x2, x3, x4, x5, x6, x7, x8, x9, x10, x11, x12, x13, x14, x15 = words
-    for _ in range(8):
-        x4 ^= _rotate(x0 + x12, 7)
-        x9 ^= _rotate(x5 + x1, 7)
-        x14 ^= _rotate(x10 + x6, 7)
-        x3 ^= _rotate(x15 + x11, 7)
-        x8 ^= _rotate(x4 + x0, 9)
-        x13 ^= _rotate(x9 + x5, 9)
-        x2 ^= _rotate(x14 + x10, 9)
-        x7 ^= _rotate(x3 + x15, 9)
-        x12 ^= _rotate(x8 + x4, 13)
-        x1 ^= _rotate(x13 + x9, 13)
-        x6 ^= _rotate(x2 + x14, 13)
-        x11 ^= _rotate(x7 + x3, 13)
-        x0 ^= _rotate(x12 + x8, 18)
-        x5 ^= _rotate(x1 + x13, 18)
-        x10 ^= _rotate(x6 + x2, 18)
-        x15 ^= _rotate(x11 + x7, 18)
-        x1, x4, x2, x8, x3, x12 = x4, x1, x8, x2, x12, x3
-        x6, x9, x7, x13, x11, x14 = x9, x6, x13, x7, x14, x11
-    return [x0, x1, x2, x3, x4, x5, x6, x7, x8, x9, x10, x11, x12, x13, x14, x15]
-
-
-def _mix_block(words: list[int]) -> list[int]:
-    """Chains Salsa20/8 over each 16 words, and puts the even results before the odd."""
-    state, mixed = words[-16:], [0] * len(words)
-    for part in range(len(words) // 16):
-        for at in range(16):
-            state[at] ^= words[16 * part + at]
-        scrambled, start = _scramble(state), part // 2 * 16 + part % 2 * len(words) // 2
-        for at in range(16):
-            mixed[start + at] = state[at] = (state[at] + scrambled[at]) & 0xFFFFFFFF
-    return mixed
+    sample = new(hash_name)
+    length = sample.digest_size if dklen is None else dklen
+    for what, number in ("iteration value", iterations), ("key length", length):
+        if number < 1:
+            raise ValueError(f"{what} must be greater than 0.")
+        if number >= 2**31:
+            raise OverflowError(f"{what} is too great.")
+    return _hashlib.pbkdf2(sample.name, password, salt, iterations, length)
 
 
 def scrypt(
     password: bytes, *, salt: bytes, n: int, r: int, p: int, maxmem: int = 0, dklen: int = 64
 ) -> bytes:
     """As RFC 7914 defines it."""
-    password, salt = b"".join([password]), b"".join([salt])
     if n < 2 or n & (n - 1):
         raise ValueError("n must be a power of 2.")
     if not 0 <= maxmem < 2**31:
@@ -141,16 +180,4 @@ def scrypt(
         raise ValueError("Invalid parameter combination for n, r, p, maxmem.")
     if 128 * r * (n + p + 2) > (maxmem or 32 << 20) or n.bit_length() > 16 * r:
         raise ValueError("[digital envelope routines] memory limit exceeded")
-    layout, blocks = Struct(f"<{32 * r}I"), []
-    for block in layout.iter_unpack(pbkdf2_hmac("sha256", password, salt, 1, 128 * r * p)):
-        words, table = list(block), []
-        for _ in range(n):
-            table.append(words)
-            words = _mix_block(words)
-        for _ in range(n):
-            earlier = table[words[-16] % n]
-            for at in range(len(words)):
-                words[at] ^= earlier[at]
-            words = _mix_block(words)
-        blocks.append(layout.pack(*words))
-    return pbkdf2_hmac("sha256", password, b"".join(blocks), 1, dklen)
+    return _hashlib.scrypt(password, salt, n.bit_length() - 1, r, p, dklen)  # type: ignore[call-arg]

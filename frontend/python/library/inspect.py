@@ -269,7 +269,11 @@ _KEYWORD_ONLY = _ParameterKind.KEYWORD_ONLY
 _VAR_KEYWORD = _ParameterKind.VAR_KEYWORD
 
 
-def formatannotation(annotation: Any, base_module: str | None = None) -> str:
+def formatannotation(
+    annotation: Any, base_module: str | None = None, *, quote_annotation_strings: bool = True
+) -> str:
+    if isinstance(annotation, str) and not quote_annotation_strings:
+        return annotation
     is_near = isclass(annotation) and annotation.__module__ == base_module
     return annotation.__qualname__ if is_near else type_repr(annotation).replace("typing.", "")
 
@@ -307,9 +311,12 @@ class Parameter:
         return hash(tuple(self._parts().values()))
 
     def __str__(self) -> str:
+        return self._format(True)
+
+    def _format(self, quotes: bool) -> str:
         text = {_VAR_POSITIONAL: "*", _VAR_KEYWORD: "**"}.get(self.kind, "") + self.name
         if self.annotation is not _empty:
-            text += f": {formatannotation(self.annotation)}"
+            text += f": {formatannotation(self.annotation, quote_annotation_strings=quotes)}"
         if self.default is not _empty:
             text += f"{'=' if self.annotation is _empty else ' = '}{self.default!r}"
         return text
@@ -443,8 +450,8 @@ class Signature:
     def __str__(self) -> str:
         return self.format()
 
-    def format(self, *, max_width: int | None = None) -> str:
-        parts = [str(it) for it in self.parameters.values()]
+    def format(self, *, max_width: int | None = None, quote_annotation_strings: bool = True) -> str:
+        parts = [it._format(quote_annotation_strings) for it in self.parameters.values()]
         kinds = [it.kind for it in self.parameters.values()]
         if _KEYWORD_ONLY in kinds and _VAR_POSITIONAL not in kinds:
             parts.insert(kinds.index(_KEYWORD_ONLY), "*")
@@ -454,7 +461,10 @@ class Signature:
         if max_width is not None and len(text) > max_width:
             text = "(\n    " + ",\n    ".join(parts) + "\n)"
         if self.return_annotation is not _empty:
-            text += f" -> {formatannotation(self.return_annotation)}"
+            shown = formatannotation(
+                self.return_annotation, quote_annotation_strings=quote_annotation_strings
+            )
+            text += f" -> {shown}"
         return text
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ from _io import (
     TextIOWrapper,
     UnsupportedOperation,
 )
-from abc import ABCMeta
+from abc import ABCMeta, abstractmethod
 from builtins import BlockingIOError as BlockingIOError
 from builtins import open
 from types import GenericAlias
@@ -28,6 +28,7 @@ __keep__ = (
     "tell",
     "truncate",
     "name",
+    "closed",
 )
 
 DEFAULT_BUFFER_SIZE = 128 * 1024
@@ -66,6 +67,15 @@ class IOBase(metaclass=ABCMeta):
     fileno = _refusing("fileno")
     seek = _refusing("seek")
     truncate = _refusing("truncate")
+
+    def __del__(self) -> None:
+        try:
+            is_closed = self.closed
+        except Exception:
+            # Its `__init__` did not finish.
+            return
+        if not is_closed:
+            self.close()
 
     def __enter__(self) -> Any:
         self._checkClosed()
@@ -191,9 +201,27 @@ class TextIOBase(IOBase):
 
 class BufferedRWPair(BufferedIOBase):
     def __init__(self, reader: Any, writer: Any, buffer_size: int = DEFAULT_BUFFER_SIZE, /) -> None:
-        source, self._sink = BufferedReader(reader), BufferedWriter(writer)
-        self.read, self.read1, self.peek = source.read, source.read1, source.peek
-        self.write, self._source = self._sink.write, source
+        self._source = BufferedReader(reader, buffer_size)
+        self._sink = BufferedWriter(writer, buffer_size)
+
+    @property
+    def closed(self) -> bool:
+        return self._sink.closed
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return self._source.read(size)
+
+    def read1(self, size: int = -1, /) -> bytes:
+        return self._source.read1(size)
+
+    def peek(self, size: int = 0, /) -> bytes:
+        return self._source.peek(size)
+
+    def write(self, data: Any, /) -> int:
+        return self._sink.write(data)
+
+    def isatty(self) -> bool:
+        return self._sink.isatty() or self._source.isatty()
 
     def readable(self) -> bool:
         return True
@@ -205,7 +233,6 @@ class BufferedRWPair(BufferedIOBase):
         self._sink.flush()
 
     def close(self) -> None:
-        super().close()
         self._sink.close()
         self._source.close()
 
@@ -262,6 +289,12 @@ class _Capable(metaclass=ABCMeta):
 class Reader(_Capable):
     _method = "read"
 
+    @abstractmethod
+    def read(self, size: int = ..., /) -> Any: ...
+
 
 class Writer(_Capable):
     _method = "write"
+
+    @abstractmethod
+    def write(self, data: Any, /) -> int: ...

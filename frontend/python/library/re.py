@@ -16,10 +16,38 @@ _FLAG_NAMES = {
     64: "VERBOSE",
     128: "DEBUG",
 }
+_made_flags: dict[int, Any] = {}
 
 
-class RegexFlag(int):
+class _FlagClass(type):
+    @property
+    def __members__(cls) -> dict[str, Any]:
+        members = {"NOFLAG": cls(0)}
+        for flag, name in _FLAG_NAMES.items():
+            letter = {"DOTALL": "S", "VERBOSE": "X", "DEBUG": name}.get(name, name[0])
+            members[name] = members[letter] = cls(flag)
+        return members
+
+    def __getitem__(cls, name: str) -> Any:
+        return cls.__members__[name]
+
+    def __iter__(cls) -> Iterator[Any]:
+        return map(cls, _FLAG_NAMES)
+
+    def __len__(cls) -> int:
+        return len(_FLAG_NAMES)
+
+    def __repr__(cls) -> str:
+        return "<flag 'RegexFlag'>"
+
+
+class RegexFlag(int, metaclass=_FlagClass):
     """A set of flags. It acts as an `enum.IntFlag` does, without the cost of that module."""
+
+    def __new__(cls, value: int) -> RegexFlag:
+        if value not in _made_flags:
+            _made_flags[value] = int.__new__(cls, value)
+        return _made_flags[value]
 
     @property
     def value(self) -> int:
@@ -28,6 +56,9 @@ class RegexFlag(int):
     @property
     def name(self) -> str | None:
         return "|".join(_FLAG_NAMES[flag] for flag in self) or (None if self else "NOFLAG")
+
+    def __len__(self) -> int:
+        return self.bit_count()
 
     def __iter__(self) -> Iterator[RegexFlag]:
         return iter([RegexFlag(flag) for flag in _FLAG_NAMES if flag & int(self)])
@@ -81,7 +112,15 @@ RegexFlag.MULTILINE = MULTILINE
 RegexFlag.DOTALL = DOTALL
 RegexFlag.UNICODE = UNICODE
 RegexFlag.VERBOSE = VERBOSE
+RegexFlag.DEBUG = DEBUG
 RegexFlag.ASCII = ASCII
+RegexFlag.A = A
+RegexFlag.I = I
+RegexFlag.L = L
+RegexFlag.M = M
+RegexFlag.S = S
+RegexFlag.U = U
+RegexFlag.X = X
 
 
 class PatternError(Exception):

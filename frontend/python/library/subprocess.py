@@ -5,7 +5,9 @@ import io
 import os
 import signal
 import time
-from typing import Any, NoReturn
+from os._processes import _close_on_start, _launch
+from types import GenericAlias
+from typing import Any
 
 import _os
 
@@ -58,8 +60,7 @@ class CompletedProcess:
     def __init__(self, args: Any, returncode: int, stdout: Any = None, stderr: Any = None) -> None:
         self.args, self.returncode, self.stdout, self.stderr = args, returncode, stdout, stderr
 
-    def __class_getitem__(cls, kind: Any) -> Any:
-        return cls
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __repr__(self) -> str:
         text = f"{type(self).__name__}(args={self.args!r}, returncode={self.returncode!r}"
@@ -86,26 +87,23 @@ def _environment(env: Any) -> dict[str, str]:
     return words
 
 
-def _as_child(become_program: Any, report: int) -> NoReturn:
-    try:
-        report = _copy_above_streams(report)
-        become_program()
-    except BaseException as error:
-        os.write(report, b"%d" % (isinstance(error, OSError) and error.errno or 0))
-    finally:
-        os._exit(255)
+def _account(kind: str, name: Any) -> int:
+    from grp import getgrnam
+    from pwd import getpwnam
+
+    if isinstance(name, str):
+        return (getpwnam if kind == "User" else getgrnam)(name)[2]
+    if not isinstance(name, int):
+        raise TypeError(f"{kind} must be a string or an integer")
+    if name < 0:
+        raise ValueError(f"{kind} ID cannot be negative, got {name}")
+    return name
 
 
 def _copy_above_streams(descriptor: int) -> int:
     """The copy closes when a program starts."""
     copy = os.dup(descriptor)
     return copy if copy > 2 else _copy_above_streams(descriptor)
-
-
-def _keep_only(kept: set[int]) -> None:
-    for name in os.listdir("/proc/self/fd"):
-        if int(name) not in kept and os.path.lexists(f"/proc/self/fd/{name}"):
-            os.set_inheritable(int(name), False)
 
 
 class Popen:
@@ -131,6 +129,7 @@ class Popen:
         *,
         user: Any = None,
         group: Any = None,
+        extra_groups: Any = None,
         encoding: Any = None,
         errors: Any = None,
         text: bool | None = None,
@@ -141,6 +140,15 @@ class Popen:
         if startupinfo is not None or creationflags:
             name = "creationflags" if startupinfo is None else "startupinfo"
             raise ValueError(f"{name} is only supported on Windows platforms")
+        if not isinstance(bufsize, int) and bufsize is not None:
+            raise TypeError("bufsize must be an integer")
+        if None not in (text, universal_newlines) and bool(text) != bool(universal_newlines):
+            raise SubprocessError(
+                "Cannot disambiguate when both text and universal_newlines are supplied but "
+                "different. Pass one or the other."
+            )
+        if isinstance(extra_groups, str):
+            raise ValueError("Groups must be a list, not a string")
         if stdout == STDOUT:
             raise ValueError("STDOUT can only be used for stderr")
         if shell and isinstance(args, os.PathLike):
@@ -159,13 +167,10 @@ class Popen:
         words = [executable or "/bin/sh", "-c", *words] if shell else words
         program = words[0] if executable is None else executable
         arguments = [_word(word) for word in words]
-        environment = _environment(os.environ if env is None else env)
-        if isinstance(user, str) or isinstance(group, str):
-            from grp import getgrnam
-            from pwd import getpwnam
-
-            user = getpwnam(user).pw_uid if isinstance(user, str) else user
-            group = getgrnam(group).gr_gid if isinstance(group, str) else group
+        environment = _environment(_os.environment() if env is None else env)
+        user = None if user is None else _account("User", user)
+        group = None if group is None else _account("Group", group)
+        groups = None if extra_groups is None else [_account("Group", it) for it in extra_groups]
         self.pipesize = pipesize
         self._childs_ends: list[int] = []
         buffering = -1 if bufsize is None else bufsize
@@ -194,6 +199,8 @@ class Popen:
                 _os.setpgid(0, process_group)
             if cwd is not None:
                 os.chdir(cwd)
+            if groups is not None:
+                os.setgroups(groups)
             if group is not None:
                 os.setregid(group, group)
             if user is not None:
@@ -201,7 +208,7 @@ class Popen:
             if preexec_fn is not None:
                 preexec_fn()
             if close_fds or pass_fds:
-                _keep_only({0, 1, 2, *pass_fds})
+                _close_on_start({0, 1, 2, *pass_fds}.__contains__)
             os.execvpe(program, arguments, environment)
 
         try:
@@ -216,20 +223,11 @@ class Popen:
                 os.close(descriptor)
 
     def _start(self, become_program: Any) -> None:
-        """The child reports a failure on a pipe, which closes in silence if its program starts."""
-        reader, writer = os.pipe()
-        with open(reader, "rb", 0) as report:
-            try:
-                self.pid = _os.fork()
-                if self.pid == 0:
-                    _as_child(become_program, writer)
-            finally:
-                os.close(writer)
-            said = report.read()
-        if said:
-            self.wait()
-            if number := int(said):
-                raise OSError(number, os.strerror(number))
+        self.pid, error = _launch(become_program)
+        if error is not None:
+            self.returncode = 255
+            if error:
+                raise OSError(error, os.strerror(error))
             raise SubprocessError("Exception occurred in preexec_fn.")
 
     def _connect(self, request: Any, number: int, buffering: int) -> tuple[Any, Any]:
@@ -252,8 +250,7 @@ class Popen:
             )
         return stream, childs
 
-    def __class_getitem__(cls, kind: Any) -> Any:
-        return cls
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __repr__(self) -> str:
         text = f"<{type(self).__name__}: returncode: {self.returncode} args: {self.args!r}>"
@@ -421,6 +418,9 @@ def check_output(*popenargs: Any, **settings: Any) -> Any:
     for name in "stdout", "check":
         if name in settings:
             raise ValueError(f"{name} argument not allowed, it will be overridden.")
+    if settings.get("input", "") is None:
+        is_text = any(map(settings.get, ("universal_newlines", "text", "encoding", "errors")))
+        settings["input"] = "" if is_text else b""
     return run(*popenargs, stdout=PIPE, check=True, **settings).stdout
 
 

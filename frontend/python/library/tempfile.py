@@ -38,6 +38,7 @@ def gettempdirb() -> bytes:
 def _claim(suffix: Any, prefix: Any, folder: Any, create: Any) -> tuple[Any, Any]:
     """Tries random names until `create` finds one free. Returns its result and the path."""
     kinds = {isinstance(os.fspath(it), bytes) for it in (suffix, prefix, folder) if it is not None}
+    kinds = kinds or {isinstance(tempdir, bytes)}
     if len(kinds) > 1:
         raise TypeError("Can't mix bytes and non-bytes in path components.")
     place = os.path.abspath(gettempdir() if folder is None else os.fsdecode(folder))
@@ -127,6 +128,8 @@ class _Proxy:
     __class_getitem__: Any = classmethod(GenericAlias)
 
     def __getattr__(self, name: str) -> Any:
+        if name == "_file":
+            raise AttributeError(name)
         return getattr(self._file, name)
 
     def __iter__(self) -> Any:
@@ -157,7 +160,32 @@ class _TemporaryFileWrapper(_Proxy):
         self.close()
 
 
-class SpooledTemporaryFile(_Proxy):
+def _forwarded(name: str) -> Any:
+    return lambda self, *arguments: getattr(self._file, name)(*arguments)
+
+
+class SpooledTemporaryFile(_Proxy, io.IOBase):
+    close = _forwarded("close")
+    detach = _forwarded("detach")
+    flush = _forwarded("flush")
+    isatty = _forwarded("isatty")
+    read = _forwarded("read")
+    read1 = _forwarded("read1")
+    readable = _forwarded("readable")
+    readinto = _forwarded("readinto")
+    readinto1 = _forwarded("readinto1")
+    readline = _forwarded("readline")
+    readlines = _forwarded("readlines")
+    seek = _forwarded("seek")
+    seekable = _forwarded("seekable")
+    tell = _forwarded("tell")
+    writable = _forwarded("writable")
+    closed = property(lambda self: self._file.closed)
+    encoding = property(lambda self: self._file.encoding)
+    errors = property(lambda self: self._file.errors)
+    newlines = property(lambda self: self._file.newlines)
+    mode = property(lambda self: self._file.mode if self._rolled else self._mode)
+
     def __init__(
         self,
         max_size: int = 0,
@@ -171,7 +199,7 @@ class SpooledTemporaryFile(_Proxy):
         *,
         errors: Any = None,
     ) -> None:
-        self._max_size, self._rolled, self.mode = max_size, False, mode
+        self._max_size, self._rolled, self._mode = max_size, False, mode
         self._on_disk = lambda: TemporaryFile(
             mode, buffering, encoding, newline, suffix, prefix, dir, errors=errors
         )
@@ -190,7 +218,7 @@ class SpooledTemporaryFile(_Proxy):
         self._file.flush()
         data = self._memory.getvalue()
         self._file, self._rolled = self._on_disk(), True
-        (self._file if "b" in self.mode else self._file.buffer).write(data)
+        (self._file if "b" in self._mode else self._file.buffer).write(data)
         self._file.seek(position)
 
     def write(self, s: Any) -> int:

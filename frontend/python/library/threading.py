@@ -54,6 +54,9 @@ class Lock(_Acquired):
     def locked(self) -> bool:
         return self._is_held
 
+    def __repr__(self) -> str:
+        return f"<{'' if self._is_held else 'un'}locked _thread.lock object at {id(self):#x}>"
+
 
 class RLock(_Acquired):
     def __init__(self) -> None:

@@ -38,3 +38,18 @@ def get_clock_info(name: str, /) -> SimpleNamespace:
 def tzset() -> None:
     global timezone, altzone, daylight, tzname
     timezone, altzone, daylight, tzname = _time.tzset()  # type: ignore[name-defined]
+
+
+def clock_settime_ns(clock: int, time: int, /) -> None:
+    import _os
+
+    _os.clock_settime(clock, time)
+
+
+def clock_settime(clock: int, time: float, /) -> None:
+    clock_settime_ns(clock, int(time // 1) * 10**9 + int(time % 1 * 1e9))
+
+
+def pthread_getcpuclockid(thread_id: int, /) -> int:
+    """There is one thread."""
+    return _time.CLOCK_THREAD_CPUTIME_ID

@@ -105,6 +105,13 @@ class SimpleNamespace:
         return copy
 
 
+class CapsuleType:
+    """Only a C extension module could make one."""
+
+    def __new__(cls, *arguments: Any) -> Any:
+        raise TypeError("cannot create 'PyCapsule' instances")
+
+
 class DynamicClassAttribute(property):
     """A property that leaves its name on the class to the metaclass's `__getattr__`."""
 

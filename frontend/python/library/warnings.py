@@ -5,6 +5,8 @@ import sys
 from functools import wraps
 from typing import Any
 
+import _os
+
 _ACTIONS = ("error", "ignore", "always", "all", "default", "module", "once")
 
 filters: list[Any] = [
@@ -17,7 +19,8 @@ filters: list[Any] = [
 defaultaction = "default"
 # What has been shown since the filters last changed.
 _shown: set[Any] = set()
-# The lists of the `catch_warnings(record=True)` blocks that are open.
+# The lists of the `catch_warnings(record=True)` blocks that are open, each with the
+# `showwarning` that it stands in for.
 _logs: list[Any] = []
 
 
@@ -40,6 +43,12 @@ class WarningMessage:
         self.line = line
         self.source = source
 
+    def __str__(self) -> str:
+        return (
+            f"{{message : {self.message!r}, category : {self.category.__name__!r}, "
+            f"filename : {self.filename!r}, lineno : {self.lineno}, line : {self.line!r}}}"
+        )
+
 
 def formatwarning(message: Any, category: Any, filename: str, lineno: int, line: Any = None) -> str:
     text = f"{filename}:{lineno}: {category.__name__}: {message}\n"
@@ -57,6 +66,10 @@ def showwarning(
 def _add_filter(entry: tuple[Any, ...], append: bool) -> None:
     if entry[0] not in _ACTIONS:
         raise ValueError(f"invalid action: {entry[0]!r}")
+    if not isinstance(entry[4], int):
+        raise TypeError("lineno must be an int")
+    if entry[4] < 0:
+        raise ValueError("lineno must be an int >= 0")
     if entry in filters and not append:
         filters.remove(entry)
     if entry not in filters:
@@ -89,6 +102,33 @@ def resetwarnings() -> None:
     _shown.clear()
 
 
+class _Prefix:
+    """Stands for a pattern in a filter from the environment, which needs no regular expression."""
+
+    def __init__(self, text: str) -> None:
+        self.pattern = text
+
+    def match(self, text: str) -> bool:
+        return text.lower().startswith(self.pattern.lower())
+
+
+def _obey(setting: str) -> None:
+    action, message, name, module, line = [it.strip() for it in (setting + "::::").split(":")[:5]]
+    actions = [it for it in ("default", *_ACTIONS) if it.startswith(action)]
+    categories = [
+        it for it in (Warning, *Warning.__subclasses__()) if it.__name__ == (name or "Warning")
+    ]
+    if actions and categories and (line or "0").isdecimal():
+        text = _Prefix(message) if message else None
+        _add_filter((actions[0], text, categories[0], module or None, int(line or 0)), False)
+    else:
+        print(f"Invalid -W option ignored: {setting!r}", file=sys.stderr)
+
+
+for _setting in filter(None, _os.environment().get("PYTHONWARNINGS", "").split(",")):
+    _obey(_setting)
+
+
 def _matches(pattern: Any, text: str) -> Any:
     return pattern is None or (pattern == text if isinstance(pattern, str) else pattern.match(text))
 
@@ -113,13 +153,15 @@ def warn_explicit(
             break
     if action == "error":
         raise warning
-    scope = {"once": (), "module": (module,), "default": (module, lineno)}.get(action)
+    scope: Any = () if action == "once" else None
+    if registry is not None and action in ("module", "default"):
+        scope = id(registry), module, lineno if action == "default" else 0
     if action == "ignore" or (text, category, scope) in _shown:
         return
     if scope is not None:
         _shown.add((text, category, scope))
-    if _logs:
-        _logs[-1].append(WarningMessage(warning, category, filename, lineno, source=source))
+    if _logs and showwarning is _logs[-1][1]:
+        _logs[-1][0].append(WarningMessage(warning, category, filename, lineno, source=source))
     else:
         showwarning(warning, category, filename, lineno, None, None)
 
@@ -141,10 +183,10 @@ def warn(
         while frame and frame.f_code.co_filename.startswith(skip_file_prefixes):
             frame = frame.f_back
     if frame is None:
-        warn_explicit(message, category, "<sys>", 0, "sys", source=source)
+        warn_explicit(message, category, "<sys>", 0, "sys", _shown, source=source)
     else:
         place = frame.f_code.co_filename, frame.f_lineno, frame.f_globals.get("__name__")
-        warn_explicit(message, category, *place, source=source)
+        warn_explicit(message, category, *place, _shown, source=source)
 
 
 class catch_warnings:
@@ -170,11 +212,13 @@ class catch_warnings:
         if self._filter:
             simplefilter(*self._filter)
         if self._log is not None:
-            _logs.append(self._log)
+            _logs.append((self._log, showwarning))
         return self._log
 
     def __exit__(self, *details: Any) -> None:
         global showwarning
+        if self._saved is None:
+            raise RuntimeError(f"Cannot exit {self!r} without entering first")
         filters[:], showwarning, _logs[:] = self._saved
         _shown.clear()
 

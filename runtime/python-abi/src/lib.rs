@@ -18,6 +18,7 @@ pub mod objects;
 pub mod operators;
 pub mod program;
 pub mod routines;
+pub mod standard;
 pub mod state;
 pub mod text;
 pub mod value;

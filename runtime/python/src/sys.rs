@@ -4,6 +4,7 @@ use crate::containers::record;
 use crate::containers::set::Set;
 use crate::exceptions::{self, raise_with};
 use crate::io::console::Standard;
+use crate::model::asynchronous::HOOKS as ASYNC_HOOKS;
 use crate::model::module;
 use crate::numbers::{HASH_MODULUS, Int};
 use crate::prelude::*;
@@ -241,6 +242,16 @@ fn display(arguments: Arguments<'_>) -> Outcome<()> {
     protocol::call_method(out, literal!("write"), &[line.into()]).map(drop)
 }
 
+fn refuse(what: &str) -> Outcome<()> {
+    raise!(NotImplementedError, "{what} is not supported in a compiled program")
+}
+
+fn stop_in_debugger() -> Outcome<()> {
+    let is_disabled = std::env::var_os("PYTHONBREAKPOINT").is_some_and(|it| it == "0");
+    if is_disabled { Ok(()) } else { refuse("the debugger") }
+}
+
+static LOADER_FLAGS: Global<isize> = Global::new(libc::RTLD_NOW as isize);
 static AUDIT_HOOKS: Root<List> = Root::new();
 static SWITCH_INTERVAL: Global<f64> = Global::new(0.005);
 
@@ -263,6 +274,22 @@ natives! { "sys":
     fn __displayhook__(arguments) { display(arguments) }
     fn gettrace(arguments) { arguments.none() }
     fn getprofile(arguments) { arguments.none() }
+    fn settrace(arguments) { arguments.one()?.unless_none().map_or(Ok(()), |_| refuse("tracing")) }
+    fn setprofile(arguments) { arguments.one()?.unless_none().map_or(Ok(()), |_| refuse("profiling")) }
+    fn breakpointhook(_) { stop_in_debugger() }
+    fn __breakpointhook__(_) { stop_in_debugger() }
+    fn api_version(_) { Ok(1013) }
+    fn copyright(_) { Ok("Compiled by davit, which is under the MIT and Apache-2.0 licences.") }
+    fn _xoptions(_) { Ok(Dict::new()) }
+    fn getallocatedblocks(arguments) { arguments.none().map(|()| 0) }
+    fn getdlopenflags(arguments) { arguments.none().map(|()| LOADER_FLAGS.get()) }
+    fn setdlopenflags(arguments) { Ok(LOADER_FLAGS.set(protocol::to_isize(arguments.one()?)?)) }
+    fn get_coroutine_origin_tracking_depth(arguments) { arguments.none().map(|()| 0) }
+    fn is_remote_debug_enabled(arguments) { arguments.none().map(|()| false) }
+    fn is_stack_trampoline_active(arguments) { arguments.none().map(|()| false) }
+    fn deactivate_stack_trampoline(arguments) { arguments.none() }
+    fn activate_stack_trampoline(_) { Outcome::<()>::Err(raised!(ValueError, "perf trampoline not available")) }
+    fn _is_gil_enabled(arguments) { arguments.none().map(|()| true) }
     fn getswitchinterval(arguments) { arguments.none().map(|()| SWITCH_INTERVAL.get()) }
     fn is_finalizing(arguments) { arguments.none().map(|()| exceptions::IS_FINALISING.get()) }
 
@@ -285,6 +312,48 @@ natives! { "sys":
         let mut items = [Value::from(0); 18];
         (items[13], items[14], items[16], items[17]) = (Value::FALSE, 1.into(), Value::FALSE, 4300.into());
         record("flags", fields, &items)
+    }
+
+    fn stdlib_module_names(_) {
+        let names = davit_python_abi::standard::MODULES.split(' ').map(Value::from).collect();
+        Set::collect(BuiltinClass::FrozenSet, List::from_buffer(names).into())
+    }
+
+    fn thread_info(_) {
+        record("thread_info", "name lock version", &[Value::NONE; 3])
+    }
+
+    fn call_tracing(arguments) {
+        let ([function, items], []) = arguments.unpack()?;
+        let Some(items) = items.cast::<Tuple>() else {
+            return raise!(TypeError, "call_tracing() argument 2 must be tuple, not {}", items.type_name());
+        };
+        protocol::call(function, items.as_slice())
+    }
+
+    fn get_asyncgen_hooks(arguments) {
+        let hooks = arguments.none().map(|()| ASYNC_HOOKS.get().unwrap_or([Value::NONE; 2]))?;
+        record::new(literal!("builtins"), literal!("asyncgen_hooks"), "firstiter finalizer", &hooks)
+    }
+
+    fn set_asyncgen_hooks(arguments) {
+        const NAMES: [&str; 2] = ["firstiter", "finalizer"];
+        let ([], given) = arguments.bind::<0, 2>(&NAMES)?;
+        let before = ASYNC_HOOKS.get().unwrap_or([Value::NONE; 2]);
+        let hooks = [0, 1].map(|at| given[at].unwrap_or(before[at]));
+        match (0..2).rfind(|&at| !hooks[at].is_none() && !protocol::is_callable(hooks[at])) {
+            Some(at) => raise!(TypeError, "callable {} expected, got {}", NAMES[at], hooks[at].type_name()),
+            None => Ok(ASYNC_HOOKS.set(hooks)),
+        }
+    }
+
+    fn set_coroutine_origin_tracking_depth(arguments) {
+        let ([depth], []) = arguments.bind(&["depth"])?;
+        match protocol::to_isize(depth)? {
+            ..0 => raise!(ValueError, "depth must be >= 0"),
+            0 => Ok(()),
+            _ => refuse("tracking coroutines' origins"),
+        }
     }
 
     fn int_info(_) {

@@ -51,7 +51,10 @@ def dumps(
 
 
 def dump(obj: Any, fp: Any, *, cls: Any = None, **options: Any) -> None:
-    for chunk in (cls or JSONEncoder)(**options).iterencode(obj):
+    encoder = (cls or JSONEncoder)(**options)
+    # One chunk is many times quicker, and only an encoder's own `iterencode` could tell.
+    is_plain = type(encoder).iterencode is JSONEncoder.iterencode
+    for chunk in encoder.iterencode(obj, True) if is_plain else encoder.iterencode(obj):
         fp.write(chunk)
 
 

@@ -41,7 +41,10 @@ class JSONEncoder:
         return "".join(self.iterencode(o, _one_shot=True))
 
     def iterencode(self, o: Any, _one_shot: bool = False) -> Iterator[str]:
-        yield _json.encode(
+        return iter([self._whole(o)]) if _one_shot else self._chunks(o, "", 0, set())
+
+    def _whole(self, o: Any) -> str:
+        return _json.encode(
             o,
             self.default,
             self.indent,
@@ -53,6 +56,43 @@ class JSONEncoder:
             self.allow_nan,
             self.check_circular,
         )
+
+    def _chunks(self, o: Any, lead: str, level: int, under_way: set[int]) -> Iterator[str]:
+        """`lead` comes first, in one chunk with a number or a string."""
+        if o is None or isinstance(o, (str, int, float)):
+            yield lead + self._whole(o)
+            return
+        if lead:
+            yield lead
+        if self.check_circular and id(o) in under_way:
+            raise ValueError("Circular reference detected")
+        under_way.add(id(o))
+        step = " " * self.indent if isinstance(self.indent, int) else self.indent
+        inner, outer = ["" if step is None else "\n" + step * it for it in (level + 1, level)]
+        if not isinstance(o, (list, tuple, dict)):
+            yield from self._chunks(self.default(o), "", level, under_way)
+        elif not o:
+            yield "{}" if isinstance(o, dict) else "[]"
+        elif isinstance(o, dict):
+            yield "{"
+            before = inner
+            for key, value in sorted(o.items()) if self.sort_keys else o.items():
+                if key is None or isinstance(key, (int, float)):
+                    key = self._whole(key)
+                if isinstance(key, str):
+                    yield from filter(None, (before, self._whole(key), self.key_separator))
+                    yield from self._chunks(value, "", level + 1, under_way)
+                    before = self.item_separator + inner
+                elif not self.skipkeys:
+                    kind = type(key).__name__
+                    raise TypeError(f"keys must be str, int, float, bool or None, not {kind}")
+            yield from filter(None, ("" if before is inner else outer, "}"))
+        else:
+            for at, item in enumerate(o):
+                before = (self.item_separator if at else "[") + inner
+                yield from self._chunks(item, before, level + 1, under_way)
+            yield from filter(None, (outer, "]"))
+        under_way.discard(id(o))
 
 
 def encode_basestring(s: str) -> str:

@@ -4,6 +4,7 @@ import atexit
 import os
 import sys
 from threading import RLock
+from types import GenericAlias
 from typing import Any
 from weakref import ref
 
@@ -162,8 +163,7 @@ class StreamHandler(Handler):
         Handler.__init__(self)
         self.stream = sys.stderr if stream is None else stream
 
-    def __class_getitem__(cls, kind: Any) -> Any:
-        return cls
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def _target(self) -> str:
         name = str(getattr(self.stream, "name", ""))

@@ -67,8 +67,8 @@ class LogRecord:
         self.stack_info, self.lineno, self.funcName = sinfo, lineno, func
         self.created, self.msecs = now / 1e9, float(now // 1_000_000 % 1000)
         self.relativeCreated = (now - _start) / 1e6
-        self.thread, self.threadName = 1, "MainThread"
-        self.processName, self.process = "MainProcess", os.getpid()
+        self.thread = self.process = os.getpid()
+        self.threadName, self.processName = "MainThread", "MainProcess"
         self.taskName = None
 
     def __repr__(self) -> str:

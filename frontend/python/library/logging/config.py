@@ -16,12 +16,12 @@ __keep__ = (
 )  # fmt: skip
 
 
-def _resolve(name: Any) -> Any:
+def _resolve(name: Any, importer: Any = importlib.import_module) -> Any:
     if not isinstance(name, str):
         return name
     first, *rest = name.split(".")
     try:
-        found = importlib.import_module(first)
+        found = importer(first)
         for part in rest:
             found = getattr(found, part)
     except (AttributeError, ImportError) as error:
@@ -37,8 +37,8 @@ def _build(factory: Any, settings: dict[str, Any]) -> Any:
 
 
 class _Setup:
-    def __init__(self, config: Any) -> None:
-        self._config = config
+    def __init__(self, config: Any, resolve: Any) -> None:
+        self._config, self._resolve = config, resolve
         self._made: dict[tuple[str, str], Any] = {}
 
     def expand(self, value: Any) -> Any:
@@ -50,7 +50,7 @@ class _Setup:
         if not isinstance(value, str) or not value.startswith(("ext://", "cfg://")):
             return value
         if value.startswith("ext"):
-            return _resolve(value[6:])
+            return self._resolve(value[6:])
         steps, found = value[6:].replace("]", "").replace("[", ".").split("."), self._config
         if len(steps) == 2 and steps[0] in ("formatters", "filters", "handlers"):
             return self.get(steps[0][:-1], steps[1])
@@ -85,7 +85,7 @@ class _Setup:
         common = {key: settings.pop(key, None) for key in ("formatter", "level", "filters")}
         if "target" in settings:
             settings["target"] = self.get("handler", settings["target"])
-        factory = _resolve(settings.pop("()", None) or settings.pop("class"))
+        factory = self._resolve(settings.pop("()", None) or settings.pop("class"))
         if hasattr(factory, "_from_settings"):
             factory = factory._from_settings
             settings["handlers"] = [self.get("handler", it) for it in settings.get("handlers", ())]
@@ -117,12 +117,37 @@ def _retire_others(named: Any, disable: bool) -> None:
             logger.level, logger.handlers, logger.propagate = logging.NOTSET, [], True
 
 
+class BaseConfigurator:
+    importer: Any = staticmethod(importlib.import_module)
+
+    def __init__(self, config: Any) -> None:
+        self.config = dict(config)
+
+    def resolve(self, s: str) -> Any:
+        return _resolve(s, self.importer)
+
+    def convert(self, value: Any) -> Any:
+        return _Setup(self.config, self.resolve).expand(value)
+
+
+class DictConfigurator(BaseConfigurator):
+    def configure(self) -> None:
+        _configure(self.config, self.resolve)
+
+
+dictConfigClass: Any = DictConfigurator
+
+
 def dictConfig(config: Any) -> None:
+    dictConfigClass(config).configure()
+
+
+def _configure(config: Any, resolve: Any) -> None:
     if "version" not in config:
         raise ValueError("dictionary doesn't specify a version")
     if config["version"] != 1:
         raise ValueError(f"Unsupported version: {config['version']}")
-    setup, loggers = _Setup(config), dict(config.get("loggers", {}))
+    setup, loggers = _Setup(config, resolve), dict(config.get("loggers", {}))
     is_fresh = not config.get("incremental", False)
     for name, settings in sorted(config.get("handlers", {}).items()):
         if is_fresh:

@@ -40,6 +40,7 @@ from _os import exit as _exit
 from _os import getcwd as getcwdb
 
 from . import path
+from ._configuration import *
 from ._descriptors import *
 from ._directories import DirEntry, fwalk, listdir, makedirs, removedirs, renames, scandir, walk
 from ._environment import (
@@ -54,7 +55,15 @@ from ._environment import (
 )
 from ._identity import *
 from ._processes import *
-from ._results import stat_result, statvfs_result, terminal_size, times_result, uname_result
+from ._results import (
+    sched_param,
+    stat_result,
+    statvfs_result,
+    terminal_size,
+    times_result,
+    uname_result,
+    waitid_result,
+)
 from .path import altsep, curdir, defpath, devnull, extsep, pardir, pathsep, sep
 
 name = "posix"
@@ -217,11 +226,16 @@ def fstat(fd: int) -> stat_result:
 
 
 def statvfs(path: Any) -> statvfs_result:
-    return statvfs_result(_os.statvfs(_named(path)))
+    fields = _os.statvfs(_named(path))
+    result = statvfs_result(fields)
+    result.f_fsid = fields[-1]
+    return result
 
 
 fstatvfs = statvfs
-ST_RDONLY, ST_NOSUID, ST_NODEV, ST_NOEXEC = 1, 2, 4, 8
+ST_RDONLY, ST_NOSUID, ST_NODEV, ST_NOEXEC, ST_SYNCHRONOUS = 1, 2, 4, 8, 16
+ST_MANDLOCK, ST_WRITE, ST_APPEND = 64, 128, 256
+ST_NOATIME, ST_NODIRATIME, ST_RELATIME = 1024, 2048, 4096
 
 
 def access(
@@ -291,7 +305,8 @@ def chdir(path: Any) -> None:
     (_os.fchdir if isinstance(path, int) else _os.chdir)(path)
 
 
-fchdir = chdir
+def fchdir(fd: Any) -> None:
+    _os.fchdir(fd if isinstance(fd, int) else fd.fileno())
 
 
 def mkdir(path: Any, mode: int = 0o777, *, dir_fd: int | None = None) -> None:
@@ -325,20 +340,23 @@ def chroot(path: Any) -> None:
 XATTR_CREATE, XATTR_REPLACE, XATTR_SIZE_MAX = 1, 2, 65536
 
 
-def getxattr(path: Any, attribute: Any) -> bytes:
-    return _os.getxattr(_named(path), attribute)
+def getxattr(path: Any, attribute: Any, *, follow_symlinks: bool = True) -> bytes:
+    return _os.getxattr(_named(path), attribute, follow_symlinks)
 
 
-def setxattr(path: Any, attribute: Any, value: bytes, flags: int = 0) -> None:
-    _os.setxattr(_named(path), attribute, value, flags)
+def setxattr(
+    path: Any, attribute: Any, value: bytes, flags: int = 0, *, follow_symlinks: bool = True
+) -> None:
+    _os.setxattr(_named(path), attribute, value, flags, follow_symlinks)
 
 
-def removexattr(path: Any, attribute: Any) -> None:
-    _os.removexattr(_named(path), attribute)
+def removexattr(path: Any, attribute: Any, *, follow_symlinks: bool = True) -> None:
+    (_os.removexattr if follow_symlinks else _os.lremovexattr)(_named(path), attribute)
 
 
-def listxattr(path: Any = None) -> list[str]:
-    return fsdecode(_os.listxattr("." if path is None else _named(path))).split("\0")[:-1]
+def listxattr(path: Any = None, *, follow_symlinks: bool = True) -> list[str]:
+    names = _os.listxattr("." if path is None else _named(path), follow_symlinks)
+    return fsdecode(names).split("\0")[:-1]
 
 
 def rmdir(path: Any, *, dir_fd: int | None = None) -> None:
@@ -382,9 +400,25 @@ def readlink(path: Any, *, dir_fd: int | None = None) -> Any:
     return _os.readlinkat(dir_fd, path)
 
 
-supports_fd = {chdir, chmod, chown, listdir, scandir, stat, statvfs, truncate, utime}
+supports_fd = {
+    chdir,
+    chmod,
+    chown,
+    execve,
+    listdir,
+    pathconf,
+    scandir,
+    stat,
+    statvfs,
+    truncate,
+    utime,
+}
 supports_follow_symlinks = {access, chown, link, stat, utime}
+supports_effective_ids = {access}
 supports_dir_fd = {
+    lstat,
+    mkfifo,
+    mknod,
     access,
     chmod,
     chown,
@@ -431,16 +465,3 @@ GRND_NONBLOCK, GRND_RANDOM = 1, 2
 
 def getrandom(size: int, flags: int = 0) -> bytes:
     return urandom(size)
-
-
-sysconf_names = {
-    "SC_ARG_MAX": 0, "SC_CHILD_MAX": 1, "SC_CLK_TCK": 2, "SC_NGROUPS_MAX": 3, "SC_OPEN_MAX": 4,
-    "SC_PAGESIZE": 30, "SC_PAGE_SIZE": 30, "SC_IOV_MAX": 60, "SC_NPROCESSORS_CONF": 83,
-    "SC_NPROCESSORS_ONLN": 84, "SC_PHYS_PAGES": 85, "SC_AVPHYS_PAGES": 86,
-}  # fmt: skip
-
-
-def sysconf(name: str | int, /) -> int:
-    if isinstance(name, str) and name not in sysconf_names:
-        raise ValueError("unrecognized configuration name")
-    return _os.sysconf(sysconf_names[name] if isinstance(name, str) else name)

@@ -2,19 +2,21 @@
 
 import os
 from stat import S_IFDIR, S_IFLNK, S_IFMT, S_IFREG
+from types import GenericAlias
 from typing import Any, Callable, Iterator
 
 import _os
 
 
-def _entries(path: Any) -> list[tuple[Any, int, int]]:
+def _entries(path: Any, is_detailed: bool = True) -> list[Any]:
+    """Names, or each with its kind and inode."""
     if isinstance(path, int):
-        return _os.entries(path, ".")
-    return _os.entries(None, "." if path is None else path)
+        return _os.entries(path, ".", is_detailed)
+    return _os.entries(None, "." if path is None else path, is_detailed)
 
 
 def listdir(path: Any = None) -> list[Any]:
-    return [name for name, _, _ in _entries(path)]
+    return _entries(path, False)
 
 
 class DirEntry:
@@ -35,8 +37,7 @@ class DirEntry:
     def __repr__(self) -> str:
         return f"<DirEntry {self.name!r}>"
 
-    def __class_getitem__(cls, item: Any) -> Any:
-        return cls
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def inode(self) -> int:
         return self._inode
@@ -137,14 +138,43 @@ def walk(
 
 
 def fwalk(
-    top: Any = ".", topdown: bool = True, onerror: Any = None, *, follow_symlinks: bool = False
+    top: Any = ".",
+    topdown: bool = True,
+    onerror: Any = None,
+    *,
+    follow_symlinks: bool = False,
+    dir_fd: int | None = None,
 ) -> Iterator[tuple[Any, list[Any], list[Any], int]]:
-    for folder, folders, files in walk(top, topdown, onerror, follow_symlinks):
-        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    flags = os.O_RDONLY | os.O_DIRECTORY | (0 if follow_symlinks else os.O_NOFOLLOW)
+
+    def visit(start: Any, name: Any, path: Any) -> Iterator[Any]:
         try:
-            yield folder, folders, files, descriptor
+            descriptor = os.open(name, flags, dir_fd=start)
+        except NotADirectoryError:
+            return
+        except OSError as error:
+            if path is top:
+                raise
+            if onerror is not None:
+                onerror(error)
+            return
+        try:
+            folders: list[Any] = []
+            files: list[Any] = []
+            for entry in scandir(descriptor):
+                child = os.fsencode(entry.name) if isinstance(top, bytes) else entry.name
+                (folders if _leads_to_folder(entry) else files).append(child)
+            if topdown:
+                yield path, folders, files, descriptor
+            for child in folders:
+                yield from visit(descriptor, child, os.path.join(path, child))
+            if not topdown:
+                yield path, folders, files, descriptor
         finally:
             os.close(descriptor)
+
+    top = _os.fspath(top)
+    yield from visit(dir_fd, top, top)
 
 
 def _parent(name: Any) -> Any:

@@ -1,7 +1,7 @@
 """`os.environ`."""
 
 import os
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 import _os
@@ -24,96 +24,112 @@ def unsetenv(name: Any, /) -> None:
     _os.unsetenv(name)
 
 
-class _Environ(dict[str, str]):
-    """A dictionary whose every change is also made to the process's environment."""
+class _Environ(MutableMapping[Any, Any]):
+    """A mapping whose every change is also made to the process's environment."""
 
-    def __setitem__(self, key: str, value: str) -> None:
+    __module__ = "os"
+
+    def __init__(self, variables: dict[str, str]) -> None:
+        self._data = variables
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._data[_checked(key)]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
         putenv(_checked(key), _checked(value))
-        super().__setitem__(key, value)
+        self._data[key] = value
 
-    def __delitem__(self, key: str) -> None:
-        super().__delitem__(_checked(key))
-        unsetenv(key)
+    def __delitem__(self, key: Any) -> None:
+        unsetenv(_checked(key))
+        del self._data[key]
 
-    def __missing__(self, key: str) -> str:
-        raise KeyError(_checked(key))
+    def __contains__(self, key: Any) -> bool:
+        return _checked(key) in self._data
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self._data.get(_checked(key), default)
 
     def __iter__(self) -> Any:
         """Programs remove variables as they go through them."""
-        return iter(list(super().__iter__()))
+        return iter(list(self._data))
 
-    def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
-        self.update(other)
-        return self
+    def __len__(self) -> int:
+        return len(self._data)
 
     def __repr__(self) -> str:
-        return f"environ({super().__repr__()})"
+        return f"environ({self.copy()!r})"
 
-    def update(self, other: Any = (), /, **more: str) -> None:
-        for key, value in dict(other, **more).items():
-            self[key] = value
+    def copy(self) -> dict[Any, Any]:
+        return self._data.copy()
 
-    def setdefault(self, key: str, value: Any = None) -> str:
-        if key not in self:
-            self[key] = value
-        return self[key]
+    def setdefault(self, key: Any, value: Any) -> Any:  # type: ignore[override]
+        return super().setdefault(key, value)
 
-    def pop(self, key: str, *default: Any) -> Any:
-        if key in self:
-            unsetenv(key)
-        return super().pop(key, *default)
+    def __or__(self, other: Any) -> Any:
+        return {**self, **other} if isinstance(other, Mapping) else NotImplemented
 
-    def popitem(self) -> tuple[str, str]:
-        key, value = super().popitem()
-        unsetenv(key)
-        return key, value
+    def __ror__(self, other: Any) -> Any:
+        return {**other, **self} if isinstance(other, Mapping) else NotImplemented
 
-    def clear(self) -> None:
-        while self:
-            self.popitem()
+    def __ior__(self, other: Any) -> Any:
+        self.update(other)
+        return self
 
 
 environ = _Environ(_os.environment())
 
 
 def getenv(key: str, default: Any = None) -> Any:
-    return environ.get(_checked(key), default)
+    return os.environ.get(key, default)
 
 
 def get_exec_path(env: Any = None) -> list[str]:
-    return (environ if env is None else env).get("PATH", "/bin:/usr/bin").split(":")
+    if env is None:
+        return environ.get("PATH", "/bin:/usr/bin").split(":")
+    paths = [env[name] for name in env if os.fsdecode(name) == "PATH"]
+    if len(paths) > 1:
+        raise ValueError("env cannot contain 'PATH' and b'PATH' keys")
+    return os.fsdecode(paths[0] if paths else "/bin:/usr/bin").split(":")
 
 
 def reload_environ() -> None:
-    dict.clear(environ)
-    dict.update(environ, _os.environment())
+    environ._data.clear()
+    environ._data.update(_os.environment())
 
 
-class _EnvironBytes(MutableMapping[bytes, bytes]):
-    def __getitem__(self, key: bytes) -> bytes:
-        if not isinstance(key, bytes):
-            raise TypeError(f"bytes expected, not {type(key).__name__}")
-        if os.fsdecode(key) not in environ:
+def _decoded(text: Any) -> str:
+    if not isinstance(text, bytes):
+        raise TypeError(f"bytes expected, not {type(text).__name__}")
+    return os.fsdecode(text)
+
+
+class _EnvironBytes(_Environ):
+    def __getitem__(self, key: Any) -> Any:
+        if key not in self:
             raise KeyError(key)
-        return os.fsencode(environ[os.fsdecode(key)])
+        return os.fsencode(self._data[_decoded(key)])
 
-    def __setitem__(self, key: bytes, value: bytes) -> None:
-        environ[os.fsdecode(key)] = os.fsdecode(value)
+    def __setitem__(self, key: Any, value: Any) -> None:
+        super().__setitem__(_decoded(key), _decoded(value))
 
-    def __delitem__(self, key: bytes) -> None:
-        del environ[os.fsdecode(key)]
+    def __delitem__(self, key: Any) -> None:
+        self[key]
+        super().__delitem__(_decoded(key))
+
+    def __contains__(self, key: Any) -> bool:
+        return _decoded(key) in self._data
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        return self[key] if key in self else default
 
     def __iter__(self) -> Any:
-        return map(os.fsencode, list(environ))
+        return map(os.fsencode, list(self._data))
 
-    def __len__(self) -> int:
-        return len(environ)
-
-    def copy(self) -> dict[bytes, bytes]:
+    def copy(self) -> dict[Any, Any]:
         return dict(self)
 
 
-environb = _EnvironBytes()
+environb = _EnvironBytes(environ._data)
 
 
 def getenvb(key: bytes, default: Any = None) -> Any:

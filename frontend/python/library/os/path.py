@@ -5,6 +5,7 @@ import stat
 from typing import Any, Callable, Iterable
 
 from _os import fspath
+from _os import mode_of as _mode_of
 from _os import normalise as _normalise
 
 curdir = "."
@@ -228,19 +229,20 @@ def expandvars(path: Any) -> Any:
     return _as_text(_expand_variables, path)
 
 
-def _kind(path: Any, follow: bool = True) -> int | None:
+def _kind(path: Any, follow: bool = True) -> int:
+    """0 if there is no such file."""
     try:
-        return stat.S_IFMT(os._status(path, None, follow)[0][0])
-    except OSError, ValueError:
-        return None
+        return _mode_of(os._named(path), os._links(follow)) & 0o170000
+    except ValueError:
+        return 0
 
 
 def exists(path: Any) -> bool:
-    return _kind(path) is not None
+    return _kind(path) != 0
 
 
 def lexists(path: Any) -> bool:
-    return _kind(path, False) is not None
+    return _kind(path, False) != 0
 
 
 def isfile(path: Any) -> bool:

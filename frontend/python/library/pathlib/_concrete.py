@@ -3,6 +3,7 @@
 import errno
 import os
 import stat as modes
+from os.path import _kind
 from typing import Any
 
 from ._pure import PurePath, PurePosixPath
@@ -22,10 +23,7 @@ class _Info:
     def _mode(self, follow: bool) -> int:
         """0 if there is no such file."""
         if follow not in self._modes:
-            try:
-                self._modes[follow] = os.stat(self._path, follow_symlinks=follow).st_mode
-            except OSError, ValueError:
-                self._modes[follow] = 0
+            self._modes[follow] = _kind(self._path, follow)
         return self._modes[follow]
 
     def exists(self, *, follow_symlinks: bool = True) -> bool:
@@ -105,28 +103,28 @@ class Path(PurePath):
         return self._info
 
     def exists(self, *, follow_symlinks: bool = True) -> bool:
-        return _Info(self._text).exists(follow_symlinks=follow_symlinks)
+        return _kind(self._text, follow_symlinks) != 0
 
     def is_dir(self, *, follow_symlinks: bool = True) -> bool:
-        return _Info(self._text).is_dir(follow_symlinks=follow_symlinks)
+        return _kind(self._text, follow_symlinks) == modes.S_IFDIR
 
     def is_file(self, *, follow_symlinks: bool = True) -> bool:
-        return _Info(self._text).is_file(follow_symlinks=follow_symlinks)
+        return _kind(self._text, follow_symlinks) == modes.S_IFREG
 
     def is_symlink(self) -> bool:
-        return _Info(self._text).is_symlink()
+        return _kind(self._text, False) == modes.S_IFLNK
 
     def is_block_device(self) -> bool:
-        return modes.S_ISBLK(_Info(self._text)._mode(True))
+        return modes.S_ISBLK(_kind(self._text))
 
     def is_char_device(self) -> bool:
-        return modes.S_ISCHR(_Info(self._text)._mode(True))
+        return modes.S_ISCHR(_kind(self._text))
 
     def is_fifo(self) -> bool:
-        return modes.S_ISFIFO(_Info(self._text)._mode(True))
+        return modes.S_ISFIFO(_kind(self._text))
 
     def is_socket(self) -> bool:
-        return modes.S_ISSOCK(_Info(self._text)._mode(True))
+        return modes.S_ISSOCK(_kind(self._text))
 
     def is_junction(self) -> bool:
         return False
@@ -181,7 +179,7 @@ class Path(PurePath):
             return file.write(data)
 
     def iterdir(self) -> Any:
-        return iter([self.with_segments(self, name) for name in os.listdir(self._text)])
+        return iter([self / name for name in os.listdir(self._text)])
 
     def glob(
         self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False
@@ -338,3 +336,6 @@ class Path(PurePath):
 class PosixPath(Path, PurePosixPath):
     __module__ = "pathlib"
     __slots__ = ()
+
+
+PosixPath._plain = PosixPath

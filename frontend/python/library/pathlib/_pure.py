@@ -1,6 +1,7 @@
 """What can be done with a path without touching the file system."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 
@@ -16,7 +17,7 @@ def _spelling(segment: Any) -> str:
     return text
 
 
-class _Parents:
+class _Parents(Sequence[Any]):
     def __init__(self, path: Any) -> None:
         self._path = path
 
@@ -39,6 +40,8 @@ class PurePath:
     __slots__ = ("_root", "_text")
     parser = os.path
     _separator = "/"
+    # The class, if its paths can be made without `with_segments`. A subclass inherits its base.
+    _plain: Any = None
 
     def __new__(cls, *segments: Any, **named: Any) -> Any:
         return object.__new__(PurePosixPath if cls is PurePath else cls)
@@ -71,8 +74,16 @@ class PurePath:
     def with_segments(self, *segments: Any) -> Any:
         return type(self)(*segments)
 
+    def _spelt(self, text: str) -> Any:
+        """The path with the same root whose text, which needs no tidying, is this."""
+        if type(self) is not self._plain:
+            return self.with_segments(text)
+        path = object.__new__(type(self))
+        path._root, path._text = self._root, text or "."
+        return path
+
     def _with_names(self, names: list[str]) -> Any:
-        return self.with_segments(self._root + "/".join(names))
+        return self._spelt(self._root + "/".join(names))
 
     def _as_path(self, other: Any) -> Any:
         return other if isinstance(other, PurePath) else self.with_segments(other)
@@ -127,6 +138,10 @@ class PurePath:
         return self.with_segments(self, *segments)
 
     def __truediv__(self, segment: Any) -> Any:
+        if type(segment) is str and type(self) is self._plain and "/" not in segment:
+            text = self._text
+            if segment != "" and segment != "." and text != "." and text[-1] != "/":
+                return self._spelt(f"{text}/{segment}")
         try:
             return self.with_segments(self, segment)
         except TypeError:
@@ -157,7 +172,7 @@ class PurePath:
         start = self._name_start()
         if start == len(self._text):
             return self
-        return self.with_segments(self._text[: max(start - 1, len(self._root))])
+        return self._spelt(self._text[: max(start - 1, len(self._root))])
 
     @property
     def parents(self) -> _Parents:
@@ -173,13 +188,24 @@ class PurePath:
 
     @property
     def suffix(self) -> str:
-        name = self.name.lstrip(".")
-        start = name.rfind(".")
-        return "" if start < 0 else name[start:]
+        return self._text[self._suffix_start() :]
+
+    def _suffix_start(self) -> int:
+        """At the name's last dot, unless only dots come before that."""
+        text, root = self._text, len(self._root)
+        dot = len(text) - 1
+        while dot >= root and text[dot] != "." and text[dot] != "/" and text[dot] != "\\":
+            dot -= 1
+        if dot >= root and text[dot] == "\\" != self._separator:
+            dot = text.rfind(".", self._name_start())
+        before = dot
+        while before >= root and text[before] == ".":
+            before -= 1
+        return dot if root <= before < dot and text[before] != self._separator else len(text)
 
     @property
     def stem(self) -> str:
-        return self.name.removesuffix(self.suffix)
+        return self._text[self._name_start() : self._suffix_start()]
 
     def with_name(self, name: str) -> Any:
         if not name or "/" in name or self._separator in name or name == ".":
@@ -187,7 +213,7 @@ class PurePath:
         start = self._name_start()
         if start == len(self._text):
             raise ValueError(f"{self!r} has an empty name")
-        return self.with_segments(self._text[:start] + name)
+        return self._spelt(self._text[:start] + name)
 
     def with_stem(self, stem: str) -> Any:
         if self.suffix and not stem:
@@ -260,3 +286,6 @@ def _matches(
 class PurePosixPath(PurePath):
     __module__ = "pathlib"
     __slots__ = ()
+
+
+PurePosixPath._plain = PurePosixPath

@@ -55,6 +55,13 @@ def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
     if os.fsdecode(dst).endswith("/") and not os.path.exists(dst):
         raise FileNotFoundError(f"Directory does not exist: {dst}")
     with open(src, "rb") as source, open(dst, "wb") as target:
+        try:
+            while os.sendfile(target.fileno(), source.fileno(), None, 1 << 30):
+                pass
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOSYS):
+                raise
+        # Some files, such as those in /proc, give their contents only to `read`.
         copyfileobj(source, target)
     return dst
 
@@ -235,7 +242,14 @@ def disk_usage(path: Any) -> usage:
     return usage(*(count * disk.f_frsize for count in blocks))
 
 
-def chown(path: Any, user: Any = None, group: Any = None, **settings: Any) -> None:
+def chown(
+    path: Any,
+    user: Any = None,
+    group: Any = None,
+    *,
+    dir_fd: int | None = None,
+    follow_symlinks: bool = True,
+) -> None:
     if user is None and group is None:
         raise ValueError("user and/or group must be set")
     from grp import getgrnam
@@ -247,7 +261,8 @@ def chown(path: Any, user: Any = None, group: Any = None, **settings: Any) -> No
         except KeyError:
             raise LookupError(f"no such {kind}: {name!r}") from None
 
-    os.chown(path, number("user", user, getpwnam), number("group", group, getgrnam), **settings)
+    owners = number("user", user, getpwnam), number("group", group, getgrnam)
+    os.chown(path, *owners, dir_fd=dir_fd, follow_symlinks=follow_symlinks)
 
 
 def which(cmd: Any, mode: int = os.F_OK | os.X_OK, path: Any = None) -> Any:

@@ -10,10 +10,12 @@ from ._zip import pack_zip, unpack_zip
 
 # By format: the function, its extra arguments and a description, and for unpacking the extensions.
 _packers: dict[str, Any] = {
+    "gztar": (pack_tar, [("compress", "gzip")], "gzip'ed tar-file"),
     "tar": (pack_tar, (), "uncompressed tar file"),
     "zip": (pack_zip, (), "ZIP file"),
 }
 _unpackers: dict[str, Any] = {
+    "gztar": (unpack_tar, (), "gzip'ed tar-file", [".tar.gz", ".tgz"]),
     "tar": (unpack_tar, (), "uncompressed tar file", [".tar"]),
     "zip": (unpack_zip, (), "ZIP file", [".zip"]),
 }
@@ -64,8 +66,8 @@ def unregister_unpack_format(name: str) -> None:
 
 
 def _why_not(name: str) -> str:
-    is_compressed = name.endswith(("gztar", "bztar", "xztar", "zstdtar", "gz", "bz2", "xz", "zst"))
-    return ": davit has no compression" * is_compressed
+    is_compressed = name.endswith(("bztar", "xztar", "zstdtar", "bz2", "xz", "zst"))
+    return ": davit compresses only with gzip and ZIP" * is_compressed
 
 
 def make_archive(

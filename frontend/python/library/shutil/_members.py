@@ -9,6 +9,14 @@ class ReadError(OSError):
     __module__ = "shutil"
 
 
+def announce(logger: Any, filename: str, *message: Any) -> None:
+    folder = os.path.dirname(filename)
+    if logger is not None:
+        if folder and not os.path.exists(folder):
+            logger.info("creating %s", folder)
+        logger.info(*message)
+
+
 def create(path: str) -> Any:
     os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
     return open(path, "wb")

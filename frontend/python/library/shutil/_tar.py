@@ -1,14 +1,15 @@
-"""Uncompressed tar files: written in POSIX's pax format, and read in GNU's too."""
+"""Tar files, which may be gzipped: written in POSIX's pax format, and read in GNU's too."""
 
 import os
 import stat
 from collections.abc import Iterator
 from grp import getgrgid, getgrnam
+from gzip import BadGzipFile, GzipFile
 from pwd import getpwnam, getpwuid
 from struct import Struct
 from typing import Any
 
-from ._members import ReadError, chunks, create, tree
+from ._members import ReadError, announce, chunks, create, tree
 
 _BLOCK = 512
 _HEADER = Struct("100s8s8s8s12s12s8sc100s8s32s32s8s8s155s12x")
@@ -37,12 +38,17 @@ def _header(member: dict[str, Any]) -> bytes:
     fields, records = [], b""
     for key, width in zip(_KEYS, _WIDTHS):
         value = (member | {"magic": "ustar\x0000"}).get(key, "")
-        field = os.fsencode(value if isinstance(value, str) else f"{value:0{width - 1}o}")
-        if len(field) >= width or not field.isascii() or (isinstance(value, int) and value < 0):
+        field = os.fsencode(value if isinstance(value, str) else f"{int(value):0{width - 1}o}")
+        is_exact = isinstance(value, str) or 0 <= value == int(value)
+        if len(field) >= width or not field.isascii() or not is_exact:
             record = b" " + os.fsencode(f"{key}={value}\n")
             length = len(record) + len(str(len(record) + len(str(len(record)))))
             records += str(length).encode() + record
-            field = field[: width - 1] if isinstance(value, str) else b"0"
+            field = (
+                field[: width - 1]
+                if isinstance(value, str) or 0 <= value < 8 ** (width - 1)
+                else b"0"
+            )
         fields.append(field)
     header = _HEADER.pack(*fields)
     header = header[:148] + f"{_checksum(header):06o}\0 ".encode() + header[156:]
@@ -64,13 +70,21 @@ def _account(name: Any, number: int, by_name: Any, by_number: Any) -> tuple[str,
 
 
 def pack_tar(
-    base_name: str, base_dir: Any, dry_run: bool, owner: Any, group: Any, **ignored: Any
+    base_name: str,
+    base_dir: Any,
+    dry_run: bool,
+    owner: Any,
+    group: Any,
+    logger: Any,
+    compress: Any = None,
 ) -> str:
+    filename = base_name + (".tar.gz" if compress else ".tar")
+    announce(logger, filename, "Creating tar archive")
     if dry_run:
-        return base_name + ".tar"
+        return filename
     first_names: dict[tuple[int, int], str] = {}
     accounts: dict[tuple[int, int], Any] = {}
-    with create(base_name + ".tar") as archive:
+    with create(filename) as raw, GzipFile(fileobj=raw, mode="w") if compress else raw as archive:
         for path in tree(os.fspath(base_dir), archive):
             status, name = os.lstat(path), path.strip("/")
             if (kind := _KINDS.get(stat.S_IFMT(status.st_mode))) is None:
@@ -88,7 +102,7 @@ def pack_tar(
                 "path": name + "/" * (kind == _FOLDER),
                 "mode": stat.S_IMODE(status.st_mode),
                 "size": size,
-                "mtime": status.st_mtime_ns // 10**9,
+                "mtime": status.st_mtime,
                 "kind": kind,
                 "linkpath": target,
                 "major": os.major(status.st_rdev),
@@ -100,7 +114,7 @@ def pack_tar(
                     archive.writelines(chunks(file, size))
                 archive.write(bytes(-size % _BLOCK))
         archive.write(bytes(2 * _BLOCK + -(archive.tell() + 2 * _BLOCK) % (20 * _BLOCK)))
-    return base_name + ".tar"
+    return filename
 
 
 def _parse(header: bytes) -> dict[str, Any]:
@@ -161,8 +175,8 @@ def _members(archive: Any) -> Iterator[dict[str, Any]]:
             archive.seek(start + member["size"] + -member["size"] % _BLOCK)
         if not archive.tell():
             raise ValueError
-    except ValueError:
-        raise ReadError(f"{archive.name} is not an uncompressed tar file") from None
+    except ValueError, BadGzipFile:
+        raise ReadError(f"{archive.name} is not a compressed or uncompressed tar file") from None
 
 
 def _screen(member: dict[str, Any], root: str, filter: str) -> None:
@@ -218,11 +232,13 @@ def _restore(member: dict[str, Any], path: str, keeps_owner: bool) -> None:
 
 
 def unpack_tar(filename: str, extract_dir: str, filter: Any = "data") -> None:
+    filter = "data" if filter is None else filter
     if filter not in ("data", "tar", "fully_trusted"):
         raise ValueError(f"filter {filter!r} not found")
     root, folders = os.path.realpath(extract_dir), []
     keeps_owner = filter != "data" and os.geteuid() == 0
-    with open(filename, "rb") as archive:
+    with open(filename, "rb") as raw:
+        archive = GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
         for member in _members(archive):
             if member["kind"] not in (_HARD_LINK, *_KINDS.values()):
                 raise ReadError(f"{member['path']!r} is of a kind that davit cannot unpack")

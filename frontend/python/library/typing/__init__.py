@@ -181,9 +181,33 @@ class NewType(_Hint):
         return f"__main__.{self.__name__}"
 
 
+def _unwritten(self: _Any, *arguments: _Any) -> None:
+    pass
+
+
 class IO(Generic):
     __slots__ = ()
     __orig_bases__ = (_Alias(Generic, (AnyStr,)),)
+    close = _unwritten
+    fileno = _unwritten
+    flush = _unwritten
+    isatty = _unwritten
+    read = _unwritten
+    readable = _unwritten
+    readline = _unwritten
+    readlines = _unwritten
+    seek = _unwritten
+    seekable = _unwritten
+    tell = _unwritten
+    truncate = _unwritten
+    writable = _unwritten
+    write = _unwritten
+    writelines = _unwritten
+    __enter__ = _unwritten
+    __exit__ = _unwritten
+    closed = property(_unwritten)
+    mode = property(_unwritten)
+    name = property(_unwritten)
 
 
 class BinaryIO(IO):
@@ -192,6 +216,11 @@ class BinaryIO(IO):
 
 class TextIO(IO):
     __slots__ = ()
+    buffer = property(_unwritten)
+    encoding = property(_unwritten)
+    errors = property(_unwritten)
+    line_buffering = property(_unwritten)
+    newlines = property(_unwritten)
 
 
 class NamedTuple(metaclass=_NamedTupleMeta):

@@ -1,7 +1,9 @@
 """Writing and running tests."""
 
-from ._case import (
+from ._main import TestProgram, main
+from .case import (
     FunctionTestCase,
+    IsolatedAsyncioTestCase,
     SkipTest,
     TestCase,
     addModuleCleanup,
@@ -12,7 +14,8 @@ from ._case import (
     skipIf,
     skipUnless,
 )
-from ._main import TestProgram, main
-from ._results import TestResult, TextTestResult, TextTestRunner
-from ._signals import installHandler, registerResult, removeHandler, removeResult
-from ._suite import TestLoader, TestSuite, defaultTestLoader
+from .loader import TestLoader, defaultTestLoader
+from .result import TestResult
+from .runner import TextTestResult, TextTestRunner
+from .signals import installHandler, registerResult, removeHandler, removeResult
+from .suite import BaseTestSuite, TestSuite

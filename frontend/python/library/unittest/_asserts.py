@@ -238,10 +238,16 @@ class Assertions:
 
     def assertSetEqual(self, set1: Any, set2: Any, msg: Any = None) -> None:
         lines = []
-        for side, other, extra in (
-            ("first", "second", set1.difference(set2)),
-            ("second", "first", set2.difference(set1)),
+        for side, other, own, rest in (
+            ("first", "second", set1, set2),
+            ("second", "first", set2, set1),
         ):
+            try:
+                extra = own.difference(rest)
+            except TypeError as error:
+                self.fail(f"invalid type when attempting set difference: {error}")
+            except AttributeError as error:
+                self.fail(f"{side} argument does not support set difference: {error}")
             if extra:
                 lines += [f"Items in the {side} set but not the {other}:", *map(repr, extra)]
         if lines:

@@ -61,7 +61,7 @@ class Warns(_Expectation):
 
         self._catcher = catch_warnings(record=True)
         self.warnings = self._catcher.__enter__()
-        simplefilter("always")
+        simplefilter("always", self.expected)
         return self
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:

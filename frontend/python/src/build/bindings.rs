@@ -12,6 +12,9 @@ use crate::tree::{AttributeStores, Exports, Name, Place};
 pub const IMPLICIT: [&str; 6] =
     ["__name__", "__doc__", "__package__", "__spec__", "__file__", "__path__"];
 
+/// The module of the library that sets other modules' globals on the program's behalf.
+const PATCHER: &str = "unittest.mock";
+
 pub struct Bindings<'a> {
     modules: &'a Modules<'a>,
     /// What statements, star imports and the import of submodules bind.
@@ -26,13 +29,15 @@ pub struct Bindings<'a> {
 
 impl<'a> Bindings<'a> {
     pub fn new(modules: &'a Modules<'a>) -> Self {
+        let is_patching = modules.get(PATCHER).is_some();
         let mut bindings = Bindings {
             modules,
             names: index_vec![BTreeSet::new(); modules.all.len()],
             is_open: index_vec![false; modules.all.len()],
-            stores: AttributeStores::default(),
+            stores: AttributeStores { is_open: is_patching, ..AttributeStores::default() },
             exposes_main: modules.imported_by_user.contains(&MAIN)
-                || modules.reach.user_lists_modules,
+                || modules.reach.user_lists_modules
+                || is_patching,
         };
         for (id, module) in modules.all.iter_enumerated() {
             if let Some((parent, last)) = module.name.rsplit_once('.') {
@@ -110,7 +115,9 @@ impl<'a> Bindings<'a> {
         }
         let is_exposed = match &self.modules.all[module] {
             standard if standard.is_standard => {
-                &*standard.name == "builtins" && self.modules.imported_by_user.contains(&module)
+                &*standard.name == "builtins"
+                    && (self.modules.imported_by_user.contains(&module)
+                        || self.modules.get(PATCHER).is_some())
             }
             _ => module != MAIN || self.exposes_main,
         };

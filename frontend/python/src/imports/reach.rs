@@ -20,6 +20,9 @@ use crate::tree::{
 /// The builtins that can reach an attribute whose name the program never spells out.
 const REFLECTIVE: [&str; 3] = ["getattr", "hasattr", "dir"];
 
+/// What can be given the name of an encoding, which the runtime may ask the library for.
+const TAKE_ENCODINGS: [&str; 5] = ["decode", "encode", "open", "reconfigure", "TextIOWrapper"];
+
 const THREAD_MAKERS: [&str; 3] =
     ["threading.Thread", "threading.Timer", "_thread.start_new_thread"];
 
@@ -177,6 +180,12 @@ struct Walk<'l, 'a, 't, 'c> {
 impl<'t> Walk<'_, '_, 't, '_> {
     /// Walks what has come to be needed, and says whether there was any.
     fn resume(&mut self) -> bool {
+        let reach = &self.reach;
+        let is_used =
+            |name| reach.mentions(name) || reach.globals.values().any(|it| it.contains(name));
+        if TAKE_ENCODINGS.into_iter().any(is_used) {
+            self.supply("_encodings", "find");
+        }
         let reach = &mut self.reach;
         for &(source, importer) in &reach.stars {
             reach.mentioned.extend(reach.globals.get(&importer).into_iter().flatten().cloned());
@@ -411,6 +420,9 @@ impl<'t> Walk<'_, '_, 't, '_> {
                 ("import_module" | "__import__", None, _) => {
                     self.imports_by_name = Some((position, callee.span))
                 }
+                ("str" | "bytes" | "bytearray", ..) if arguments.len() > 1 => {
+                    self.supply("_encodings", "find")
+                }
                 ("globals", ..) => _ = self.reach.inspected.insert(position.module),
                 _ => {}
             }
@@ -480,6 +492,14 @@ impl<'t> Walk<'_, '_, 't, '_> {
         if let Constant::Tuple(items) = self.loader.program.constant(constant) {
             return items.clone().iter().for_each(|&item| self.constant(item, position));
         }
+        let has_named_escape = match self.loader.program.constant(constant) {
+            Constant::Str(points) => points.windows(3).any(|it| it == b"\\N{".map(u32::from)),
+            Constant::Bytes(bytes) => bytes.windows(3).any(|it| it == b"\\N{"),
+            _ => false,
+        };
+        if has_named_escape {
+            self.supply("unicodedata", "lookup");
+        }
         let Some(text) = self.text(constant) else { return };
         let ends_word = |it: char| !it.is_alphanumeric() && it != '_';
         // `attrgetter("a.b")` and `"{0.b}".format` name attributes too.
@@ -495,6 +515,15 @@ impl<'t> Walk<'_, '_, 't, '_> {
 
     fn want(&mut self, module: ModuleId, name: Name) {
         self.reach.globals.entry(module).or_default().insert(name);
+    }
+
+    /// Keeps a member of the library that only the runtime will ask for.
+    fn supply(&mut self, module: &str, member: &str) {
+        let start = self.loader.modules.all[MAIN].tree.map(|tree| tree.code.span);
+        if let Some(module) = start.and_then(|span| self.find(module, span)) {
+            self.reach.exposed.insert(module);
+            self.want(module, member.into());
+        }
     }
 
     fn expose(&mut self, module: ModuleId, position: Position) {

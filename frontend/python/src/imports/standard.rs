@@ -92,7 +92,7 @@ pub fn library_source(module: &str) -> Option<(&'static str, &'static str)> {
 
 /// Whether CPython's standard library has this top-level module.
 pub fn is_module(name: &str) -> bool {
-    include_str!("standard_modules.txt").split_ascii_whitespace().any(|known| known == name)
+    davit_python_abi::standard::MODULES.split_ascii_whitespace().any(|known| known == name)
 }
 
 /// Whether CPython has this builtin.

@@ -80,13 +80,19 @@ pub const MODULES: &[NativeModule] = &[
         name: "sys",
         members: members! {
             Constant abiflags -> Str;
+            Function activate_stack_trampoline -> None;
             Function addaudithook -> None;
+            Constant api_version -> Int;
             Constant argv -> ListOfStr;
             Function audit -> None;
             Constant base_exec_prefix -> Str;
             Constant base_prefix -> Str;
+            Function breakpointhook -> None;
             Constant builtin_module_names -> TupleOfStr;
             Constant byteorder -> Str;
+            Function call_tracing -> Any;
+            Constant copyright -> Str;
+            Function deactivate_stack_trampoline -> None;
             Function displayhook -> None;
             Constant dont_write_bytecode -> Bool;
             Function exc_info -> Any;
@@ -98,8 +104,12 @@ pub const MODULES: &[NativeModule] = &[
             Constant flags -> Any;
             Constant float_info -> Any;
             Constant float_repr_style -> Str;
+            Function get_asyncgen_hooks -> Any;
+            Function get_coroutine_origin_tracking_depth -> Int;
             Function get_int_max_str_digits -> Int;
+            Function getallocatedblocks -> Int;
             Function getdefaultencoding -> Str;
+            Function getdlopenflags -> Int;
             Function getfilesystemencodeerrors -> Str;
             Function getfilesystemencoding -> Str;
             Function getprofile -> None;
@@ -113,6 +123,8 @@ pub const MODULES: &[NativeModule] = &[
             Constant int_info -> Any;
             Function intern -> Str;
             Function is_finalizing -> Bool;
+            Function is_remote_debug_enabled -> Bool;
+            Function is_stack_trampoline_active -> Bool;
             Constant maxsize -> Int;
             Constant maxunicode -> Int;
             Constant meta_path -> Any;
@@ -125,16 +137,24 @@ pub const MODULES: &[NativeModule] = &[
             Constant platlibdir -> Str;
             Constant prefix -> Str;
             Constant pycache_prefix -> None;
+            Function set_asyncgen_hooks -> None;
+            Function set_coroutine_origin_tracking_depth -> None;
             Function set_int_max_str_digits -> None;
+            Function setdlopenflags -> None;
+            Function setprofile -> None;
             Function setrecursionlimit -> None;
             Function setswitchinterval -> None;
+            Function settrace -> None;
             Constant stderr -> Any;
             Constant stdin -> Any;
+            Constant stdlib_module_names -> Any;
             Constant stdout -> Any;
+            Constant thread_info -> Any;
             Function unraisablehook -> None;
             Constant version -> Str;
             Constant version_info -> Any;
             Constant warnoptions -> ListOfStr;
+            Function __breakpointhook__ -> None;
             Function __displayhook__ -> None;
             Function __excepthook__ -> None;
             Constant __stderr__ -> Any;
@@ -142,6 +162,8 @@ pub const MODULES: &[NativeModule] = &[
             Constant __stdout__ -> Any;
             Function __unraisablehook__ -> None;
             Function _getframe -> Any;
+            Function _is_gil_enabled -> Bool;
+            Constant _xoptions -> Any;
         },
         classes: &[],
     },

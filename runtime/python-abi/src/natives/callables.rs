@@ -106,8 +106,12 @@ pub const MODULES: &[NativeModule] = &[
         name: "_runtime",
         members: members! {
             Function at_exit -> None;
+            Function awaits_finaliser -> Bool;
             Function builtin_base -> Any;
+            Constant callbacks -> Any;
             Function collect -> Int;
+            Function collections -> Int;
+            Function copy_iterator -> Any;
             Function describe_exception -> ListOfStr;
             Function describe_headline -> ListOfStr;
             Function extend -> None;

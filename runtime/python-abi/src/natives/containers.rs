@@ -64,10 +64,12 @@ const DICT: &[Member] = members! {
 
 const SET_LIKE_VIEW: &[Member] = members! {
     Method isdisjoint -> Bool;
+    Getter mapping -> Any;
     Method __reversed__ -> Any;
 };
 
 const VALUES_VIEW: &[Member] = members! {
+    Getter mapping -> Any;
     Method __reversed__ -> Any;
 };
 
@@ -139,6 +141,7 @@ const MEMORY_VIEW: &[Member] = members! {
     Method tobytes -> Bytes;
     Method tolist -> Any;
     Method toreadonly -> Same;
+    ClassMethod __class_getitem__ -> Any;
     Method __enter__ -> Same;
     Method __exit__ -> None;
 };
@@ -191,6 +194,7 @@ const TEXT_FILE: &[Member] = members! {
     Getter line_buffering -> Bool;
     Getter mode -> Str;
     Getter name -> Any;
+    Getter newlines -> Any;
     Method read -> Str;
     Method readable -> Bool;
     Method readline -> Str;

@@ -46,6 +46,8 @@ pub const MODULES: &[NativeModule] = &[
             Function blake2b -> Any;
             Function blake2s -> Any;
             Function md5 -> Any;
+            Function pbkdf2 -> Bytes;
+            Function scrypt -> Bytes;
             Function sha1 -> Any;
             Function sha224 -> Any;
             Function sha256 -> Any;
@@ -59,6 +61,18 @@ pub const MODULES: &[NativeModule] = &[
             Function shake_256 -> Any;
         },
         classes: &[Hash],
+    },
+    NativeModule {
+        name: "_deflate",
+        members: members! {
+            Function adler32 -> Int;
+            Function copy -> Int;
+            Function free -> None;
+            Function packer -> Int;
+            Function run -> Any;
+            Function unpacker -> Int;
+        },
+        classes: &[],
     },
     NativeModule {
         name: "struct",
@@ -130,6 +144,7 @@ pub const MODULES: &[NativeModule] = &[
             Constant unidata_version -> Str;
             Function bidirectional -> Str;
             Function category -> Str;
+            Function decomposition -> Str;
             Function east_asian_width -> Str;
             Function lookup -> Str;
             Function name -> Str;

@@ -76,13 +76,18 @@ pub const MODULES: &[NativeModule] = &[
             Constant O_DIRECT -> Int;
             Constant O_DIRECTORY -> Int;
             Constant O_NOFOLLOW -> Int;
+            Function block_signals -> Int;
             Function chdir -> Int;
             Function chroot -> Int;
+            Function clock_settime -> Int;
             Function close -> Int;
+            Function confstr -> Any;
+            Function copy_file_range -> Int;
             Function cpu_count -> Int;
             Function dup2 -> Int;
             Function entries -> Any;
             Function environment -> Any;
+            Function eventfd -> Int;
             Function execve -> Int;
             Function exit -> None;
             Function faccessat -> Int;
@@ -116,12 +121,17 @@ pub const MODULES: &[NativeModule] = &[
             Function linkat -> Int;
             Function listxattr -> Bytes;
             Function lockf -> Int;
+            Function lremovexattr -> Int;
             Function lseek -> Int;
+            Function memfd_create -> Int;
             Function mkdirat -> Int;
             Function mkfifoat -> Int;
             Function mknodat -> Int;
+            Function mode_of -> Int;
             Function normalise -> Str;
             Function openat -> Int;
+            Function pathconf -> Int;
+            Function pidfd_open -> Int;
             Function pipe -> Any;
             Function poll -> Any;
             Function posix_fadvise -> None;
@@ -134,13 +144,23 @@ pub const MODULES: &[NativeModule] = &[
             Function readlinkat -> Str;
             Function removexattr -> Int;
             Function renameat -> Int;
+            Function sched_get_priority_max -> Int;
+            Function sched_get_priority_min -> Int;
             Function sched_getaffinity -> Bytes;
+            Function sched_getparam -> Int;
+            Function sched_getscheduler -> Int;
+            Function sched_rr_get_interval -> Int;
             Function sched_setaffinity -> Int;
+            Function sched_setparam -> Int;
+            Function sched_setscheduler -> Int;
             Function sched_yield -> Int;
+            Function sendfile -> Int;
             Function setegid -> Int;
             Function setenv -> Int;
             Function seteuid -> Int;
             Function setgid -> Int;
+            Function setgroups -> Int;
+            Function setns -> Int;
             Function setpgid -> Int;
             Function setpriority -> Int;
             Function setregid -> Int;
@@ -150,15 +170,20 @@ pub const MODULES: &[NativeModule] = &[
             Function setsid -> Int;
             Function setuid -> Int;
             Function setxattr -> Int;
+            Function splice -> Int;
             Function statvfs -> Any;
             Function strerror -> Str;
             Function symlinkat -> Int;
             Function sync -> None;
             Function sysconf -> Int;
             Function system -> Int;
+            Function take_terminal -> Int;
             Function tcgetpgrp -> Int;
             Function tcsetpgrp -> Int;
             Function terminal_size -> Any;
+            Function timerfd_create -> Int;
+            Function timerfd_gettime -> Any;
+            Function timerfd_settime -> Any;
             Function times -> Any;
             Function truncate -> Int;
             Function umask -> Int;
@@ -166,7 +191,10 @@ pub const MODULES: &[NativeModule] = &[
             Function unlinkat -> Int;
             Function unlockpt -> Int;
             Function unsetenv -> Int;
+            Function unshare -> Int;
             Function utimensat -> Int;
+            Function wait4 -> Any;
+            Function waitid -> Any;
             Function waitpid -> Any;
             Function write -> Int;
         },
@@ -175,6 +203,7 @@ pub const MODULES: &[NativeModule] = &[
     NativeModule {
         name: "array",
         members: members! {
+            Constant ArrayType -> Any;
             Constant typecodes -> Str;
         },
         classes: &[Array],
@@ -282,6 +311,7 @@ pub const CLASSES: &[NativeClass] = &[
             Method getvalue -> Str;
             Method isatty -> Bool;
             Getter line_buffering -> Bool;
+            Getter newlines -> Any;
             Method read -> Str;
             Method readable -> Bool;
             Method readline -> Str;

@@ -345,6 +345,10 @@ library_classes! {
 }
 
 natives! { "array":
+    fn ArrayType(_) {
+        Ok(crate::model::class::Class::builtin(BuiltinClass::Array))
+    }
+
     fn typecodes(_) {
         Ok(TYPE_CODES)
     }

@@ -22,5 +22,5 @@ pub fn writable<'a>(value: Value) -> Option<&'a mut [u8]> {
 }
 
 fn unless_released<T>(outcome: Outcome<T>) -> Option<T> {
-    outcome.map_err(|raised| crate::exceptions::catch_only(raised, BuiltinClass::ValueError)).ok()
+    outcome.map_err(|raised| crate::exceptions::catch_only(raised, BuiltinClass::Exception)).ok()
 }

@@ -1,16 +1,19 @@
 //! `memoryview`.
 //!
-//! A view does not stop its `bytearray` or array from being resized. Instead every access checks
-//! that the memory is still there.
+//! A `bytearray` or an array must not be resized while a view of it is held. With no reference
+//! counts, that is certain only of a view in a `with` statement or in one of the script's
+//! variables, so only those stop a resize. Any other raises if it is used afterwards.
 
 use std::cell::Cell;
 
 use super::Array;
 use super::format::{Format, Packed};
 use super::shape::Shape;
+use crate::containers::sequence::Sequence;
 use crate::containers::slice::{Span, Subscript};
 use crate::containers::{iterators, sequence};
 use crate::exceptions::catch_only;
+use crate::model::module::{self, Module};
 use crate::prelude::*;
 use crate::text::{ByteArray, Bytes};
 
@@ -18,6 +21,8 @@ use crate::text::{ByteArray, Bytes};
 #[derive(Clone, Copy)]
 pub struct Window {
     storage: Value,
+    /// The length that the storage must keep.
+    extent: usize,
     /// Its start and step are in bytes.
     span: Span,
     format: Format,
@@ -31,7 +36,7 @@ impl Window {
             let span =
                 Span { start: 0, step: format.size.into(), length: bytes.len() / format.size() };
             let is_read_only = storage.exact::<Bytes>().is_some();
-            Some(Ok(Window { storage, span, format, is_read_only }))
+            Some(Ok(Window { storage, extent: bytes.len(), span, format, is_read_only }))
         };
         let payload = value.payload();
         match payload.builtin_class()? {
@@ -67,6 +72,9 @@ impl Window {
                 unsafe { std::slice::from_raw_parts_mut(bytes.data.cast_mut(), bytes.length) }
             }
         };
+        if all.len() != self.extent {
+            return Err(resized());
+        }
         all.get_mut(start..start + size).ok_or_else(released)
     }
 
@@ -140,7 +148,27 @@ impl Window {
     }
 }
 
-/// For a view that was released, or whose memory has shrunk away.
+#[cold]
+fn resized() -> Raised {
+    raised!(BufferError, "Existing exports of data: object cannot be re-sized")
+}
+
+/// The views whose `with` statements are running.
+static ENTERED: Root<List> = Root::new();
+
+/// For an array that has had a view made of it, and is about to change its length.
+#[cold]
+pub fn allow_resize(array: ByteArray) -> Outcome<()> {
+    let script = module::loaded().get_name(literal!("__main__")).and_then(Value::cast);
+    let entered = ENTERED.get().into_iter().flat_map(|views| views.iter());
+    let held = entered.chain(script.into_iter().flat_map(Module::values));
+    let mut windows = held.filter_map(|value| value.exact::<View>()?.window.get());
+    if windows.any(|window| window.storage == array.into()) {
+        return Err(resized());
+    }
+    Ok(array.set_viewed(false))
+}
+
 #[cold]
 fn released() -> Raised {
     raised!(ValueError, "operation forbidden on released memoryview object")
@@ -210,6 +238,7 @@ pub fn new(source: Value) -> Outcome {
         let class = source.type_name();
         return raise!(TypeError, "memoryview: a bytes-like object is required, not '{class}'");
     };
+    window.storage.exact::<ByteArray>().inspect(|array| array.set_viewed(true));
     let view = source.exact::<View>();
     Ok(View::make(
         view.map_or(source, |view| view.source),
@@ -363,6 +392,10 @@ natives! { "memoryview":
         Ok(this.lengths()?.strides(this.window()?.span.step))
     }
 
+    fn __class_getitem__(class: Value, arguments) {
+        Ok(crate::containers::alias::new(class, arguments.one()?))
+    }
+
     fn count(this: View, arguments) {
         sequence::count(this.window()?.to_list()?, arguments.one()?)
     }
@@ -415,11 +448,15 @@ natives! { "memoryview":
     }
 
     fn __enter__(this: View, arguments) {
-        arguments.none().and_then(|()| this.window()).map(|_| this)
+        arguments.none().and_then(|()| this.window())?;
+        ENTERED.get_or_init(List::new).push(this.into());
+        Ok(this)
     }
 
     fn __exit__(this: View, _) {
         this.window.set(None);
-        Ok(())
+        let is_open = |view: &Value| view.to::<View>().window.get().is_some();
+        let entered = ENTERED.get_or_init(List::new);
+        Ok(ENTERED.set(List::from_buffer(entered.iter().filter(is_open).collect())))
     }
 }

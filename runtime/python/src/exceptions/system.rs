@@ -4,7 +4,9 @@ use std::ffi::CStr;
 use std::io;
 
 use super::{Exception, raise_with};
+use crate::model::cache;
 use crate::model::class::Class;
+use crate::model::instance::Instance;
 use crate::prelude::*;
 
 /// Raises the `OSError` that the error's number calls for.
@@ -53,7 +55,13 @@ pub fn init(exception: Exception, arguments: &[Value]) {
     }
     exception.set_detail(literal!("errno"), *number);
     exception.set_detail(literal!("strerror"), *text);
-    if let Some(file) = files.first().filter(|file| !file.is_none()) {
+    let is_blocked = Value::from(exception).is_instance(BuiltinClass::BlockingIOError);
+    if let Some(count) = files.first().filter(|it| is_blocked && it.as_small_int().is_some()) {
+        let name = literal!("characters_written");
+        Instance::of(exception.into()).inspect(|it| {
+            it.store(name, cache::find(Value::from(exception).class_id(), name), *count)
+        });
+    } else if let Some(file) = files.first().filter(|file| !file.is_none()) {
         exception.set_detail(literal!("filename"), *file);
         exception.set_detail(literal!("filename2"), files.get(2).copied().into());
         exception.set_arguments(&arguments[..2]);

@@ -83,6 +83,11 @@ pub fn spend(bytes: usize) {
     SCHEDULE.with(|schedule| schedule.budget -= bytes as isize);
 }
 
+/// How many there have been.
+pub fn collections() -> usize {
+    SCHEDULE.with(|schedule| schedule.collections as _)
+}
+
 /// What a major collection would have to mark, at most.
 pub fn old_bytes() -> usize {
     SCHEDULE.with(|schedule| schedule.old_bytes)
@@ -148,6 +153,10 @@ pub struct Watched<T> {
 impl<T> Watched<T> {
     pub const fn new() -> Self {
         Watched { items: Vec::new(), old: 0 }
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
     }
 
     pub fn push(&mut self, item: T) {

@@ -20,8 +20,8 @@ use davit_python_abi::state::{CARD_COUNT, CARD_SHIFT};
 pub use self::blocks::{contains, for_each_header};
 pub use self::buffer::Buffer;
 pub use self::collector::{
-    Watched, after_marking, before_reviving, collect, is_live, old_bytes, revive, spend, stress,
-    take_revived,
+    Watched, after_marking, before_reviving, collect, collections, is_live, old_bytes, revive,
+    spend, stress, take_revived,
 };
 pub(crate) use self::handles::layout;
 pub use self::handles::{Field, Gc, Object, Root, add_roots};
@@ -56,6 +56,17 @@ pub fn try_allocate(bytes: usize, contents: Contents) -> Outcome<NonNull<u8>> {
 #[inline]
 pub fn try_allocate_to_fill(bytes: usize, filled: usize) -> Outcome<NonNull<u8>> {
     allocator::take_to_fill(bytes, filled).ok_or_else(memory_error)
+}
+
+/// A copy of an object in the heap, word for word. Only its class knows whether that is sound.
+pub fn duplicate(object: Value) -> Option<Value> {
+    let source = object.bits() as *const u8;
+    let bytes =
+        blocks::BLOCKS.with(|it| Some(it.table[it.locate(source as usize)?.0].cell_bytes))?;
+    let copy = allocate(bytes, Contents::Scanned).as_ptr();
+    // SAFETY: both cells have that many bytes.
+    unsafe { copy.copy_from_nonoverlapping(source, bytes) };
+    Some(Value::from_bits(copy as u64))
 }
 
 #[cold]

@@ -74,17 +74,39 @@ impl File {
     }
 }
 
-pub const RAW_SLOTS: Slots = Slots { new: Some(super::open::open_raw), ..SLOTS };
-pub const READER_SLOTS: Slots = Slots { new: Some(buffered::<b'r', false>), ..SLOTS };
-pub const WRITER_SLOTS: Slots = Slots { new: Some(buffered::<b'w', false>), ..SLOTS };
-pub const RANDOM_SLOTS: Slots = Slots { new: Some(buffered::<b'r', true>), ..SLOTS };
+pub const RAW_SLOTS: Slots = Slots {
+    new: Some(|_| Ok(File::blank(Mode { letter: b'r', is_updating: false }, false).into())),
+    init: Some(|this, arguments| {
+        this.to::<File>().take_over(super::open::open_raw(arguments)?.to())
+    }),
+    ..SLOTS
+};
+pub const READER_SLOTS: Slots = buffered::<b'r', false>();
+pub const WRITER_SLOTS: Slots = buffered::<b'w', false>();
+pub const RANDOM_SLOTS: Slots = buffered::<b'r', true>();
 
-fn buffered<const LETTER: u8, const IS_UPDATING: bool>(arguments: Arguments<'_>) -> Outcome {
-    let ([raw], [_]) = arguments.bind(&["raw", "buffer_size"])?;
-    File::over(raw, Some(Mode { letter: LETTER, is_updating: IS_UPDATING })).map(Value::from)
+const fn buffered<const LETTER: u8, const IS_UPDATING: bool>() -> Slots {
+    Slots {
+        new: Some(|_| {
+            Ok(File::blank(Mode { letter: LETTER, is_updating: IS_UPDATING }, true).into())
+        }),
+        init: Some(wrap),
+        ..SLOTS
+    }
+}
+
+fn wrap(this: Value, arguments: Arguments<'_>) -> Outcome<()> {
+    let (file, ([raw], [size])) = (this.to::<File>(), arguments.bind(&["raw", "buffer_size"])?);
+    if size.map_or(Ok(1), protocol::to_isize)? <= 0 {
+        return raise!(ValueError, "buffer size must be strictly positive");
+    }
+    file.take_over(File::over(raw, Some(file.mode))?)
 }
 
 const SLOTS: Slots = Slots {
+    subclassable: true,
+    get_attribute: Some(|this, name| this.to::<File>().attributes.get(name)),
+    set_attribute: Some(|this, name, value| this.to::<File>().attributes.add(this, name, value)),
     repr: Some(|this| {
         let (file, class) = (this.to::<File>(), this.type_name());
         let (name, mode) = (protocol::repr(file.name)?, file.mode_text());
@@ -97,6 +119,9 @@ const SLOTS: Slots = Slots {
     }),
     iterate: Some(|this| this.to::<File>().check_open(CLOSED).map(|()| this)),
     next: Some(|this| {
+        if this.has_program_class() {
+            return file::next_as_defined(this);
+        }
         let line = this.to::<File>().read_line(usize::MAX)?;
         Ok((!line.as_slice().is_empty()).then(|| line.into()))
     }),

@@ -28,6 +28,7 @@ pub struct FileObject {
     pub owns_descriptor: bool,
     /// Whether each write goes to the descriptor at once.
     pub writes_through: Cell<bool>,
+    pub attributes: Attributes,
 }
 
 pub type File = Gc<FileObject>;
@@ -69,6 +70,7 @@ impl FileObject {
             mode,
             owns_descriptor: false,
             writes_through: Cell::new(!is_buffered),
+            attributes: Attributes::default(),
         }
     }
 }
@@ -104,6 +106,24 @@ impl File {
         }
         let object = FileObject::new(Stream::new(-1), name.into(), mode, true);
         Ok(File::register(FileObject { foreign: Some(foreign), is_hidden, ..object }))
+    }
+
+    /// One that is closed until [`File::take_over`] gives it a stream.
+    pub fn blank(mode: Mode, is_buffered: bool) -> File {
+        Gc::allocate(FileObject::new(
+            Stream::from_bytes(Vec::new()),
+            Value::NONE,
+            mode,
+            is_buffered,
+        ))
+    }
+
+    /// Becomes `other`, a new file of the same class that is not used again.
+    pub fn take_over(self, other: File) -> Outcome<()> {
+        self.close()?;
+        super::unregister(other);
+        overwrite(self, other);
+        Ok(super::register(self))
     }
 
     fn register(object: FileObject) -> File {
@@ -210,7 +230,7 @@ impl File {
     #[inline(never)]
     pub fn read_more(self, step: usize) -> Outcome<bool> {
         if let Some(foreign) = self.foreign {
-            let bytes = foreign.read()?;
+            let bytes = if self.is_hidden { foreign.read()? } else { foreign.read_raw()? };
             self.stream().receive(bytes);
             return Ok(!bytes.is_empty());
         }
@@ -268,6 +288,48 @@ impl File {
     }
 }
 
+/// For `__init__`: moves a new object into the place of the one that the program holds.
+pub fn overwrite<T>(held: Gc<T>, made: Gc<T>) {
+    // SAFETY: no reference to either is held, and the new one is not used again.
+    unsafe { held.raw().copy_from_nonoverlapping(made.raw(), 1) };
+    heap::write_barrier_range(held.raw(), 1);
+}
+
+/// Those that the program has set on a stream, such as `name`.
+#[derive(Default)]
+pub struct Attributes(Field<Option<Dict>>);
+
+impl Attributes {
+    pub fn get(&self, name: Str) -> Outcome<Option<Value>> {
+        Ok(self.0.get().and_then(|attributes| attributes.get_name(name)))
+    }
+
+    pub fn set(&self, stream: Value, name: Str, value: Option<Value>) -> Outcome<()> {
+        let attributes = self.0.get().unwrap_or_else(Dict::new);
+        self.0.set(Some(attributes));
+        crate::model::descriptors::store_in(attributes, stream, name, value)
+    }
+
+    /// A file's methods are called directly, so nothing may hide one.
+    pub fn add(&self, file: Value, name: Str, value: Option<Value>) -> Outcome<()> {
+        if file.class().lookup(name).is_some() {
+            return raise!(
+                AttributeError,
+                "'{}' object attribute '{name}' is read-only",
+                file.type_name()
+            );
+        }
+        self.set(file, name, value)
+    }
+}
+
+/// The next line for a loop over a subclass's instance, which may have its own `readline`.
+#[cold]
+pub fn next_as_defined(file: Value) -> Outcome<Option<Value>> {
+    let line = protocol::call_method(file, literal!("readline"), &[])?;
+    Ok(protocol::truth(line)?.then_some(line))
+}
+
 pub fn offset(value: Value) -> Outcome<i64> {
     let class = value.type_name();
     let offset = Int::index(value)?.fit();
@@ -312,10 +374,18 @@ pub fn read_lines(file: Value, arguments: Arguments<'_>) -> Outcome<List> {
     Ok(lines)
 }
 
-pub fn write_lines(lines: Value, mut write: impl FnMut(Value) -> Outcome<usize>) -> Outcome<()> {
+pub fn write_lines(
+    file: Value,
+    lines: Value,
+    mut write: impl FnMut(Value) -> Outcome<usize>,
+) -> Outcome<()> {
     let mut cursor = Cursor::new(lines)?;
     while let Some(line) = cursor.next()? {
-        write(line)?;
+        if file.has_program_class() {
+            protocol::call_method(file, literal!("write"), &[line])?;
+        } else {
+            write(line)?;
+        }
     }
     Ok(())
 }
@@ -383,10 +453,10 @@ macro_rules! common_members {
                 this.write_value(arguments.one()?)
             }
 
-            fn writelines(this: $handle, arguments) {
-                let lines = arguments.one()?;
+            fn writelines(file: Value, arguments) {
+                let (this, lines) = (file.to::<$handle>(), arguments.one()?);
                 this.check_open($crate::io::file::CLOSED)?;
-                $crate::io::file::write_lines(lines, |line| this.write_value(line))
+                $crate::io::file::write_lines(file, lines, |line| this.write_value(line))
             }
 
             fn __enter__(this: Value, arguments) {

@@ -43,6 +43,18 @@ impl Foreign {
         protocol::call(method, &[CHUNK.into()])?.unless_none().map_or(Ok(&[]), bytes_argument)
     }
 
+    /// The same for the stream beneath a buffered file, which is asked to fill memory.
+    pub fn read_raw<'a>(self) -> Outcome<&'a [u8]> {
+        let Some(method) = protocol::find_attribute(self.0, literal!("readinto"))? else {
+            return self.read();
+        };
+        let room = ByteArray::try_fill(CHUNK, |room| room.fill(0))?;
+        let count = protocol::call(method, &[room.into()])?.unless_none().map_or(Ok(0), offset)?;
+        room.as_slice().get(..count as usize).ok_or_else(|| {
+            raised!(OSError, "raw readinto() returned invalid length {count} (should have been between 0 and {CHUNK})")
+        })
+    }
+
     /// A `write` that gives no count is taken to have written all.
     pub fn write(self, bytes: &[u8]) -> Outcome<()> {
         let mut rest = ByteArray::new(bytes).as_slice();

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use super::file;
-use super::newline::Newline;
+use super::file::{self, Attributes};
+use super::newline::{Endings, Newline};
 use crate::containers::header;
 use crate::prelude::*;
 use crate::text::{ByteArray, Bytes, Units, bytes_argument};
@@ -18,8 +18,8 @@ pub struct MemoryObject {
     newline: Cell<Newline>,
     /// It may be beyond the end.
     position: Cell<usize>,
-    /// Those that the program has set, such as `name`.
-    attributes: Field<Option<Dict>>,
+    endings: Cell<Endings>,
+    attributes: Attributes,
 }
 
 pub type Memory = Gc<MemoryObject>;
@@ -35,7 +35,8 @@ impl Memory {
             is_closed: Cell::new(false),
             newline: Cell::new(Newline::PLAIN),
             position: Cell::new(0),
-            attributes: Field::new(None),
+            endings: Cell::default(),
+            attributes: Attributes::default(),
         });
         Ok(memory.into())
     }
@@ -117,6 +118,9 @@ impl Memory {
             return raise!(TypeError, "string argument expected, got '{}'", value.type_name());
         };
         let newline = self.open()?.newline.get();
+        if !matches!(newline, Newline::Only(_)) {
+            self.endings.update(|seen| seen.with_all(text.units()));
+        }
         let units = newline.for_output(newline.for_input(text)).units();
         let widened =
             |units: Units<'_>| units.iter().flat_map(u32::to_ne_bytes).collect::<Vec<_>>();
@@ -193,17 +197,14 @@ const SLOTS: Slots = Slots {
     subclassable: true,
     iterate: Some(|this| this.to::<Memory>().open().map(|_| this)),
     next: Some(|this| {
+        if this.has_program_class() && this.to::<Memory>().is_text() {
+            return file::next_as_defined(this);
+        }
         let line = this.to::<Memory>().line(None)?;
         Ok((!line.is_empty()).then(|| this.to::<Memory>().value_of(line)))
     }),
-    get_attribute: Some(|this, name| {
-        Ok(this.to::<Memory>().attributes.get().and_then(|it| it.get_name(name)))
-    }),
-    set_attribute: Some(|this, name, value| {
-        let attributes = this.to::<Memory>().attributes.get().unwrap_or_else(Dict::new);
-        this.to::<Memory>().attributes.set(Some(attributes));
-        crate::model::descriptors::store_in(attributes, this, name, value)
-    }),
+    get_attribute: Some(|this, name| this.to::<Memory>().attributes.get(name)),
+    set_attribute: Some(|this, name, value| this.to::<Memory>().attributes.set(this, name, value)),
     ..Slots::NONE
 };
 
@@ -295,9 +296,11 @@ macro_rules! members {
                 this.write(arguments.one()?)
             }
 
-            fn writelines(this: Memory, arguments) {
-                this.open()?;
-                file::write_lines(arguments.one()?, |line| this.write(line))
+            fn writelines(stream: Value, arguments) {
+                let this = stream.to::<Memory>().open()?;
+                // As in CPython, only text goes through a subclass's `write`.
+                let writer = if this.is_text() { stream } else { this.into() };
+                file::write_lines(writer, arguments.one()?, |line| this.write(line))
             }
 
             fn __enter__(this: Value, arguments) {
@@ -330,6 +333,10 @@ natives! { "_io.StringIO":
 
     fn errors(_this: Memory, _) {
         Ok(())
+    }
+
+    fn newlines(this: Memory, _) {
+        Ok(this.open()?.newline.get().report(this.endings.get()))
     }
 
     fn line_buffering(_this: Memory, _) {

@@ -32,6 +32,18 @@ impl Newline {
         })
     }
 
+    /// The attribute `newlines`.
+    pub fn report(self, seen: Endings) -> Value {
+        let kinds = ["\r", "\n", "\r\n"].into_iter().enumerate();
+        let kinds: Buffer =
+            kinds.filter(|(bit, _)| seen.0 >> bit & 1 != 0).map(|it| it.1.into()).collect();
+        match (self, kinds.as_slice()) {
+            (Newline::Only(_), _) | (_, []) => Value::NONE,
+            (_, [only]) => *only,
+            (_, all) => Tuple::new(all).into(),
+        }
+    }
+
     pub fn changes_output(self) -> bool {
         matches!(self, Newline::Only([b'\r', ..]))
     }
@@ -79,6 +91,37 @@ impl Newline {
                 text.len().min(at + 1 + usize::from(is_pair))
             }
             _ => self.line_length(text.as_bytes(), 0).unwrap_or(text.len()),
+        }
+    }
+}
+
+/// The endings that a stream has met: a bit each for `\r`, `\n` and `\r\n`.
+#[derive(Clone, Copy, Default)]
+pub struct Endings(u8);
+
+impl Endings {
+    #[inline(always)]
+    pub fn with_last(self, line: &[u8]) -> Endings {
+        Endings(match line {
+            [.., b'\r', b'\n'] => self.0 | 4,
+            [.., b'\n'] => self.0 | 2,
+            [.., b'\r'] => self.0 | 1,
+            _ => self.0,
+        })
+    }
+
+    pub fn with_all(mut self, mut text: Units<'_>) -> Endings {
+        loop {
+            let at = text.find_code(RETURN).unwrap_or(text.len());
+            if self.0 & 2 == 0 && text.slice(..at).find_code(FEED).is_some() {
+                self.0 |= 2;
+            }
+            if at == text.len() {
+                return self;
+            }
+            let is_pair = text.get(at + 1) == Some(FEED);
+            self.0 |= if is_pair { 4 } else { 1 };
+            text = text.slice(at + 1 + usize::from(is_pair)..);
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Text files.
 //!
 //! Lines and characters are measured in the bytes of the binary file's buffer, and only then
-//! decoded, so a position is a byte offset. That cannot be done in UTF-16 or UTF-32, so such a
-//! file is turned into UTF-8 in memory when it is first read.
+//! decoded, so a position is a byte offset. That cannot be done in UTF-16, UTF-32 or a codec
+//! of the program's, so such a file is turned into UTF-8 in memory when it is first read.
 
 use std::cell::Cell;
 
-use super::file::{self, CLOSED, File, common_members};
-use super::newline::Newline;
+use super::file::{self, Attributes, CLOSED, File, common_members};
+use super::newline::{Endings, Newline};
 use super::unsupported;
 use crate::prelude::*;
 use crate::text::codecs::{self, Codec, Handler, Order};
-use crate::text::str_argument;
+use crate::text::{Units, str_argument};
 
 #[repr(C)]
 pub struct TextObject {
@@ -23,6 +23,8 @@ pub struct TextObject {
     /// Whether a byte-order mark belongs here, if the encoding has one.
     is_at_start: Cell<bool>,
     transcoded: Field<Option<File>>,
+    endings: Cell<Endings>,
+    attributes: Attributes,
 }
 
 pub type TextFile = Gc<TextObject>;
@@ -67,7 +69,7 @@ impl Format {
         };
         if let Some(encoding) = text(0, "encoding")? {
             self.encoding = if encoding.is("locale") { Format::DEFAULT.encoding } else { encoding };
-            (self.codec, self.errors) = (Codec::named(self.encoding)?, Format::DEFAULT.errors);
+            (self.codec, self.errors) = (Codec::for_file(self.encoding)?, Format::DEFAULT.errors);
         }
         self.errors = text(1, "errors")?.unwrap_or(self.errors);
         self.handler = Handler::named(self.errors);
@@ -83,7 +85,7 @@ impl Format {
     }
 
     fn is_wide(self) -> bool {
-        matches!(self.codec, Codec::Utf16(_) | Codec::Utf32(_))
+        matches!(self.codec, Codec::Utf16(_) | Codec::Utf32(_) | Codec::Registered(_))
     }
 
     /// The codec for all but the start of the file.
@@ -99,6 +101,7 @@ impl Format {
 
 /// Where a text file's characters come from, and how they are decoded.
 struct Reader {
+    owner: TextFile,
     source: File,
     codec: Codec,
     handler: Handler,
@@ -128,6 +131,7 @@ impl Reader {
         let bytes = self.source.take(usize::MAX, |bytes, _| {
             self.length_of(bytes, limit.filter(|limit| *limit <= bytes.len())?)
         })?;
+        self.owner.endings.update(|seen| seen.with_all(Units::Latin1(bytes)));
         self.decode(bytes, true)
     }
 
@@ -138,6 +142,7 @@ impl Reader {
             let within = &bytes[..line.unwrap_or(bytes.len())];
             limit.and_then(|limit| self.length_of(within, limit)).or(line)
         })?;
+        self.owner.endings.update(|seen| seen.with_last(line));
         self.decode(line, matches!(line, [.., b'\r'] | [.., b'\r', b'\n']))
     }
 
@@ -165,6 +170,8 @@ impl TextFile {
             is_line_buffered: Cell::new(is_line_buffered),
             is_at_start: Cell::new(is_at_start),
             transcoded: Field::new(None),
+            endings: Cell::default(),
+            attributes: Attributes::default(),
         }))
     }
 
@@ -184,10 +191,7 @@ impl TextFile {
         let file = buffer.exact().map_or_else(|| File::over(buffer, None), Ok)?;
         file.writes_through.set(through? || file.writes_through.get());
         let made = TextFile::new(file, None, format, by_line?)?;
-        // SAFETY: no reference to either is held, and the other is not used again.
-        unsafe { self.raw().copy_from_nonoverlapping(made.raw(), 1) };
-        heap::write_barrier_range(self.raw(), 1);
-        Ok(())
+        Ok(file::overwrite(self, made))
     }
 
     /// What the program gave or would expect as the binary file.
@@ -263,7 +267,7 @@ impl TextFile {
         let format @ Format { handler, newline, .. } = self.format.get();
         if format.is_wide() {
             let (codec, handler) = (Codec::Utf8, Handler::SurrogatePass);
-            return Ok(Reader { source: self.transcode()?, codec, handler, newline });
+            return Ok(Reader { owner: self, source: self.transcode()?, codec, handler, newline });
         } else if self.is_at_start.replace(false) && format.codec == Codec::Utf8Signed {
             const MARK: &[u8] = "\u{feff}".as_bytes();
             self.file.take(usize::MAX, |bytes, _| match bytes.starts_with(MARK) {
@@ -271,7 +275,7 @@ impl TextFile {
                 false => (!MARK.starts_with(bytes)).then_some(0),
             })?;
         }
-        Ok(Reader { source: self.file, codec: format.unmarked(), handler, newline })
+        Ok(Reader { owner: self, source: self.file, codec: format.unmarked(), handler, newline })
     }
 
     #[cold]
@@ -339,7 +343,14 @@ pub const SLOTS: Slots = Slots {
         Ok(Str::new(&format!("<{class}{name}{mode} encoding='{}'>", text.format.get().encoding)))
     }),
     iterate: Some(|this| this.to::<TextFile>().check_open(CLOSED).map(|()| this)),
+    get_attribute: Some(|this, name| this.to::<TextFile>().attributes.get(name)),
+    set_attribute: Some(|this, name, value| {
+        this.to::<TextFile>().attributes.add(this, name, value)
+    }),
     next: Some(|this| {
+        if this.has_program_class() {
+            return file::next_as_defined(this);
+        }
         let line = this.to::<TextFile>().read_line(None)?;
         Ok((!line.is_empty()).then(|| line.into()))
     }),
@@ -376,6 +387,13 @@ natives! { "_io.TextIOWrapper":
 
     fn mode(this: TextFile, _) {
         this.mode.ok_or_else(|| raised!(AttributeError, "'_io.TextIOWrapper' object has no attribute 'mode'"))
+    }
+
+    // As in CPython, what has been read ahead counts.
+    fn newlines(this: TextFile, _) {
+        let ahead = this.transcoded.get().unwrap_or(this.file).stream().available();
+        let ahead = Units::Latin1(ahead.strip_suffix(b"\r").unwrap_or(ahead));
+        Ok(this.format.get().newline.report(this.endings.get().with_all(ahead)))
     }
 
     fn read(this: TextFile, arguments) {

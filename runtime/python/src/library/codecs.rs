@@ -9,6 +9,6 @@ natives! { "_codecs":
 
     /// The usual name of a builtin text encoding, or `None`.
     fn usual_name(arguments) {
-        Ok(Codec::find(str_argument(arguments.one()?, "lookup", "argument")?).map(Codec::usual_name))
+        Ok(Codec::builtin(str_argument(arguments.one()?, "lookup", "argument")?).map(Codec::usual_name))
     }
 }

@@ -6,6 +6,7 @@ use sha2::digest::{ExtendableOutput, Update};
 
 use crate::heap::Contents;
 use crate::model::slots::library_classes;
+use crate::numbers::Int;
 use crate::prelude::*;
 use crate::state::Global;
 use crate::text::{Bytes, bytes_argument, bytes_like, hexadecimal};
@@ -142,48 +143,54 @@ where
     )
 }
 
-/// The two crates have the same interface, but no trait for it.
+/// The two crates have the same interface, but no trait for it. `hashlib` has checked the ranges.
 macro_rules! blake2 {
     ($name:literal, $family:ident, $arguments:ident) => {{
-        use $family::{BLOCKBYTES, KEYBYTES, OUTBYTES, PERSONALBYTES, Params, SALTBYTES};
-        let ([], [data, size, key, salt, person, _]) = $arguments.bind(&[
-            "data",
-            "*",
-            "digest_size",
-            "key",
-            "salt",
-            "person",
-            "usedforsecurity",
-        ])?;
-        let size = size.map_or(Ok(OUTBYTES as isize), protocol::to_isize)? as usize;
-        if !(1..=OUTBYTES).contains(&size) {
-            let given = size as isize;
-            return raise!(
-                ValueError,
-                "digest_size for B{} must be between 1 and {OUTBYTES} bytes, here it is {given}",
-                &$name[1..]
-            );
-        }
-        let state = Params::new()
-            .hash_length(size)
-            .key(parameter(key, "key", KEYBYTES)?)
-            .salt(parameter(salt, "salt", SALTBYTES)?)
-            .personal(parameter(person, "person", PERSONALBYTES)?)
+        let ([key, salt, person, numbers @ ..], []) = $arguments.unpack::<11, 0>()?;
+        let [size, fanout, depth, leaf_size, offset, node_depth, inner_size, is_last] =
+            numbers.map(|number| number.cast().and_then(Int::fit::<u64>).unwrap_or(0));
+        let state = $family::Params::new()
+            .hash_length(size as usize)
+            .key(bytes_argument(key)?)
+            .salt(bytes_argument(salt)?)
+            .personal(bytes_argument(person)?)
+            .fanout(fanout as u8)
+            .max_depth(depth as u8)
+            .max_leaf_length(leaf_size as u32)
+            .node_offset(offset)
+            .node_depth(node_depth as u8)
+            .inner_hash_length(inner_size as usize)
+            .last_node(is_last != 0)
             .to_state();
         let state = Running::start(
             state,
             |state, bytes| _ = state.update(bytes),
             |state, _| Ok(Bytes::new(state.finalize().as_bytes())),
         );
-        Hash::new($name, [BLOCKBYTES, size], state, data)
+        Hash::new($name, [$family::BLOCKBYTES, size as usize], state, None)
     }};
 }
 
-fn parameter(value: Option<Value>, name: &str, most: usize) -> Outcome<&'static [u8]> {
-    match value.map_or(Ok(&[][..]), bytes_argument)? {
-        bytes if bytes.len() <= most => Ok(bytes),
-        _ => raise!(ValueError, "maximum {name} length is {most} bytes"),
-    }
+/// Takes the name of a hash, a password, a salt, the number of rounds and the key's length.
+fn derive_key(arguments: Arguments<'_>) -> Outcome<Bytes> {
+    use pbkdf2::pbkdf2_hmac as with;
+    let ([name, password, salt, rounds, length], []) = arguments.unpack()?;
+    let derive = match protocol::str(name)?.as_ascii().unwrap_or_default() {
+        "md5" => with::<md5::Md5>,
+        "sha1" => with::<sha1::Sha1>,
+        "sha224" => with::<sha2::Sha224>,
+        "sha256" => with::<sha2::Sha256>,
+        "sha384" => with::<sha2::Sha384>,
+        "sha512" => with::<sha2::Sha512>,
+        "sha3_224" => with::<sha3::Sha3_224>,
+        "sha3_256" => with::<sha3::Sha3_256>,
+        "sha3_384" => with::<sha3::Sha3_384>,
+        "sha3_512" => with::<sha3::Sha3_512>,
+        other => return raise!(ValueError, "unsupported hash type {other}"),
+    };
+    let (rounds, length) = (protocol::to_isize(rounds)?, protocol::to_isize(length)?);
+    let (password, salt) = (bytes_argument(password)?, bytes_argument(salt)?);
+    Bytes::try_fill(length as usize, |key| derive(password, salt, rounds as u32, key))
 }
 
 library_classes! {
@@ -210,6 +217,17 @@ natives! { "_hashlib":
     fn shake_256(arguments) { extendable::<sha3::Shake256>("shake_256", 136, arguments) }
     fn blake2b(arguments) { blake2!("blake2b", blake2b_simd, arguments) }
     fn blake2s(arguments) { blake2!("blake2s", blake2s_simd, arguments) }
+    fn pbkdf2(arguments) { derive_key(arguments) }
+
+    fn scrypt(arguments) {
+        let ([password, salt, numbers @ ..], []) = arguments.unpack::<6, 0>()?;
+        let [log_n, r, p, length] = numbers.map(|it| it.cast().and_then(Int::fit::<u32>).unwrap_or(0));
+        let costs = scrypt::Params::new(log_n as u8, r, p, scrypt::Params::RECOMMENDED_LEN)
+            .map_err(|_| raised!(ValueError, "Invalid parameter combination for n, r, p, maxmem."))?;
+        let (password, salt) = (bytes_argument(password)?, bytes_argument(salt)?);
+        // It fails only to fill nothing.
+        Bytes::try_fill(length as usize, |key| _ = scrypt::scrypt(password, salt, &costs, key))
+    }
 }
 
 natives! { "_hashlib.HASH":

@@ -5,6 +5,7 @@ mod bisect;
 mod cmath;
 mod codecs;
 mod csv;
+mod deflate;
 mod deque;
 pub mod error;
 mod functools;

@@ -176,7 +176,6 @@ plain_calls! {
     mknodat(start: Start, path: Path, mode: u32, device: u64);
     openat(start: Start, path: Path, flags: i32, mode: u32);
     posix_openpt(flags: i32);
-    removexattr(path: Path, name: Path);
     renameat(old_start: Start, old: Path, new_start: Start, new: Path);
     sched_yield();
     setegid(group: u32);
@@ -206,6 +205,9 @@ macro_rules! tuple {
     ($($item:expr),* $(,)?) => { Tuple::new(&[$(Value::from($item)),*]) };
 }
 
+// It comes after the macros, which it shares.
+mod rare;
+
 /// The items of a `stat_result`, and then its other attributes.
 fn describe_status(status: &libc::stat) -> Tuple {
     let nanoseconds =
@@ -232,9 +234,6 @@ fn describe_status(status: &libc::stat) -> Tuple {
         status.st_rdev,
     ]
 }
-
-/// The most that an extended attribute, or the list of them, takes.
-const ATTRIBUTE_SIZE: usize = 1 << 16;
 
 /// For a call that gives the number of its error.
 fn numbered(error: c_int) -> io::Result<()> {
@@ -263,12 +262,19 @@ system_calls! {
         checked(libc::fstatat(start.0, path.raw(), &mut status, flags)).map(|_| describe_status(&status))
     }
 
+    // Gives 0 in place of raising, which would take longer than the call.
+    fn mode_of(path: Path, flags: i32) {
+        let mut status: libc::stat = zeroed();
+        let is_found = libc::fstatat(libc::AT_FDCWD, path.raw(), &mut status, flags) == 0;
+        Ok(if is_found { status.st_mode } else { 0 })
+    }
+
     fn statvfs(path: Path) {
         let mut it: libc::statvfs = zeroed();
         checked(libc::statvfs(path.raw(), &mut it))?;
         Ok(tuple![
             it.f_bsize, it.f_frsize, it.f_blocks, it.f_bfree, it.f_bavail, it.f_files, it.f_ffree,
-            it.f_favail, it.f_flag, it.f_namemax,
+            it.f_favail, it.f_flag, it.f_namemax, it.f_fsid,
         ])
     }
 
@@ -337,18 +343,6 @@ system_calls! {
 
     fn pwrite(descriptor: i32, data: Data, offset: i64) {
         checked(libc::pwrite(descriptor, data.0.as_ptr().cast(), data.0.len(), offset))
-    }
-
-    fn getxattr(path: Path, name: Path) {
-        filled(ATTRIBUTE_SIZE, |room| libc::getxattr(path.raw(), name.raw(), room, ATTRIBUTE_SIZE))
-    }
-
-    fn listxattr(path: Path) {
-        filled(ATTRIBUTE_SIZE, |room| libc::listxattr(path.raw(), room.cast(), ATTRIBUTE_SIZE))
-    }
-
-    fn setxattr(path: Path, name: Path, value: Data, flags: i32) {
-        checked(libc::setxattr(path.raw(), name.raw(), value.0.as_ptr().cast(), value.0.len(), flags))
     }
 
     // The set of processors is the bits of some bytes.
@@ -508,10 +502,11 @@ fn read_directory(start: c_int, path: &CStr) -> io::Result<Vec<(CString, u8, u64
 
 natives! { "_os":
     fn entries(arguments) {
-        let ([start, path], []) = arguments.unpack()?;
+        let ([start, path, is_detailed], []) = arguments.unpack()?;
         let (start, path, list) = (Start::read(start)?, Path::read(path)?, List::new());
         for (name, kind, inode) in system(&[Some(path.0)], || read_directory(start.0, &path.1))? {
-            list.push(tuple![path.answer(name.as_bytes())?, kind, inode].into());
+            let name = path.answer(name.as_bytes())?;
+            list.push(if is_detailed == Value::TRUE { tuple![name, kind, inode].into() } else { name });
         }
         Ok(list)
     }

@@ -15,18 +15,76 @@ fn list_of(pieces: &[String]) -> List {
     List::from_buffer(pieces.iter().map(|piece| piece.as_str().into()).collect())
 }
 
+/// `gc.callbacks`.
+static CALLBACKS: Root<List> = Root::new();
+
+fn announce(phase: &str, generation: isize, collected: usize) -> Outcome<()> {
+    let Some(callbacks) = CALLBACKS.get() else { return Ok(()) };
+    protocol::for_each(callbacks.into(), |callback| {
+        let details = Dict::new();
+        details.set_name(literal!("generation"), generation.into());
+        details.set_name(literal!("collected"), collected.into());
+        details.set_name(literal!("uncollectable"), 0.into());
+        protocol::call(callback, &[phase.into(), details.into()]).map(drop)
+    })
+}
+
+#[inline(never)]
+fn start_collection(arguments: Arguments<'_>) -> Outcome<isize> {
+    let ([], [generation]) = arguments.bind(&["generation"])?;
+    match generation.map_or(Ok(2), protocol::to_isize)? {
+        generation @ 0..=2 => announce("start", generation, 0).map(|()| generation),
+        _ => raise!(ValueError, "invalid generation"),
+    }
+}
+
+/// Clears what earlier calls have left where the next frames will be.
+#[inline(never)]
+fn wipe_stack() {
+    std::hint::black_box(&mut [0usize; 512]);
+}
+
+#[inline(never)]
+fn finish_collection(generation: isize) -> Outcome<usize> {
+    heap::collect();
+    let count = finalisers::run_pending();
+    announce("stop", generation, count).map(|()| count)
+}
+
 natives! { "_runtime":
     fn at_exit(arguments) {
         Ok(exceptions::AT_EXIT.set(arguments.one()?))
     }
 
+    // The scan must meet no stale word below the caller, so this frame holds next to nothing.
     fn collect(arguments) {
-        let ([], [generation]) = arguments.bind(&["generation"])?;
-        if !(0..=2).contains(&generation.map_or(Ok(2), protocol::to_isize)?) {
-            return raise!(ValueError, "invalid generation");
-        }
-        heap::collect();
-        Ok(finalisers::run_pending())
+        let generation = start_collection(arguments)?;
+        wipe_stack();
+        finish_collection(generation)
+    }
+
+    fn callbacks(_) {
+        Ok(CALLBACKS.get_or_init(List::new))
+    }
+
+    fn collections(arguments) {
+        arguments.none().map(|()| heap::collections())
+    }
+
+    fn awaits_finaliser(arguments) {
+        arguments.one().map(finalisers::is_watched)
+    }
+
+    // Gives `None` for all but an iterator that is only a place in a container.
+    fn copy_iterator(arguments) {
+        use BuiltinClass::*;
+        let iterator = arguments.one()?;
+        let is_place = iterator.builtin_class().is_some_and(|class| {
+            (IndexIterator..=DictReverseItemIterator).contains(&class) && class != CallableIterator
+                || [StrIterator, BytesIterator, ByteArrayIterator, Reversed].contains(&class)
+                || [DequeIterator, DequeReverseIterator].contains(&class)
+        });
+        Ok(is_place.then(|| heap::duplicate(iterator)).flatten())
     }
 
     fn describe_exception(arguments) {

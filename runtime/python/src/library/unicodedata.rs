@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::prelude::*;
-use crate::text::unicode::{self, categories, properties};
+use crate::text::unicode::{self, categories, decompositions, properties};
 use crate::text::{StrBuilder, str_argument};
 
 fn character(value: Value, callee: &str, which: &str) -> Outcome<u32> {
@@ -98,11 +98,29 @@ fn normalize(arguments: Arguments<'_>, callee: &str) -> Outcome<(Str, Str)> {
     }
 }
 
+/// One step of decomposing. Most go all the way, and those are the normal form.
+fn decomposition(arguments: Arguments<'_>) -> Outcome<Str> {
+    use decompositions::{KIND_NAMES, KIND_RUNS, STEPS};
+    let kind = property(arguments, "decomposition", KIND_RUNS, KIND_NAMES)?;
+    let code = character(arguments.one()?, "decomposition", "argument")?;
+    let (whole, tag) = (char::from_u32(code).into_iter(), kind.starts_with('<').then_some(kind));
+    let parts = match STEPS.binary_search_by_key(&code, |step| step.0) {
+        Ok(at) => STEPS[at].1.to_vec(),
+        Err(_) if kind.is_empty() => Vec::new(),
+        Err(_) if tag.is_none() => whole.nfd().map(u32::from).collect(),
+        Err(_) => whole.nfkd().map(u32::from).collect(),
+    };
+    let words =
+        tag.map(str::to_owned).into_iter().chain(parts.iter().map(|it| format!("{it:04X}")));
+    Ok(Str::new(&words.collect::<Vec<_>>().join(" ")))
+}
+
 natives! { "unicodedata":
     fn unidata_version(_) { Ok(properties::VERSION) }
     fn category(arguments) { property(arguments, "category", categories::CATEGORY_RUNS, categories::CATEGORY_NAMES) }
     fn bidirectional(arguments) { property(arguments, "bidirectional", properties::DIRECTION_RUNS, properties::DIRECTION_NAMES) }
     fn east_asian_width(arguments) { property(arguments, "east_asian_width", properties::WIDTH_RUNS, properties::WIDTH_NAMES) }
+    fn decomposition(arguments) { decomposition(arguments) }
     fn decimal(arguments) { or_default(arguments, "decimal", "not a decimal", unicode::decimal_value) }
     fn numeric(arguments) { or_default(arguments, "numeric", "not a numeric character", numeric) }
     fn normalize(arguments) { normalize(arguments, "normalize").map(|(_, normal)| normal) }

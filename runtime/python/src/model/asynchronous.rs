@@ -9,6 +9,18 @@ use crate::prelude::*;
 pub const COROUTINE_SLOTS: Slots = SHARED_SLOTS;
 pub const GENERATOR_SLOTS: Slots = SHARED_SLOTS;
 
+/// What an event loop has called on each asynchronous generator that starts, and on each that is
+/// abandoned.
+pub static HOOKS: Root<[Value; 2]> = Root::new();
+
+/// Gives nothing if the hook is not set, or the generator is of another kind.
+pub fn call_hook(which: usize, generator: Value) -> Option<Outcome<()>> {
+    let hook = HOOKS.get()?[which].unless_none()?;
+    generator
+        .is_instance(BuiltinClass::AsyncGenerator)
+        .then(|| protocol::call(hook, &[generator]).map(drop))
+}
+
 /// What a coroutine's `__await__` gives.
 #[repr(C)]
 struct WrapperObject {
@@ -96,6 +108,9 @@ impl AsyncStep {
                 return Err(raise_stop(Value::NONE));
             }
             Progress::New if sent == Some(Value::NONE) => {
+                if !self.generator.is_under_way() && !self.generator.is_finished() {
+                    call_hook(0, self.generator.into()).transpose()?;
+                }
                 sent = match self.request {
                     Request::Send(value) => Ok(value),
                     Request::Throw(exception) => Err(exceptions::make_pending(exception)),

@@ -19,6 +19,11 @@ pub fn watch(object: Value) {
     WATCHED.with(|watched| watched.iter_mut().for_each(|watched| watched.push(object)));
 }
 
+/// Whether the object is still waiting to become unreachable.
+pub fn is_watched(object: Value) -> bool {
+    WATCHED.with(|watched| watched.as_ref().is_some_and(|all| all.items().contains(&object)))
+}
+
 /// Whatever else revives objects calls this first, so that its turn comes after theirs.
 pub fn start_watching() {
     if WATCHED.with(|watched| watched.is_none()) {
@@ -51,7 +56,8 @@ pub fn run_pending() -> usize {
     let run = |[callback, object]: [Value; 2]| {
         let (outcome, doing) = match (callback, Generator::of(object)) {
             (Value::ABSENT, Some(generator)) => {
-                (generator.close().map(drop), "closing a generator")
+                let handed_over = super::asynchronous::call_hook(1, object);
+                (handed_over.unwrap_or_else(|| generator.close().map(drop)), "closing a generator")
             }
             (Value::ABSENT, None) => (
                 protocol::call_special(object, literal!("__del__"), &[]).map(drop),

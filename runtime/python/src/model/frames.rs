@@ -67,7 +67,7 @@ pub const SLOTS: Slots = Slots {
             "f_locals" if frame.code.entry.is_some() => {
                 return raise!(NotImplementedError, "a compiled function's locals cannot be read");
             }
-            "f_globals" | "f_locals" => module::globals_of(frame.code).into(),
+            "f_globals" | "f_locals" => module::globals_of(frame.code),
             _ => return Ok(None),
         }))
     }),

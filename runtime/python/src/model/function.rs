@@ -4,7 +4,7 @@ use davit_python_abi::objects;
 use davit_python_abi::program::{Code, CodeKind};
 
 use super::descriptors::{Accessor, store_in};
-use super::{annotations, binding, method, module, proxy};
+use super::{annotations, binding, method, module};
 use crate::prelude::*;
 
 /// [`objects::Function`], with the fields that change.
@@ -156,9 +156,7 @@ pub const SLOTS: Slots = Slots {
                 .unwrap_or(Tuple::empty().into()))
         })
         .or_set(|this, it| replace(this.to(), literal!("__type_params__"), it.into(), false)),
-        Accessor::new("__globals__", |this| {
-            Ok(proxy::new(module::globals_of(this.to::<Function>().code)))
-        }),
+        Accessor::new("__globals__", |this| Ok(module::globals_of(this.to::<Function>().code))),
         Accessor::new("__code__", |this| Ok(code_object(this.to::<Function>().code))),
         Accessor::new("__closure__", |this| {
             let function = this.to::<Function>();

@@ -1,7 +1,7 @@
 //! The object model: classes, instances, attributes, functions, generators and modules.
 
 mod annotations;
-mod asynchronous;
+pub mod asynchronous;
 mod binding;
 pub mod cache;
 pub mod class;
@@ -21,7 +21,7 @@ pub mod object;
 mod overrides;
 pub mod prediction;
 mod property;
-mod proxy;
+pub mod proxy;
 pub mod records;
 pub mod singletons;
 pub mod slots;

@@ -17,6 +17,8 @@ pub struct ModuleObject {
     positions: Field<Option<Dict>>,
     /// Attributes that are not compiled variables.
     extras: Dict,
+    /// What `globals()` gives, once that is needed.
+    view: Field<Option<Value>>,
     is_running: std::cell::Cell<bool>,
 }
 
@@ -30,17 +32,37 @@ pub fn loaded() -> Dict {
     LOADED.get_or_init(Dict::new)
 }
 
-/// A copy of the variables of the module that some code is in.
-pub fn globals_of(code: &program::Code<Value>) -> Dict {
-    let module = loaded().get_name(code.module_name.to());
-    module.and_then(Value::cast).map_or_else(Dict::new, Module::variables)
+/// The variables of the module that some code is in.
+pub fn globals_of(code: &program::Code<Value>) -> Value {
+    let module = loaded().get_name(code.module_name.to()).and_then(Value::cast);
+    module.map_or_else(|| Dict::new().into(), Module::namespace)
+}
+
+/// A variable of a module that the compiler may have left out. The module runs if it has not yet.
+pub fn member(module: Str, name: Str) -> Outcome<Option<Value>> {
+    let module = position(module.into()).map(import_module).transpose()?;
+    Ok(module.and_then(|module| module.cast::<Module>()?.get(name)))
 }
 
 impl Module {
     fn new(compiled: Option<&'static program::Module<Value>>) -> Module {
         let (header, positions, is_running) =
             (ModuleObject::HEADER, Field::new(None), false.into());
-        Gc::allocate(ModuleObject { header, compiled, positions, extras: Dict::new(), is_running })
+        let (extras, view) = (Dict::new(), Field::new(None));
+        Gc::allocate(ModuleObject { header, compiled, positions, extras, view, is_running })
+    }
+
+    /// `__dict__`.
+    fn namespace(self) -> Value {
+        if self.compiled.is_some() && self.view.get().is_none() {
+            self.view.set(Some(variables::new(self)));
+        }
+        self.view.get().unwrap_or(self.extras.into())
+    }
+
+    /// The values of its compiled variables.
+    pub fn values(self) -> impl Iterator<Item = Value> {
+        (0..self.names().len()).filter_map(move |index| self.variable_at(index)?.get())
     }
 
     pub fn name(self) -> Str {
@@ -60,9 +82,12 @@ impl Module {
             self.positions.set(Some(positions));
             positions
         });
-        let index = positions.get_name(name)?.as_small_int()?;
+        self.variable_at(positions.get_name(name)?.as_small_int()? as usize)
+    }
+
+    fn variable_at(self, index: usize) -> Option<&'static Field<Option<Value>>> {
         // SAFETY: there is a variable for each name.
-        Some(unsafe { &*self.compiled?.globals.add(index as usize).cast() })
+        Some(unsafe { &*self.compiled?.globals.add(index).cast() })
     }
 
     pub fn get(self, name: Str) -> Option<Value> {
@@ -122,10 +147,7 @@ pub const SLOTS: Slots = Slots {
     }),
     set_attribute: Some(|this, name, value| this.to::<Module>().set(name, value)),
     accessors: &[
-        Accessor::new("__dict__", |this| {
-            let module = this.to::<Module>();
-            Ok(module.compiled.map_or(module.extras.into(), |_| variables::new(module)))
-        }),
+        Accessor::new("__dict__", |this| Ok(this.to::<Module>().namespace())),
         Accessor::new("__annotations__", |this| {
             let (module, name) = (this.to::<Module>(), literal!("__annotations__"));
             annotations::read(module.get(name), module.get(literal!("__annotate__")), |it| {

@@ -23,8 +23,7 @@ unsafe impl Object for ByteArrayObject {
 pub const SLOTS: Slots = Slots {
     new: Some(|_| Ok(ByteArray::new(&[]).into())),
     init: Some(|this, arguments| {
-        this.to::<ByteArray>().take_contents(construct(Kind::ByteArray, arguments)?.to());
-        Ok(())
+        this.to::<ByteArray>().take_contents(construct(Kind::ByteArray, arguments)?.to())
     }),
     repr: Some(|this| {
         let mut out = StrBuilder::new();
@@ -81,14 +80,28 @@ impl ByteArray {
         }
     }
 
+    /// Whether a `memoryview` of it may be in use.
+    pub fn set_viewed(self, is_viewed: bool) {
+        // SAFETY: no reference to the object is held.
+        unsafe { (*self.raw()).header.aux = is_viewed.into() };
+    }
+
+    #[inline(always)]
+    fn check_resize(self, length: usize) -> Outcome<()> {
+        let is_free = self.header.aux == 0 || length == self.length;
+        if is_free { Ok(()) } else { crate::buffers::view::allow_resize(self) }
+    }
+
     /// Nothing else refers to `other`.
-    fn take_contents(self, other: ByteArray) {
-        self.set_storage(other.data, other.length, other.capacity);
+    fn take_contents(self, other: ByteArray) -> Outcome<()> {
+        self.check_resize(other.length)?;
+        Ok(self.set_storage(other.data, other.length, other.capacity))
     }
 
     /// New bytes are arbitrary.
     #[inline]
     fn set_length(self, length: usize) -> Outcome<()> {
+        self.check_resize(length)?;
         if length > self.capacity || length < self.capacity / 8 {
             return self.reallocate(length);
         }
@@ -107,6 +120,7 @@ impl ByteArray {
     /// `bytes` must not be part of this array.
     pub fn splice(self, range: Range<usize>, bytes: &[u8]) -> Outcome<()> {
         let (old, new) = (self.length, self.length - range.len() + bytes.len());
+        self.check_resize(new)?;
         if range.start == 0 && (1..old).contains(&new) {
             // Dropping from the front moves nothing, so an array can be a queue.
             self.set_storage(self.data.wrapping_add(old - new), new, self.capacity - (old - new));
@@ -140,7 +154,7 @@ fn in_place(operator: Binary, this: Value, operand: Value) -> Outcome {
         let Some(repeated) = repeat(this.to(), operand)?.exact() else {
             return Ok(Value::not_implemented());
         };
-        array.take_contents(repeated);
+        array.take_contents(repeated)?;
     }
     Ok(this)
 }
@@ -195,6 +209,7 @@ fn delete_item(this: Value, key: Value) -> Outcome<()> {
 
 fn delete_span(array: ByteArray, span: Span) -> Outcome<()> {
     let Span { start, step, length: length @ 1.. } = span.ascending() else { return Ok(()) };
+    array.check_resize(array.length - length)?;
     let step = step.unsigned_abs();
     for gap in 0..if step > 1 { length - 1 } else { 0 } {
         let from = start + gap * step + 1;

@@ -6,9 +6,10 @@ use std::ops::Range;
 use super::str_class::write_numeric_escape;
 use super::unicode::{MAX_CODE_POINT, is_surrogate};
 use super::units::{Unit, leading};
-use super::{Bytes, StrBuilder, Units, bytes_like, escapes, str_argument};
+use super::{Bytes, StrBuilder, Units, bytes_argument, bytes_like, escapes, str_argument};
 use crate::exceptions::raise_with;
 use crate::model::class::Class;
+use crate::model::module;
 use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +19,11 @@ pub enum Codec {
     Utf8Signed,
     Ascii,
     Latin1,
-    Windows1252,
+    /// One that extends ASCII by a byte for each character: a string of the 256, and bytes that
+    /// are indexed by code point.
+    Table(Tuple),
+    /// The program's own: functions that encode and decode, given the name of a handler.
+    Registered(Tuple),
     Utf16(Order),
     Utf32(Order),
     Escapes {
@@ -49,20 +54,33 @@ pub enum Handler {
 
 const BYTE_ORDER_MARK: u32 = 0xfeff;
 
-/// Bytes 0x80 to 0x9f of Windows-1252, which is otherwise Latin-1. Those that are 0 are undefined.
-const WINDOWS_1252: [u16; 32] = [
-    0x20ac, 0, 0x201a, 0x192, 0x201e, 0x2026, 0x2020, 0x2021, 0x2c6, 0x2030, 0x160, 0x2039, 0x152,
-    0, 0x17d, 0, 0, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014, 0x2dc, 0x2122, 0x161,
-    0x203a, 0x153, 0, 0x17e, 0x178,
-];
+/// Stands in a table for a byte that has no meaning.
+const UNDEFINED: u32 = 0xfffe;
 
 impl Codec {
     /// Raises `LookupError`.
+    #[inline]
     pub fn named(name: Str) -> Outcome<Codec> {
-        Codec::find(name).ok_or_else(|| raised!(LookupError, "unknown encoding: {name}"))
+        Codec::builtin(name).map_or_else(|| Codec::from_library(name, false), Ok)
     }
 
-    pub fn find(name: Str) -> Option<Codec> {
+    /// The same for a file, each of whose writes carries on from the last.
+    pub fn for_file(name: Str) -> Outcome<Codec> {
+        Codec::builtin(name).map_or_else(|| Codec::from_library(name, true), Ok)
+    }
+
+    #[cold]
+    fn from_library(name: Str, is_for_file: bool) -> Outcome<Codec> {
+        let find = module::member(literal!("_encodings"), literal!("find"))?;
+        let found = find.map(|find| protocol::call(find, &[name.into(), is_for_file.into()]));
+        match found.transpose()?.and_then(Value::cast::<Tuple>) {
+            Some(pair) if pair.as_slice()[0].cast::<Str>().is_some() => Ok(Codec::Table(pair)),
+            Some(pair) => Ok(Codec::Registered(pair)),
+            None => raise!(LookupError, "unknown encoding: {name}"),
+        }
+    }
+
+    pub fn builtin(name: Str) -> Option<Codec> {
         if name.is("utf-8") {
             return Some(Codec::Utf8);
         }
@@ -74,7 +92,6 @@ impl Codec {
             b"utf8sig" => Codec::Utf8Signed,
             b"ascii" | b"usascii" | b"us" | b"646" | b"ansix3.41968" => Codec::Ascii,
             b"latin1" | b"latin" | b"l1" | b"iso88591" | b"8859" | b"cp819" => Codec::Latin1,
-            b"cp1252" | b"windows1252" | b"1252" => Codec::Windows1252,
             b"utf16" | b"u16" => Codec::Utf16(Order::Marked),
             b"utf16le" => Codec::Utf16(Order::Little),
             b"utf16be" => Codec::Utf16(Order::Big),
@@ -92,7 +109,6 @@ impl Codec {
         match self {
             Codec::Utf8Signed => "utf-8-sig",
             Codec::Latin1 => "iso8859-1",
-            Codec::Windows1252 => "cp1252",
             Codec::Escapes { is_raw } => {
                 ["unicode-escape", "raw-unicode-escape"][usize::from(is_raw)]
             }
@@ -106,7 +122,7 @@ impl Codec {
             Codec::Utf8 | Codec::Utf8Signed => "utf-8",
             Codec::Ascii => "ascii",
             Codec::Latin1 => "latin-1",
-            Codec::Windows1252 => "charmap",
+            Codec::Table(_) | Codec::Registered(_) => "charmap",
             Codec::Escapes { is_raw } => ["unicodeescape", "rawunicodeescape"][usize::from(is_raw)],
             Codec::Utf16(order) => ["utf-16", "utf-16-le", "utf-16-be"][order as usize],
             Codec::Utf32(order) => ["utf-32", "utf-32-le", "utf-32-be"][order as usize],
@@ -123,7 +139,7 @@ impl Codec {
     }
 
     fn is_unicode(self) -> bool {
-        !matches!(self, Codec::Ascii | Codec::Latin1 | Codec::Windows1252)
+        !matches!(self, Codec::Ascii | Codec::Latin1 | Codec::Table(_))
     }
 
     fn is_marked(self) -> bool {
@@ -142,7 +158,7 @@ impl Codec {
         match self {
             Codec::Ascii => "ordinal not in range(128)",
             Codec::Latin1 => "ordinal not in range(256)",
-            Codec::Windows1252 => "character maps to <undefined>",
+            Codec::Table(_) => "character maps to <undefined>",
             _ => "surrogates not allowed",
         }
     }
@@ -152,7 +168,7 @@ impl Codec {
         match self {
             Codec::Ascii => code < 0x80,
             Codec::Latin1 => code < 0x100,
-            Codec::Windows1252 => windows_1252_byte(code).is_some(),
+            Codec::Table(table) => code < 0x80 || byte_in(table, code).is_some(),
             _ => !is_surrogate(code),
         }
     }
@@ -197,7 +213,7 @@ impl Codec {
             }
             (Codec::Utf16(_) | Codec::Utf32(_), _) => self.put_unit(out, code),
             (Codec::Ascii | Codec::Latin1, _) | (_, ..0x80) => out.push(code as u8),
-            (Codec::Windows1252, _) => out.extend(windows_1252_byte(code)),
+            (Codec::Table(table), _) => out.extend(byte_in(table, code)),
             _ => {
                 let (bytes, length) = utf8_bytes(code);
                 out.extend_from_slice(&bytes[..length]);
@@ -265,24 +281,32 @@ fn put_utf8<T: Unit>(out: &mut Vec<u8>, units: &[T]) -> usize {
     units.len()
 }
 
-fn windows_1252_byte(code: u32) -> Option<u8> {
-    match code {
-        ..0x80 | 0xa0..0x100 => Some(code as u8),
-        _ => WINDOWS_1252.iter().position(|&known| code == known.into()).map(|at| 0x80 + at as u8),
-    }
+/// For a character beyond ASCII.
+#[inline]
+fn byte_in(table: Tuple, code: u32) -> Option<u8> {
+    let bytes = table.as_slice()[1].to::<Bytes>().as_slice();
+    bytes.get(code as usize).copied().filter(|byte| *byte != 0)
 }
+
+const HANDLERS: [(&str, Handler); 7] = [
+    ("strict", Handler::Strict),
+    ("ignore", Handler::Ignore),
+    ("replace", Handler::Replace),
+    ("backslashreplace", Handler::BackslashReplace),
+    ("xmlcharrefreplace", Handler::XmlCharacterReference),
+    ("surrogateescape", Handler::SurrogateEscape),
+    ("surrogatepass", Handler::SurrogatePass),
+];
 
 impl Handler {
     pub fn named(name: Str) -> Handler {
-        match name.as_ascii() {
-            Some("strict") => Handler::Strict,
-            Some("ignore") => Handler::Ignore,
-            Some("replace") => Handler::Replace,
-            Some("backslashreplace") => Handler::BackslashReplace,
-            Some("xmlcharrefreplace") => Handler::XmlCharacterReference,
-            Some("surrogateescape") => Handler::SurrogateEscape,
-            Some("surrogatepass") => Handler::SurrogatePass,
-            _ => Handler::Unknown(name),
+        HANDLERS.iter().find(|known| name.is(known.0)).map_or(Handler::Unknown(name), |it| it.1)
+    }
+
+    fn name(self) -> Str {
+        match self {
+            Handler::Unknown(name) => name,
+            _ => Str::new(HANDLERS.iter().find(|known| known.1 == self).map_or("", |it| it.0)),
         }
     }
 }
@@ -332,7 +356,11 @@ fn consult(
     let details =
         [codec.name().into(), subject, range.start.into(), range.end.into(), reason.into()];
     let Handler::Unknown(name) = handler else { return Err(raise_with(class, &details)) };
-    let Some(function) = error_handlers().get_name(name) else {
+    let function = match error_handlers().get_name(name) {
+        None if name.is("namereplace") => module::member(literal!("_encodings"), name)?,
+        registered => registered,
+    };
+    let Some(function) = function else {
         return raise!(LookupError, "unknown error handler name '{name}'");
     };
     let answer =
@@ -360,9 +388,14 @@ fn consult(
 #[inline]
 pub fn encode<'a>(string: Str, codec: Codec, handler: Handler) -> Outcome<Cow<'a, [u8]>> {
     match (string.units(), codec) {
-        (Units::Ascii(bytes), Codec::Utf8 | Codec::Ascii | Codec::Latin1 | Codec::Windows1252)
+        (Units::Ascii(bytes), Codec::Utf8 | Codec::Ascii | Codec::Latin1 | Codec::Table(_))
         | (Units::Latin1(bytes), Codec::Latin1) => Ok(bytes.into()),
         (units, Codec::Escapes { is_raw }) => Ok(escapes::encode(units, is_raw).into()),
+        (_, Codec::Registered(pair)) => {
+            let bytes =
+                protocol::call(pair.as_slice()[0], &[string.into(), handler.name().into()])?;
+            bytes_argument(bytes).map(Cow::from)
+        }
         _ => transcode(string, codec, handler).map(Cow::from),
     }
 }
@@ -422,6 +455,10 @@ pub fn decode(bytes: &[u8], codec: Codec, handler: Handler) -> Outcome<Str> {
     match codec {
         Codec::Latin1 => Ok(Str::from_units(Units::Latin1(bytes))),
         Codec::Escapes { .. } => decode_from(bytes, 0, codec, handler),
+        Codec::Registered(pair) => {
+            let arguments = [Bytes::new(bytes).into(), handler.name().into()];
+            protocol::str(protocol::call(pair.as_slice()[1], &arguments)?)
+        }
         _ if codec.unit_size() == 1 && bytes.is_ascii() => Ok(Str::from_units(Units::Ascii(bytes))),
         Codec::Utf8Signed => decode_from(
             bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
@@ -543,10 +580,12 @@ fn next_character(
         (_, 0xd800..0xe000) => Err((4, "code point in surrogate code point range(0xd800, 0xe000)")),
         _ if unit > MAX_CODE_POINT => Err((4, "code point not in range(0x110000)")),
         (Codec::Ascii, 0x80..) => Err((1, codec.limitation())),
-        (Codec::Windows1252, 0x80..0xa0) => match WINDOWS_1252[unit as usize - 0x80] {
-            0 => Err((1, codec.limitation())),
-            code => Ok((code.into(), 1)),
-        },
+        (Codec::Table(table), 0x80..) => {
+            match table.as_slice()[0].to::<Str>().units().at(unit as usize) {
+                UNDEFINED => Err((1, codec.limitation())),
+                code => Ok((code, 1)),
+            }
+        }
         _ => Ok((unit, codec.unit_size())),
     }
 }

@@ -4,6 +4,19 @@ use super::codecs::Fault;
 use super::str_class::{write_escaped, write_numeric_escape};
 use super::unicode::MAX_CODE_POINT;
 use super::{StrBuilder, Units};
+use crate::exceptions;
+use crate::model::module;
+use crate::prelude::*;
+
+const MALFORMED_NAME: &str = "malformed \\N character escape";
+
+/// What `\N{name}` stands for, if anything. The names are large, so a program has them only if it
+/// spells such an escape or uses `unicodedata.lookup`; without them this gives nothing.
+pub fn character_named(name: Str) -> Option<Option<u32>> {
+    let look_up = module::member(literal!("unicodedata"), literal!("lookup")).ok()??;
+    let found = protocol::call(look_up, &[name.into()]).map_err(|Raised| exceptions::catch());
+    Some(found.ok().map(|character| character.to::<Str>().units().at(0)))
+}
 
 pub fn encode(units: Units<'_>, is_raw: bool) -> Vec<u8> {
     let mut out = StrBuilder::new();
@@ -34,7 +47,20 @@ pub fn decode(out: &mut StrBuilder, bytes: &[u8], mut at: usize, is_raw: bool) -
             (Some(b'u'), _) => (4, "truncated \\uXXXX escape"),
             (Some(b'U'), _) => (8, "truncated \\UXXXXXXXX escape"),
             (Some(b'x'), false) => (2, "truncated \\xXX escape"),
-            (Some(b'N'), false) => return fault(at, "\\N escapes not supported"),
+            (Some(b'N'), false) => {
+                let end = Units::Latin1(bytes).skip_until(at, |code| code == '}'.into());
+                let [b'{', name @ ..] = &bytes[at..end] else { return fault(at, MALFORMED_NAME) };
+                if name.is_empty() || end == bytes.len() {
+                    return fault(end, MALFORMED_NAME);
+                }
+                at = end + 1;
+                match character_named(Str::from_units(Units::Latin1(name))) {
+                    Some(Some(code)) => out.push_code_point(code),
+                    Some(None) => return fault(at, "unknown Unicode character name"),
+                    None => return fault(at, "\\N escapes not supported"),
+                }
+                continue;
+            }
             (None, false) => return fault(at, "\\ at end of string"),
             (Some(b'0'..=b'7'), false) => {
                 let code;

@@ -25,6 +25,7 @@ mod view;
 pub use self::builder::StrBuilder;
 pub use self::bytearray::ByteArray;
 pub use self::bytes::{Bytes, bytes_argument, bytes_like, writable_bytes};
+pub use self::escapes::character_named;
 pub use self::hexadecimal::{decode_hex_pairs, grouped_hexadecimal, hexadecimal};
 pub use self::specification::Scanner;
 pub use self::str::{Str, str_argument};

@@ -161,6 +161,10 @@ macro_rules! view_methods {
     };
     ($($class:literal)*) => {$(
         natives! { $class:
+            fn mapping(this: View, _) {
+                Ok(crate::model::proxy::new(this.dict))
+            }
+
             fn __reversed__(this: View, arguments) {
                 arguments.none().map(|()| iterate_backward(this.dict, this.part))
             }

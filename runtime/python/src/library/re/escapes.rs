@@ -3,7 +3,7 @@
 use super::pattern_error;
 use crate::prelude::*;
 use crate::text::unicode::MAX_CODE_POINT;
-use crate::text::{Scanner, Text};
+use crate::text::{Scanner, Text, character_named};
 
 pub const MAX_GROUPS: usize = (i32::MAX / 2) as usize;
 
@@ -110,12 +110,27 @@ impl Reader {
         }
     }
 
+    /// Finishes `\N{name}`.
+    fn named_character(&mut self, start: usize) -> Outcome<u32> {
+        if !self.take(b'{') {
+            return self.fail("missing {", self.position());
+        }
+        let name = self.name(b'}', "character name")?;
+        match character_named(name) {
+            Some(Some(code)) => Ok(code),
+            Some(None) => {
+                self.fail(&format!("undefined character name {}", self.quote(name)?), start)
+            }
+            None => self.fail("this program was compiled without characters' names", start),
+        }
+    }
+
     /// Finishes an escape in a pattern that stands for one character. `code` followed the backslash.
     pub fn character_escape(&mut self, code: u32, start: usize) -> Outcome<u32> {
         let letter = code.min(0xff) as u8;
         let length = match (letter, self.source.is_str()) {
             (b'0'..=b'7', _) => return self.octal(start),
-            (b'N', true) => return self.fail("characters' names are not supported", start),
+            (b'N', true) => return self.named_character(start),
             (b'x', _) => 2,
             (b'u', true) => 4,
             (b'U', true) => 8,

@@ -71,7 +71,7 @@ impl Pattern {
     fn subject(self, value: Value, [start, end]: [Option<Value>; 2]) -> Outcome<Subject> {
         let length = match value.cast::<Text>() {
             Some(text) if text.is_str() == self.is_str() => text.len(),
-            other => return Err(wrong_subject(value, other)),
+            other => return self.other_subject(value, other, [start, end]),
         };
         let clamp =
             |bound: Value| Ok(protocol::to_isize(bound)?.clamp(0, length as isize) as usize);
@@ -80,6 +80,20 @@ impl Pattern {
             start: start.map_or(Ok(0), clamp)?,
             end: end.map_or(Ok(length), clamp)?,
         })
+    }
+
+    /// A view or an array is searched as a copy of its bytes.
+    #[cold]
+    fn other_subject(
+        self,
+        value: Value,
+        text: Option<Text>,
+        bounds: [Option<Value>; 2],
+    ) -> Outcome<Subject> {
+        match crate::buffers::bytes(value).filter(|_| text.is_none()) {
+            Some(bytes) => self.subject(crate::text::Bytes::new(bytes).into(), bounds),
+            None => Err(wrong_subject(value, text)),
+        }
     }
 
     #[inline]
@@ -290,7 +304,7 @@ natives! { "re.Pattern":
     fn pattern(this: Pattern, _) { Ok(this.source) }
     fn flags(this: Pattern, _) { Ok(this.flags) }
     fn groups(this: Pattern, _) { Ok(this.program.groups - 1) }
-    fn groupindex(this: Pattern, _) { Ok(this.group_names.copy()) }
+    fn groupindex(this: Pattern, _) { Ok(crate::model::proxy::new(this.group_names)) }
     fn __class_getitem__(class: Value, arguments) { Ok(alias::new(class, arguments.one()?)) }
     fn __copy__(this: Pattern, _) { Ok(this) }
     fn __deepcopy__(this: Pattern, _) { Ok(this) }

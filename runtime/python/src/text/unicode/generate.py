@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from itertools import groupby
 from pathlib import Path
+from typing import Literal
 
 CODE_POINTS = range(sys.maxunicode + 1)
 
@@ -98,6 +99,23 @@ def print_numbers() -> None:
     print_table("NUMBER_RUNS", "(u32, u32, f64)", rows)
 
 
+def decomposition_kind(char: str) -> str:
+    """A tag such as `<font>`, `canonical`, or nothing."""
+    first = unicodedata.decomposition(char).partition(" ")[0]
+    return "canonical" if first[:1].isalnum() else first
+
+
+def print_steps() -> None:
+    """The decompositions that stop short of the normal form."""
+    rows = []
+    for code in CODE_POINTS:
+        parts = [int(it, 16) for it in unicodedata.decomposition(chr(code)).split() if it[0] != "<"]
+        form: Literal["NFD", "NFKD"] = "NFKD" if "<" in decomposition_kind(chr(code)) else "NFD"
+        if parts and "".join(map(chr, parts)) != unicodedata.normalize(form, chr(code)):
+            rows.append(f"({code:#x},&[{','.join(map(hex, parts))}])")
+    print_table("STEPS", "(u32, &[u32])", rows)
+
+
 ORIGIN = f"of Unicode {unicodedata.unidata_version}, as written by `generate.py`."
 FOLDER = Path(__file__).parent
 
@@ -124,3 +142,8 @@ with (FOLDER / "properties.rs").open("w") as file, redirect_stdout(file):
     print_property("WIDTH", unicodedata.east_asian_width)
     print_property("MIRRORED", unicodedata.mirrored)
     print_numbers()
+
+with (FOLDER / "decompositions.rs").open("w") as file, redirect_stdout(file):
+    print("//! The decompositions", ORIGIN)
+    print_property("KIND", decomposition_kind)
+    print_steps()

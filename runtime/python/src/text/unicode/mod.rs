@@ -4,6 +4,7 @@
 mod cases;
 pub mod categories;
 mod classes;
+pub mod decompositions;
 pub mod properties;
 
 use crate::state::Global;

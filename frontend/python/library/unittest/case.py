@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import Any, NoReturn
 
 from ._asserts import Assertions
-from ._results import TestResult
+from .result import TestResult
 
 Cleanups = list[tuple[Any, Any, Any]]
 
@@ -13,7 +13,7 @@ module_cleanups: Cleanups = []
 
 
 class SkipTest(Exception):
-    __module__ = "unittest.case"
+    pass
 
 
 def class_name(kind: type) -> str:
@@ -122,7 +122,6 @@ class _Stop(BaseException):
 
 
 class TestCase(Assertions):
-    __module__ = "unittest.case"
     _class_cleanups: Cleanups = []
     _attempt: Any = None
     _subtest: Any = None
@@ -163,7 +162,8 @@ class TestCase(Assertions):
     def doCleanups(self) -> bool:
         attempt = self._attempt or _Attempt(TestResult())
         while self._cleanups:
-            attempt.part(self, *self._cleanups.pop())
+            function, arguments, named = self._cleanups.pop()
+            attempt.part(self, self._callCleanup, (function, *arguments), named)
         return not attempt.setbacks
 
     @classmethod
@@ -213,7 +213,13 @@ class TestCase(Assertions):
         return self.run(result)
 
     def run(self, result: Any = None) -> Any:
-        result = self.defaultTestResult() if result is None else result
+        if result is None:
+            result = self.defaultTestResult()
+            getattr(result, "startTestRun", int)()
+            try:
+                return TestCase.run(self, result)
+            finally:
+                getattr(result, "stopTestRun", int)()
         method = getattr(self, self._testMethodName)
         result.startTest(self)
         try:
@@ -234,14 +240,15 @@ class TestCase(Assertions):
     def _run_parts(self, method: Any, attempt: _Attempt) -> None:
         start, result = perf_counter(), attempt.result
         should_fail = any(hasattr(it, "__unittest_expecting_failure__") for it in (self, method))
-        attempt.part(self, self.setUp)
+        attempt.part(self, self._callSetUp)
         if not attempt.setbacks:
             attempt.expects_failure = should_fail
-            attempt.part(self, method)
+            attempt.part(self, self._callTestMethod, [method])
             attempt.expects_failure = False
-            attempt.part(self, self.tearDown)
+            attempt.part(self, self._callTearDown)
         self.doCleanups()
-        result.addDuration(self, perf_counter() - start)
+        if hasattr(result, "addDuration"):
+            result.addDuration(self, perf_counter() - start)
         if attempt.setbacks:
             return
         if attempt.expected_failure:
@@ -255,15 +262,83 @@ class TestCase(Assertions):
         method = getattr(self, self._testMethodName)
         if (reason := self._reason_to_skip(method)) is not None:
             raise SkipTest(reason)
+        self._callSetUp()
+        self._callTestMethod(method)
+        self._callTearDown()
+        while self._cleanups:
+            function, arguments, named = self._cleanups.pop()
+            self._callCleanup(function, *arguments, **named)
+
+    def _callSetUp(self) -> None:
         self.setUp()
-        method()
+
+    def _callTestMethod(self, method: Any) -> None:
+        if method() is not None:
+            from warnings import warn
+
+            text = (
+                f"It is deprecated to return a value that is not None from a test case ({method})"
+            )
+            warn(text, DeprecationWarning, 3)
+
+    def _callTearDown(self) -> None:
         self.tearDown()
-        for error in drain(self._cleanups):
-            raise error
+
+    def _callCleanup(self, function: Any, /, *arguments: Any, **named: Any) -> None:
+        function(*arguments, **named)
 
 
-class _SubTest:
+def _complete(result: Any) -> Any:
+    """Runs a coroutine to its end. There is no event loop, so nothing else can come first."""
+    steps = result.__await__() if hasattr(result, "__await__") else None
+    while steps is not None:
+        try:
+            if (awaited := next(steps)) is not None:
+                steps.throw(RuntimeError(f"Task got bad yield: {awaited!r}"))
+        except StopIteration as stop:
+            return stop.value
+    return result
+
+
+class IsolatedAsyncioTestCase(TestCase):
+    __module__ = "unittest.async_case"
+    loop_factory = None
+
+    async def asyncSetUp(self) -> None:
+        pass
+
+    async def asyncTearDown(self) -> None:
+        pass
+
+    def addAsyncCleanup(self, func: Any, /, *arguments: Any, **named: Any) -> None:
+        self.addCleanup(func, *arguments, **named)
+
+    async def enterAsyncContext(self, cm: Any) -> Any:
+        if not hasattr(cm, "__aenter__") or not hasattr(cm, "__aexit__"):
+            protocol = "the asynchronous context manager protocol"
+            raise TypeError(f"'{class_name(type(cm))}' object does not support {protocol}")
+        value = await cm.__aenter__()
+        self.addCleanup(cm.__aexit__, None, None, None)
+        return value
+
+    def _callSetUp(self) -> None:
+        self.setUp()
+        _complete(self.asyncSetUp())
+
+    def _callTestMethod(self, method: Any) -> None:
+        _complete(method())
+
+    def _callTearDown(self) -> None:
+        _complete(self.asyncTearDown())
+        self.tearDown()
+
+    def _callCleanup(self, function: Any, /, *arguments: Any, **named: Any) -> None:
+        _complete(function(*arguments, **named))
+
+
+class _SubTest(TestCase):
     def __init__(self, case: TestCase, message: Any, params: dict[str, Any]) -> None:
+        super().__init__()
         self.test_case, self.failureException = case, case.failureException
         self._message, self._outer = message, case._subtest
         inherited = self._outer.params if self._outer else {}
@@ -303,8 +378,6 @@ class _SubTest:
 
 
 class FunctionTestCase(TestCase):
-    __module__ = "unittest.case"
-
     def __init__(
         self, testFunc: Any, setUp: Any = None, tearDown: Any = None, description: Any = None
     ) -> None:
@@ -322,6 +395,15 @@ class FunctionTestCase(TestCase):
 
     def runTest(self) -> None:
         self._function()
+
+    def __eq__(self, other: Any) -> bool:
+        return vars(self) == vars(other) if isinstance(other, type(self)) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self._function, self._before, self._after))
+
+    def __repr__(self) -> str:
+        return f"<{class_name(type(self))} tec={self._function}>"
 
     def id(self) -> str:
         return self._function.__name__

@@ -42,18 +42,18 @@ def installHandler() -> None:
         _signal.signal(_SIGINT, interrupt)
 
 
-def removeHandler(function: Any = None) -> Any:
-    @wraps(function)
+def removeHandler(method: Any = None) -> Any:
+    @wraps(method)
     def without_handler(*arguments: Any, **keywords: Any) -> Any:
         handler, replaced = _current(), _replaced[:]
         removeHandler()
         try:
-            return function(*arguments, **keywords)
+            return method(*arguments, **keywords)
         finally:
             _replaced[:] = replaced
             _signal.signal(_SIGINT, handler)
 
-    if function is not None:
+    if method is not None:
         return without_handler
     if _replaced:
         _signal.signal(_SIGINT, _replaced.pop())
