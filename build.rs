@@ -37,7 +37,8 @@ fn main() -> Result<()> {
     }
     fs::write(folder.join("runtime_libraries.rs"), format!("[{includes}]"))?;
     fs::write(folder.join("runtime_sources.rs"), format!("&{sources:?}"))?;
-    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((&sources, &profile));
+    let recipe = include_str!("src/runtime/archive.rs");
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((&sources, &profile, recipe));
     println!("cargo::rustc-env=DAVIT_RUNTIME_HASH={hash:016x}");
     println!("cargo::rustc-env=DAVIT_RUNTIME_PROFILE_USED={profile}");
     Ok(())

@@ -60,7 +60,7 @@ pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
         report.time(&options.passes, "codegen", |_| generate(&module, source, options))?;
     if has_exports && !defines_main && !matches!(options.action, Action::Check | Action::Listing) {
         let seal =
-            |_: &mut _| guests::seal(&code, &exports, language, options.target(), options.verbose);
+            |_: &mut _| guests::seal(&code, &exports, language, options.runtime(), options.verbose);
         code = report.time(&options.passes, "seal", seal)?;
     }
     if options.passes.timing {

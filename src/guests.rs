@@ -12,7 +12,8 @@ use anyhow::{Context, Result, bail, ensure};
 use davit_codegen::Target;
 
 use crate::interrupts::Deferred;
-use crate::{link, outputs, runtime};
+use crate::runtime::Runtime;
+use crate::{link, outputs};
 
 /// What the copies of the runtime in a process share.
 pub const HOST_SYMBOL: &str = "davit_host";
@@ -23,7 +24,7 @@ pub fn seal(
     object: &[u8],
     exports: &[String],
     language: &str,
-    target: Target,
+    runtime: Runtime,
     verbose: bool,
 ) -> Result<Vec<u8>> {
     let interrupts = Deferred::new();
@@ -35,11 +36,11 @@ pub fn seal(
         .and_then(|()| fs::write(&list, globals.join("\n") + "\n"))
         .context("cannot write a temporary file")?;
 
-    let mut join = Command::new(link::tool(target, "ld"));
+    let mut join = Command::new(link::tool(runtime.target, "ld"));
     join.args(["--relocatable", "--gc-sections", "--force-group-allocation", "-o"]).arg(&sealed);
     join.args(globals.iter().map(|name| format!("--undefined={name}")));
-    join.arg(open).args(runtime::libraries(target, &[language], scratch.path())?);
-    let mut hide = Command::new(link::tool(target, "objcopy"));
+    join.arg(open).args(runtime.libraries(&[language], scratch.path())?);
+    let mut hide = Command::new(link::tool(runtime.target, "objcopy"));
     hide.arg("--keep-global-symbols").arg(list);
     hide.args(WEAK_SYMBOLS.map(|name| format!("--weaken-symbol={name}"))).arg(&sealed);
     for mut command in [join, hide] {
@@ -58,7 +59,7 @@ pub fn seal(
 pub fn check_names(exports: &[String], language: &str) -> Result<()> {
     let _interrupts = Deferred::new();
     let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
-    let libraries = runtime::libraries(Target::HOST, &[language], scratch.path())?;
+    let libraries = Runtime::plain(Target::HOST).libraries(&[language], scratch.path())?;
     let used = symbols(&libraries[0], "--extern-only")?;
     if let Some(name) = exports.iter().find(|&name| used.contains(name)) {
         bail!(

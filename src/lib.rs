@@ -97,7 +97,7 @@ fn drive(arguments: Vec<OsString>) -> Result<()> {
 }
 
 fn print_libraries(options: &Options) -> Result<()> {
-    let libraries = runtime::lasting_libraries(options.target())?;
+    let libraries = options.runtime().lasting_libraries()?;
     let paths = libraries.iter().map(|path| path.as_os_str().as_bytes());
     let words = Vec::from_iter(paths.chain(runtime::LINK_FLAGS.map(str::as_bytes)));
     outputs::print(&[&words.join(&b' ')[..], b"\n"].concat())

@@ -89,7 +89,7 @@ fn add_inputs(
             Input::LinkerFlag(flag) => command.arg(flag),
         };
     }
-    command.args(runtime::libraries(options.target(), &runtimes, scratch)?);
+    command.args(options.runtime().libraries(&runtimes, scratch)?);
     command.args(runtime::LINK_FLAGS);
     Ok(())
 }

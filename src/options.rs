@@ -11,6 +11,7 @@ use davit_midend::passes::{self, Level};
 
 use crate::command_line::Flags;
 use crate::dependencies::{self, Rules};
+use crate::runtime::Runtime;
 use crate::{guests, languages};
 
 #[derive(PartialEq, Eq)]
@@ -130,6 +131,10 @@ impl Options {
 
     pub fn target(&self) -> Target {
         self.codegen.cpu.target()
+    }
+
+    pub fn runtime(&self) -> Runtime {
+        Runtime { target: self.target(), has_unwind_tables: self.frontend.debug_info }
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {

@@ -13,9 +13,13 @@ pub const PARTS: [&str; 3] = ["diderot", "python", "simulator"];
 const SHARED_WITH_OTHER_RUST: [&str; 3] =
     ["rust_eh_personality", "*EMPTY_PANIC*", "*ARGV_INIT_ARRAY*"];
 
-/// Nothing in the runtime unwinds. Frame pointers let tools walk its frames, and unlike unwind
-/// tables they add little to a program's size.
-const RUSTC_FLAGS: [&str; 2] = ["-Cforce-unwind-tables=no", "-Cforce-frame-pointers=yes"];
+/// Frame pointers let profilers walk the runtime's frames, and add little to a program's size.
+const RUSTC_FLAGS: [&str; 2] = ["-Cforce-unwind-tables=yes", "-Cforce-frame-pointers=yes"];
+
+pub const UNWIND_TABLES: &str = ".eh_frame";
+/// Nothing in the runtime unwinds, and under this name the linker drops the tables as unused. It
+/// is as long as the real name, so that a link with `-g` can put that back in place.
+pub const SPARE_UNWIND_TABLES: &str = ".eh_spare";
 
 pub struct Build<'a> {
     /// The path and text of each file in the runtime's workspace.
@@ -54,8 +58,7 @@ impl Build<'_> {
         let trimmed = folder.join("trimmed.a");
         let mut objcopy = Command::new(self.objcopy);
         objcopy.args(["--strip-debug", "--remove-section=.llvm[bc][cm]*", "--wildcard"]);
-        // Rust's own library comes with unwind tables, whatever the flags say.
-        objcopy.arg("--remove-section=.eh_frame");
+        objcopy.arg(format!("--rename-section={UNWIND_TABLES}={SPARE_UNWIND_TABLES}"));
         objcopy.args(SHARED_WITH_OTHER_RUST.map(|name| format!("--weaken-symbol={name}")));
         if self.profile == "runtime" {
             // Nothing reaches it in this profile: see `failure.rs` in the library.

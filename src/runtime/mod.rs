@@ -3,6 +3,7 @@
 
 mod archive;
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use davit_codegen::Target;
 
 pub use archive::PARTS;
+use archive::{SPARE_UNWIND_TABLES, UNWIND_TABLES};
 
 use crate::link;
 use crate::outputs::{self, Output};
@@ -22,41 +24,94 @@ static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/runtime_so
 /// programs need not load `libgcc_s`.
 pub const LINK_FLAGS: [&str; 3] = ["-Wl,--gc-sections", "-static-libgcc", "-lm"];
 
-/// Paths to all the libraries, which stay valid after davit exits.
-pub fn lasting_libraries(target: Target) -> Result<Vec<PathBuf>> {
-    let is_stored = |paths: &[PathBuf]| paths.iter().all(|path| path.is_file());
-    let paths = paths(&cached_folder(target)?);
-    if target == Target::HOST && !is_stored(&paths) {
-        store(target, HOST_LIBRARIES.map(<[u8]>::to_vec).into())?;
-    }
-    ensure!(
-        is_stored(&paths),
-        "the runtime for {target} is not installed\n{}",
-        setup_advice(target)
-    );
-    Ok(paths)
+/// The libraries that a link takes.
+#[derive(Clone, Copy)]
+pub struct Runtime {
+    pub target: Target,
+    /// Debuggers need them to get through the runtime's frames, and nothing else does.
+    pub has_unwind_tables: bool,
 }
 
-/// Paths to the libraries for one link. The host's go in `scratch`, so they need no home folder.
-pub fn libraries(target: Target, wanted: &[&str], scratch: &Path) -> Result<Vec<PathBuf>> {
-    let is_stored = target != Target::HOST && !wanted.is_empty();
-    let all = if is_stored { lasting_libraries(target)? } else { paths(scratch) };
-    let mut chosen = Vec::new();
-    for ((path, library), _) in
-        all.into_iter().zip(HOST_LIBRARIES).zip(PARTS).filter(|(_, part)| wanted.contains(part))
-    {
-        if !is_stored {
-            fs::write(&path, library)
-                .with_context(|| format!("cannot write `{}`", path.display()))?;
-        }
-        chosen.push(path);
+impl Runtime {
+    pub fn plain(target: Target) -> Self {
+        Runtime { target, has_unwind_tables: false }
     }
-    Ok(chosen)
+
+    /// Paths to all the libraries, which stay valid after davit exits.
+    pub fn lasting_libraries(self) -> Result<Vec<PathBuf>> {
+        let paths = self.paths(&self.cached_folder()?);
+        if !paths.iter().all(|path| path.is_file()) {
+            let target = self.target;
+            let advice = setup_advice(target);
+            ensure!(
+                !self.is_installed_apart(),
+                "the runtime for {target} is not installed\n{advice}"
+            );
+            self.store(
+                (0..PARTS.len())
+                    .map(|part| Ok(self.contents(part)?.into()))
+                    .collect::<Result<_>>()?,
+            )?;
+        }
+        Ok(paths)
+    }
+
+    /// Paths to the libraries for one link. The host's go in `scratch`, so they need no home folder.
+    pub fn libraries(self, wanted: &[&str], scratch: &Path) -> Result<Vec<PathBuf>> {
+        let library = |part: usize| {
+            if self.is_installed_apart() {
+                return Ok(self.lasting_libraries()?.swap_remove(part));
+            }
+            let path = self.paths(scratch).swap_remove(part);
+            fs::write(&path, self.contents(part)?)
+                .with_context(|| format!("cannot write `{}`", path.display()))?;
+            Ok(path)
+        };
+        (0..PARTS.len()).filter(|&part| wanted.contains(&PARTS[part])).map(library).collect()
+    }
+
+    /// Whether only `--build-runtime` can make these libraries.
+    fn is_installed_apart(self) -> bool {
+        self.target != Target::HOST && !self.has_unwind_tables
+    }
+
+    fn contents(self, part: usize) -> Result<Cow<'static, [u8]>> {
+        let mut library = match self.target {
+            Target::HOST => Cow::from(HOST_LIBRARIES[part]),
+            other => fs::read(&Runtime::plain(other).lasting_libraries()?[part])?.into(),
+        };
+        if self.has_unwind_tables {
+            let [spare, real] =
+                [SPARE_UNWIND_TABLES, UNWIND_TABLES].map(|name| format!("{name}\0"));
+            for start in Vec::from_iter(memchr::memmem::find_iter(&library, &spare)) {
+                library.to_mut()[start..][..spare.len()].copy_from_slice(real.as_bytes());
+            }
+        }
+        Ok(library)
+    }
+
+    /// The hash keeps each version of davit to the runtime that it was built with.
+    fn cached_folder(self) -> Result<PathBuf> {
+        Ok(cache()?.join(format!("{}-{}", self.target, env!("DAVIT_RUNTIME_HASH"))))
+    }
+
+    fn paths(self, folder: &Path) -> Vec<PathBuf> {
+        let kind = if self.has_unwind_tables { "_g" } else { "" };
+        PARTS.iter().map(|part| folder.join(format!("libdavit_{part}{kind}.a"))).collect()
+    }
+
+    fn store(self, libraries: Vec<Vec<u8>>) -> Result<()> {
+        let folder = self.cached_folder()?;
+        fs::create_dir_all(&folder)
+            .with_context(|| format!("cannot create `{}`", folder.display()))?;
+        let files = self.paths(&folder).into_iter().zip(libraries);
+        outputs::write(&Vec::from_iter(files.map(|(path, library)| Output::file(&path, library))))
+    }
 }
 
 /// Makes sure that the libraries for `target` are in the cache.
 pub fn install(target: Target) -> Result<()> {
-    if lasting_libraries(target).is_ok() {
+    if Runtime::plain(target).lasting_libraries().is_ok() {
         return Ok(());
     }
     let build = archive::Build {
@@ -69,7 +124,7 @@ pub fn install(target: Target) -> Result<()> {
     let libraries = build.run(&cache()?.join("build")).map_err(|error| {
         anyhow::anyhow!("cannot build the runtime: {error:#}\n{}", setup_advice(target))
     })?;
-    store(target, libraries)
+    Runtime::plain(target).store(libraries)
 }
 
 /// All that linking for the other target needs.
@@ -86,23 +141,4 @@ pub fn setup_advice(target: Target) -> String {
 
 fn cache() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("there is no cache folder: set XDG_CACHE_HOME")?.join("davit"))
-}
-
-/// The hash keeps each version of davit to the runtime that it was built with.
-fn cached_folder(target: Target) -> Result<PathBuf> {
-    Ok(cache()?.join(format!("{target}-{}", env!("DAVIT_RUNTIME_HASH"))))
-}
-
-fn paths(folder: &Path) -> Vec<PathBuf> {
-    PARTS.iter().map(|part| folder.join(format!("libdavit_{part}.a"))).collect()
-}
-
-fn store(target: Target, libraries: Vec<Vec<u8>>) -> Result<()> {
-    let folder = cached_folder(target)?;
-    fs::create_dir_all(&folder).with_context(|| format!("cannot create `{}`", folder.display()))?;
-    let files = paths(&folder)
-        .into_iter()
-        .zip(libraries)
-        .map(|(path, library)| Output::file(&path, library));
-    outputs::write(&Vec::from_iter(files))
 }

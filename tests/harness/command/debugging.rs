@@ -1,6 +1,6 @@
 //! What `-g` tells debuggers, in each language and on each target.
 
-use crate::{Folder, TARGETS};
+use crate::{Folder, TARGETS, c_compiler, toolchain};
 
 /// Each has a function `inner`, which is inlined into `outer`.
 struct Program {
@@ -141,6 +141,23 @@ fn inlined_calls_are_described_on_each_target_and_the_code_is_the_same() {
             let chain =
                 format!("inner at {file}:{inner}\n (inlined by) {outer} at {file}:{call}\n");
             assert!(places.contains(&chain), "{target}: {places}");
+        }
+    }
+}
+
+#[test]
+fn the_runtime_has_unwind_tables_only_when_linked_with_g() {
+    let folder = PROGRAMS[1].folder();
+    for target in TARGETS {
+        toolchain::provide_runtime(target).unwrap();
+        let (davit, cc) = (format!("davit --target={target}"), c_compiler(target));
+        let by_hand = format!("{davit} -c --node outer p.lus; {cc} p.o $({davit} -g --print-libs)");
+        let by_davit = |flags| format!("{davit} {flags} --node outer p.lus");
+        for (link, has_tables) in [(by_davit(""), false), (by_davit("-g"), true), (by_hand, true)] {
+            let frames = folder.succeed(&format!("{link}; readelf -wf a.out"));
+            let symbol = folder.succeed("nm a.out | grep ' davit_simulate$'");
+            assert_eq!(frames.contains(&format!("pc={}..", &symbol[..16])), has_tables, "{link}");
+            assert!(!folder.succeed("readelf -SW a.out").contains(".eh_spare"));
         }
     }
 }
