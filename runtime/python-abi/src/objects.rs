@@ -259,3 +259,10 @@ pub mod status {
     pub const FINISHED: u8 = 2;
     pub const DELEGATING: u8 = 4;
 }
+
+#[repr(C)]
+pub struct Complex {
+    pub header: Header,
+    /// The real part, and then the imaginary.
+    pub parts: [f64; 2],
+}

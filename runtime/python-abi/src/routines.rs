@@ -170,7 +170,8 @@ macro_rules! for_each_routine {
             Unpack unpack(iterable: Value, count: Word, star: Word) -> Outcome, Any;
 
             /// One step of `sum`, which starts from 0 and 0.0: a tuple of the next total and error.
-            /// The error is a float for as long as the total is an `int` or a `float`.
+            /// The error is a float for as long as the total is an `int` or a `float`. Beside an
+            /// `int`, it counts the multiples of 2^64 that the total lacks.
             SumStep sum_step(total: Value, error: Value, item: Value) -> Outcome, Any;
             SumEnd sum_end(total: Value, error: Value) -> Value, Pure;
 
@@ -225,7 +226,6 @@ macro_rules! for_each_routine {
                 -> Nothing, Quiet;
             /// The unsigned, 128-bit product modulo a number that is not 0.
             MultiplyModulo multiply_modulo(left: Word, right: Word, modulus: Word) -> Word, Pure;
-            NewComplex new_complex(real: Float, imaginary: Float) -> Value, Pure;
 
             /// `raise exception from cause`.
             Raise raise(exception: Value, cause: Maybe) -> Outcome, Any;

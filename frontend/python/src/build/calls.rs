@@ -68,6 +68,9 @@ impl<'a> Frame<'_, 'a, '_> {
                 self.at(call.span);
                 return self.routine(Routine::NewRecord, &operands);
             }
+            (_, Some(("float", [text], false))) if let Some(number) = self.infinity(text) => {
+                return self.constant(Constant::Float(number.to_bits()));
+            }
             (_, Some(("globals", [], _))) => return self.globals(),
             (&ExprKind::Name(symbol), Some(("locals" | "vars", [], _))) => {
                 return self.locals(self.scopes[symbol].scope);
@@ -111,6 +114,12 @@ impl<'a> Frame<'_, 'a, '_> {
         values.extend(self.expressions(arguments));
         self.at(call.span);
         self.emit(operation, &values)
+    }
+
+    /// Python has no literal for it.
+    fn infinity(&self, text: &Expr) -> Option<f64> {
+        let mut spellings = [("inf", f64::INFINITY), ("-inf", f64::NEG_INFINITY)].into_iter();
+        spellings.find(|it| self.constant_of(text) == Some(&Constant::str(it.0))).map(|it| it.1)
     }
 
     fn is_builtin_class(&self, expression: &Expr, class: BuiltinClass) -> bool {

@@ -2,7 +2,7 @@
 
 use davit_midend::builder::Variable;
 use davit_midend::ir::{BlockId, Edge, Inst, Position, Type, Value};
-use davit_python_abi::operators::Comparison;
+use davit_python_abi::operators::{Binary, Comparison};
 use davit_python_abi::routines::Routine;
 
 use super::Definitions;
@@ -102,6 +102,22 @@ impl Splicer<'_> {
         let (state, exhausted, done) =
             (state.map(|first| self.variable(first)), self.ir.block(), self.ir.block());
         Progress { consumer, operands, state, position: self.ir.position(), exhausted, done }
+    }
+
+    pub fn consume_all(&mut self, progress: &Progress, iterable: Value) {
+        let (source, again) = (self.routine(Routine::LoopSource, &[iterable]), self.ir.block());
+        let zero = self.constant(Constant::Int(0.into()));
+        self.ir.jump(again, &[zero]);
+        self.ir.switch_to(again);
+        let index = self.ir.block_param(again, Type::I64);
+        let next = self.emit(Operation::LoopNext, &[source, index]);
+        let is_absent = self.emit(Operation::IsAbsent, &[next]);
+        self.ir.exit_if(is_absent, progress.exhausted);
+        let (item, one) =
+            (self.emit(Operation::Present, &[next]), self.constant(Constant::Int(1.into())));
+        let following = self.emit(Operation::Binary(Binary::Add), &[index, one]);
+        self.consume(progress, item);
+        self.ir.jump(again, &[following]);
     }
 
     pub fn consume(&mut self, progress: &Progress, item: Value) {

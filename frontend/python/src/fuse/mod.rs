@@ -1,4 +1,5 @@
-//! Turns a generator expression that a builtin consumes at once into a loop in its caller.
+//! Turns a generator expression that a builtin consumes at once into a loop in its caller,
+//! and likewise `min` and `max` with a `lambda` for their key.
 //!
 //! ```text
 //! any(x > limit for x in xs)   =>   for x in xs: if x > limit: break with True
@@ -21,15 +22,25 @@ use consumers::Consumer;
 #[cfg(doc)]
 use crate::hir::Inlined;
 
-/// A call whose first argument is a generator expression that nothing else uses.
+/// A call that becomes a loop.
 struct Fusion {
     consumer: Consumer,
+    /// Without one, the loop is over the call's first argument.
+    expression: Option<Expression>,
+}
+
+/// A first argument that is a generator expression, which nothing else uses.
+struct Expression {
     code: CodeId,
     /// The function for the expression, and the generator that calling it gives.
     function: Value,
     generator: Value,
     source: Value,
     cells: Vec<Value>,
+}
+
+fn expressions(fusions: &FxHashMap<Value, Fusion>) -> impl Iterator<Item = &Expression> {
+    fusions.values().filter_map(|fusion| fusion.expression.as_ref())
 }
 
 pub fn fuse(program: &mut Program) {
@@ -46,7 +57,7 @@ fn fuse_in(program: &mut Program, code: CodeId, is_done: &mut IndexVec<CodeId, b
     }
     let fusions = find(program, &program.codes[code]);
     if !fusions.is_empty() {
-        fusions.values().for_each(|fusion| fuse_in(program, fusion.code, is_done));
+        expressions(&fusions).for_each(|it| fuse_in(program, it.code, is_done));
         splice::rewrite(program, code, &fusions);
     }
 }
@@ -70,8 +81,7 @@ fn find(program: &Program, code: &Code) -> FxHashMap<Value, Fusion> {
     let insts = body.insts().map(|inst| (inst.results[0], inst)).collect();
     let definitions = Definitions { program, insts };
 
-    let fusion = |inst: &Inst| {
-        let (consumer, generator) = Consumer::of(&definitions, inst)?;
+    let expression = |generator| {
         let (Operation::Call(None), &[function, source]) = definitions.get(generator)? else {
             return None;
         };
@@ -81,10 +91,21 @@ fn find(program: &Program, code: &Code) -> FxHashMap<Value, Fusion> {
         let is_expression = program.codes[code].kind == CodeKind::Generator
             && program.text(program.codes[code].name) == "<genexpr>";
         let cells = operands[2..].to_vec();
-        (is_expression && uses[generator] == 1 && uses[function] == 1).then_some((
-            inst.results[0],
-            Fusion { consumer, code, function, generator, source, cells },
-        ))
+        let is_alone = uses[generator] == 1 && uses[function] == 1;
+        (is_expression && is_alone).then_some(Expression {
+            code,
+            function,
+            generator,
+            source,
+            cells,
+        })
+    };
+    let fusion = |inst: &Inst| {
+        let (consumer, items) = Consumer::of(&definitions, inst)?;
+        let expression = expression(items);
+        // In a loop of our own, a key is called directly and may be inlined.
+        let pays = expression.is_some() || matches!(consumer, Consumer::Extreme(_, Some(_), _));
+        pays.then_some((inst.results[0], Fusion { consumer, expression }))
     };
     body.insts().filter_map(fusion).collect()
 }

@@ -5,8 +5,8 @@ use davit_midend::builder::{Builder, Variable};
 use davit_midend::ir::{BlockId, Body, Edge, Inst, Op, Terminator, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Fusion;
 use super::consumers::Progress;
+use super::{Fusion, expressions};
 use crate::hir::{Code, CodeId, Constant, Inlined, Operation, Program};
 
 pub struct Splicer<'a> {
@@ -85,7 +85,7 @@ impl Splicer<'_> {
             }
         }
         let dropped: FxHashSet<_> =
-            fusions.values().flat_map(|it| [it.function, it.generator]).collect();
+            expressions(fusions).flat_map(|it| [it.function, it.generator]).collect();
         let captured = self.captured_cells(&body, fusions);
 
         for &id in cfg.reverse_postorder() {
@@ -139,7 +139,7 @@ impl Splicer<'_> {
     /// The cells that must stay objects, here or inside an expression that is being fused.
     fn captured_cells(&self, body: &Body, fusions: &FxHashMap<Value, Fusion>) -> FxHashSet<Value> {
         let mut captured = FxHashSet::default();
-        for fusion in fusions.values() {
+        for fusion in expressions(fusions) {
             let inner = &self.program.codes[fusion.code].body;
             let kept = self.captured_cells(inner, &FxHashMap::default());
             for inst in inner.insts().filter(|inst| kept.contains(&inst.results[0])) {
@@ -148,8 +148,9 @@ impl Splicer<'_> {
                 }
             }
         }
-        for inst in
-            body.insts().filter(|inst| fusions.values().all(|it| it.function != inst.results[0]))
+        for inst in body
+            .insts()
+            .filter(|inst| expressions(fusions).all(|it| it.function != inst.results[0]))
         {
             let is_access = matches!(
                 self.program.operation(inst),
@@ -196,7 +197,11 @@ impl Splicer<'_> {
 
     fn splice(&mut self, fusion: &Fusion, call: &Inst, outer: &Original) -> Value {
         let operands = outer.all(&call.args);
-        let progress = self.start(fusion.consumer, operands);
+        let (first, progress) = (operands[1], self.start(fusion.consumer, operands));
+        let Some(fusion) = &fusion.expression else {
+            self.consume_all(&progress, first);
+            return self.finish(&progress);
+        };
         let mut inner = Original::of(&self.program.codes[fusion.code]);
         let params = &inner.body.blocks[Body::ENTRY].params;
         inner

@@ -7,7 +7,7 @@ use davit_python_abi::program::AssumptionKind;
 use super::calls::Call;
 use super::classes::Found;
 use super::solver::{Place, Solver};
-use super::{Action, Assumption, Atom, Source, Test, Type};
+use super::{Action, Assumption, Atom, Source, Test, Type, Width};
 use crate::hir::{ClassId, Name, Native};
 
 impl Solver<'_> {
@@ -54,7 +54,7 @@ impl Solver<'_> {
             },
             Atom::NONE => Type::default(),
             Atom::COMPLEX if matches!(&self.program.text(name)[..], "real" | "imag") => {
-                self.plan.open = true;
+                self.expect_builtin(object);
                 Atom::FLOAT.into()
             }
             _ => self.builtin_attribute(object, object.builtin_class(), name),
@@ -113,6 +113,9 @@ impl Solver<'_> {
             }
             Found::Nothing if self.defines(class, "__getattr__") => self.give_up(),
             Found::Nothing if self.program.text(name).ends_with("__") => self.give_up(),
+            Found::Nothing if field.is_empty() && self.classes[class].is_enumeration => {
+                self.give_up()
+            }
             Found::Nothing if field.is_empty() && self.payload(class).is_some() => {
                 self.builtin_attribute(Atom::Instance(class), Some(self.classes[class].base), name)
             }
@@ -277,6 +280,10 @@ impl Solver<'_> {
                     _ => self.call_attribute(atom, name, call),
                 },
                 Atom::BuiltinType(_) if text == "__new__" => self.new_instance(call),
+                Atom::BuiltinType(BuiltinClass::Int) if text == "from_bytes" => {
+                    self.plan.open = true;
+                    Type::int(Width::Big)
+                }
                 Atom::Property(getter, _) if text == "setter" => {
                     self.plan.open = true;
                     match call.positional(0).only() {

@@ -199,6 +199,10 @@ impl Solver<'_> {
     }
 
     fn construct(&mut self, class: ClassId, call: &Call) -> Type {
+        // With no members, the call makes another enumeration.
+        if self.classes[class].is_enumeration && !self.make_members(class) {
+            return self.call_unknown(call);
+        }
         let instance = self.instantiate(class);
         if self.metaclass_defines(class, "__call__") {
             self.call_unknown(call);

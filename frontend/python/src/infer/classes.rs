@@ -42,6 +42,7 @@ pub struct ClassFacts {
     /// Its bases and metaclass are understood, and nothing intercepts its instances' attributes.
     is_plain: bool,
     is_instantiated: bool,
+    pub is_enumeration: bool,
     pub fields: BTreeSet<Name>,
     pub base: BuiltinClass,
     pub metaclass: Option<ClassId>,
@@ -69,6 +70,7 @@ impl ClassFacts {
             order: Vec::new(),
             is_plain: false,
             is_instantiated: false,
+            is_enumeration: false,
             fields: BTreeSet::new(),
             base: BuiltinClass::Object,
             metaclass: None,
@@ -104,6 +106,9 @@ impl Solver<'_> {
                 }
                 None => self.order_class(class, &bases, &options),
             }
+        }
+        if self.classes[class].is_enumeration {
+            self.make_members(class);
         }
         self.add_elements(&cell, &Atom::Class(class).into());
         Atom::Class(class).into()
@@ -144,8 +149,9 @@ impl Solver<'_> {
             builtin != BuiltinClass::Type && !builtin.is_subclass_of(BuiltinClass::BaseException);
         (self.classes[class].base, self.classes[class].metaclass) = (builtin, metaclass);
         // `ABCMeta` is known to leave what the body binds alone.
-        let is_harmless = self.has_abstract_metaclass(class);
-        is_plain &= is_harmless
+        self.classes[class].is_enumeration = self.is_enumeration(&order, metaclass);
+        is_plain &= self.has_abstract_metaclass(class)
+            || self.classes[class].is_enumeration
             || !["__prepare__", "__new__", "__init__"]
                 .iter()
                 .any(|hook| self.metaclass_defines(class, hook));
@@ -162,8 +168,11 @@ impl Solver<'_> {
     }
 
     pub fn has_abstract_metaclass(&self, class: ClassId) -> bool {
-        let name = |metaclass: ClassId| self.program.symbol(self.program.classes[metaclass].body);
-        self.classes[class].metaclass.is_some_and(|metaclass| name(metaclass) == "abc.ABCMeta")
+        self.classes[class].metaclass.is_some_and(|it| self.is_named(it, "abc.ABCMeta"))
+    }
+
+    pub fn is_named(&self, class: ClassId, path: &str) -> bool {
+        self.is_in_library(class) && self.program.symbol(self.program.classes[class].body) == path
     }
 
     pub fn is_in_library(&self, class: ClassId) -> bool {
@@ -231,7 +240,12 @@ impl Solver<'_> {
             if self.is_record_member(owner, name) {
                 return (ty.or(&Atom::Unknown.into()), true);
             }
-            ty.join(&self.read(Place::ClassAttribute(owner, name)));
+            let mut bound = self.read(Place::ClassAttribute(owner, name));
+            if self.classes[owner].is_enumeration {
+                let Some(held) = self.enumeration_attribute(owner, name, bound) else { continue };
+                bound = held;
+            }
+            ty.join(&bound);
             if self.classes[owner].names.contains(&name) {
                 return (ty, true);
             }

@@ -138,6 +138,9 @@ impl Solver<'_> {
                     (0..count).map(|index| self.read(Place::Item(site, index))).collect()
                 }
                 Atom::Generator(_, context) => self.read(Place::Yielded(context)),
+                Atom::Class(class) if self.classes[class].is_enumeration => {
+                    Atom::Instance(class).into()
+                }
                 Atom::STR => atom.into(),
                 Atom::BYTES | Atom::BYTE_ARRAY | Atom::RANGE => Type::int(Width::Small),
                 Atom::Instance(class) => match self.payload(class) {

@@ -1,7 +1,7 @@
-//! Finds sums that go from memory to memory, as in `ways[n] += ways[n - coin]`.
+//! Finds sums that often outgrow any word: those that go from memory to memory, as in
+//! `ways[n] += ways[n - coin]`, and those that are reduced at once, as in `sum(...) % m`.
 //!
-//! Such tables often outgrow any word. Their terms and results are boxed in any case, so it costs
-//! next to nothing to expect that, and saves finishing the call in generic code.
+//! It costs next to nothing to expect that of them, and saves finishing the call in generic code.
 
 use davit_midend::ir::Value;
 use davit_python_abi::operators::Binary;
@@ -14,14 +14,19 @@ use crate::hir::Operation;
 
 impl Solver<'_> {
     /// This comes after the fixed point, so that nothing else is expected to grow for their sake.
-    pub fn widen_stored_sums(&mut self, id: ContextId) {
+    pub fn widen_sums(&mut self, id: ContextId) {
         let (program, context) = (self.program, &mut self.contexts[id]);
         let (body, uses) = (&program.codes[context.code].body, &self.uses[context.code]);
         let (mut loaded, mut stored) = (FxHashSet::default(), FxHashSet::default());
+        let mut totals = FxHashSet::default();
         for inst in body.insts() {
             match program.operation(inst) {
                 Some(Operation::Routine(Routine::GetItem)) => _ = loaded.insert(inst.results[0]),
                 Some(Operation::Routine(Routine::SetItem)) => _ = stored.insert(inst.args[2]),
+                Some(Operation::Routine(Routine::SumEnd)) => _ = totals.insert(inst.results[0]),
+                Some(Operation::Binary(Binary::Modulo)) if totals.contains(&inst.args[0]) => {
+                    context.types[inst.args[0]].width = Width::Big;
+                }
                 _ => {}
             }
         }

@@ -11,6 +11,7 @@ mod attributes;
 mod calls;
 mod classes;
 mod containers;
+mod enumerations;
 mod growth;
 mod instances;
 mod iteration;

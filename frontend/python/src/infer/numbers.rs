@@ -31,6 +31,18 @@ pub fn fold_unary(operator: Unary, operand: i128) -> Option<i128> {
     }
 }
 
+/// Whether compiled code does this complex arithmetic by itself.
+pub fn is_complex(operator: Binary, left: &Type, right: &Type) -> bool {
+    let is_number = |ty: &Type| {
+        let is_plain = |atom| matches!(atom, Atom::COMPLEX | Atom::FLOAT | Atom::INT);
+        !ty.is_empty() && ty.atoms().all(is_plain) && ty.width < Width::Big
+    };
+    matches!(operator, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide)
+        && is_number(left)
+        && is_number(right)
+        && (left.has(Atom::COMPLEX) || right.has(Atom::COMPLEX))
+}
+
 /// Which operand of `&` is taken to bound the result. People write the mask second.
 pub fn mask_side(left: &Type, right: &Type) -> usize {
     let is_mask = |ty: &Type| ty.constant.is_some_and(|constant| constant >= 0);

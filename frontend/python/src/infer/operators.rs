@@ -16,6 +16,9 @@ impl Solver<'_> {
     pub fn binary(&mut self, operator: Binary, in_place: bool, left: &Type, right: &Type) -> Type {
         let stem = operator.stem();
         let mut result = self.number_result(operator, left, right);
+        if numbers::is_complex(operator, left, right) {
+            return result.or(&Atom::COMPLEX.into());
+        }
         let reflected = format!("__r{stem}__");
         for atom in left.atoms().filter(|atom| !atom.is_number()) {
             let outcome = match atom {

@@ -116,7 +116,7 @@ impl<'a> Solver<'a> {
         }
         for id in self.contexts.indices() {
             self.contexts[id].result = self.result_of(id);
-            self.widen_stored_sums(id);
+            self.widen_sums(id);
         }
         let globals = self.program.globals.indices();
         let constants = globals.map(|global| self.read(Place::Global(global)).constant).collect();

@@ -60,9 +60,9 @@ impl Emitter<'_, '_> {
                 let class = self.word(class as u64);
                 self.routine(Routine::BuiltinClass, &[class])
             }
-            Operand::Item { ref recipe, .. } | Operand::Wrapped { ref recipe, .. } => {
-                self.cook(recipe, &mut FxHashMap::default())
-            }
+            Operand::Item { ref recipe, .. }
+            | Operand::Wrapped { ref recipe, .. }
+            | Operand::Tuple(ref recipe) => self.cook(recipe, &mut FxHashMap::default()),
         }
     }
 
@@ -92,17 +92,32 @@ impl Emitter<'_, '_> {
             Operand::Unsigned(number) => (number, 0, Routine::IntFromUnsigned),
             _ => unreachable!("it is a machine integer"),
         };
+        let is_cold = self.is_cold(self.current_block());
         let allocate = |this: &mut Self| {
-            let word = this.routine(routine, &[number]);
+            // An unsigned word is expected to be large.
+            let word = if offset == 0 && !is_cold {
+                this.new_limb(number)
+            } else {
+                this.routine(routine, &[number])
+            };
             allocated(this);
             word
         };
-        if self.is_cold(self.current_block()) {
+        if is_cold {
             return allocate(self);
         }
         let shifted = self.add_imm(number, offset as i64);
         let fits = self.compare_imm(IntCondition::Below, shifted, (BIAS + offset) as i64);
         self.either(fits, offset != 0, |this| this.add_imm(number, -(BIAS as i64)), allocate)
+    }
+
+    /// The positive big integer of one limb.
+    fn new_limb(&mut self, limb: Value) -> Value {
+        let (object, one) =
+            (self.new_object(BuiltinClass::Int, layout::FIRST_LIMB.at(1).offset), self.word(1));
+        self.set(object, layout::AUX, one);
+        self.set(object, layout::FIRST_LIMB, limb);
+        object
     }
 
     /// Stores in an object that may be old.

@@ -126,7 +126,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
     pub fn get_named(&mut self, object: Value, field: Field, attribute: Option<Name>) -> Value {
         let alias = self.out.alias(field.memory, attribute);
         let value = self.load(field.ty, object, field.offset as i32, alias);
-        self.widen(value)
+        if field.ty.is_float() { value } else { self.widen(value) }
     }
 
     /// Stores with no barrier.

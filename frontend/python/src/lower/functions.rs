@@ -396,7 +396,10 @@ impl Emitter<'_, '_> {
         slots.sort_by_key(|(_, operand)| {
             matches!(
                 operand,
-                Operand::Character(_) | Operand::Item { .. } | Operand::Wrapped { .. }
+                Operand::Character(_)
+                    | Operand::Tuple(_)
+                    | Operand::Item { .. }
+                    | Operand::Wrapped { .. }
             )
         });
         let mut masks = std::collections::BTreeMap::<usize, [u64; 2]>::new();

@@ -21,6 +21,9 @@ impl Emitter<'_, '_> {
     ) -> Option<Operand> {
         Some(match operation {
             Operation::Present | Operation::Narrow(_) => operands[0].clone(),
+            Operation::TupleItem(index) if let Operand::Tuple(tuple) = &operands[0] => {
+                tuple.operands[index as usize].clone()
+            }
             Operation::Not => {
                 let truth = self.condition(&operands[0]);
                 Operand::Bool(self.invert(truth))
@@ -56,7 +59,8 @@ impl Emitter<'_, '_> {
         let (routine, before, after) = match operation {
             Singleton(class) => (Routine::Singleton, vec![self.word(class as u64)], vec![]),
             Imaginary(bits) => {
-                (Routine::NewComplex, vec![self.f64(0.0), self.f64(f64::from_bits(bits))], vec![])
+                let parts = [self.f64(0.0), self.f64(f64::from_bits(bits))];
+                return self.new_complex(parts);
             }
             NativeValue(native) => return self.call_native(native, &[], None),
             CheckBound(binding, name) => {

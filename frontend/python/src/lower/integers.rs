@@ -334,37 +334,6 @@ impl Walker<'_, '_> {
         });
     }
 
-    fn modular_product(&mut self, product: &Recipe, modulus: &Operand, modulus_type: &Type) {
-        if product.operation != Operation::Binary(Binary::Multiply) {
-            return self.leave_to_generic();
-        }
-        // A factor that is still boxed may well be too large.
-        self.attempt.rejoins |=
-            product.operands.iter().any(|factor| matches!(factor, Operand::Word(_)));
-        let miss = self.miss();
-        let modulus = self.integer(modulus, modulus_type, miss);
-        let operands = [&product.operands[0], &product.operands[1], &modulus];
-        let wide = |this: &mut super::emitter::Emitter| {
-            let args = operands.map(|operand| this.held(operand, Rep::Unsigned, miss));
-            this.require(NotEqual, args[2], 0, miss);
-            this.routine(Routine::MultiplyModulo, &args)
-        };
-        if operands.iter().any(|operand| operand.is_unsigned()) {
-            let result = wide(self);
-            return self.give(Operand::Unsigned(result));
-        }
-        let [left, right, divisor] = operands.map(|operand| self.held(operand, Rep::Signed, miss));
-        let (low, overflowed) = self.overflow(OverflowOp::Mul, left, right);
-        let is_long = modulus_type.width > Width::Small;
-        let long = if is_long { self.block() } else { self.cold_block() };
-        self.exit_if(overflowed, long);
-        let result = self.floored(true, low, divisor, modulus.constant(), miss);
-        self.give(Operand::Signed(result));
-        self.switch_to(long);
-        let result = wide(self);
-        self.give(Operand::Signed(result));
-    }
-
     pub fn integer_comparison(&mut self, site: &Site, operator: Comparison) {
         self.attempt.rejoins |=
             (site.types.iter()).any(|ty| ty.width == Width::Big || ty.is_sometimes_bool());

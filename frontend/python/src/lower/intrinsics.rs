@@ -115,6 +115,9 @@ impl Walker<'_, '_> {
                 let number = self.held_or_miss(number, Rep::Float);
                 Operand::Float(self.unary(UnaryOp::FloatAbs, number))
             }
+            (("builtins", "abs"), [number], _) if types[0].only() == Some(Atom::COMPLEX) => {
+                self.complex_size(number)
+            }
             (("builtins", "abs"), [number], Some(Rep::Small | Rep::Signed)) => {
                 let (number, miss) = (self.held_or_miss(number, Rep::Signed), self.miss());
                 self.require(IntCondition::NotEqual, number, i64::MIN, miss);
@@ -212,6 +215,16 @@ impl Walker<'_, '_> {
     }
 
     pub fn call_builtin_type(&mut self, site: &Site, class: BuiltinClass) {
+        if let (BuiltinClass::Complex, parts @ [_, _], None) =
+            (class, site.arguments(), site.keywords())
+            && site.argument_types().iter().all(|ty| is_number(ty))
+        {
+            let miss = self.miss();
+            let parts =
+                [0, 1].map(|at| self.as_float(&parts[at], site.argument_types()[at], false, miss));
+            let number = self.new_complex(parts);
+            return self.give(Operand::Word(number));
+        }
         let ([argument], [ty], None) = (site.arguments(), site.argument_types(), site.keywords())
         else {
             return self.instantiate(site, class);

@@ -86,6 +86,7 @@ pub const CLASS: Field = Field { memory: Memory::record("class"), ..BUILTIN_CLAS
 pub const AUX: Field = Field::word(offset_of!(Header, aux), FIXED).typed(Type::I32);
 
 pub const FIRST_LIMB: Field = Field::word(offset_of!(BigInt, limbs), FIXED);
+pub const COMPLEX_PART: Field = Field::word(offset_of!(Complex, parts), FIXED).typed(Type::F64);
 pub const STR_LENGTH: Field = Field::word(offset_of!(Str, length), FIXED).typed(Type::I32);
 pub const STR_WIDTH: Field = Field::word(offset_of!(Str, width), FIXED).typed(Type::I8);
 pub const STR_DATA: Field = Field::word(offset_of!(Str, data), FIXED);

@@ -7,7 +7,7 @@ use davit_python_abi::operators::{Binary, Comparison, Unary};
 use super::operand::Operand;
 use super::operations::Site;
 use super::walker::Walker;
-use crate::infer::{Atom, Rep, Type};
+use crate::infer::{Atom, Rep, Type, numbers};
 
 fn may_be_integer(ty: &Type) -> bool {
     ty.has(Atom::INT) || ty.only() == Some(Atom::BOOL) || ty.is_unknown()
@@ -25,6 +25,10 @@ impl<'p> Walker<'_, 'p> {
         }
         if operator == Add && site.types.iter().all(|ty| ty.only() == Some(Atom::STR)) {
             self.concatenate(site);
+            return true;
+        }
+        if numbers::is_complex(operator, site.types[0], site.types[1]) {
+            self.complex_arithmetic(site, operator);
             return true;
         }
         let has_floats =

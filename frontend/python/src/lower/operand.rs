@@ -38,6 +38,8 @@ pub enum Operand {
         is_absent: Value,
         recipe: Rc<Recipe>,
     },
+    /// A tuple that has not been made, since only its items are expected to be read.
+    Tuple(Rc<Recipe>),
     /// An integer of which only the low 64 bits have been computed.
     Wrapped {
         low: Value,

@@ -152,7 +152,7 @@ impl<'p> Walker<'_, 'p> {
             Routine(self::Routine::SumEnd)
                 if site.operands[0].class(self.out.program) == Some(self::BuiltinClass::Int) =>
             {
-                self.give(site.operands[0].clone())
+                self.sum_end(site)
             }
             Routine(self::Routine::ListAppend) => {
                 let list = self.boxed(&site.operands[0]);

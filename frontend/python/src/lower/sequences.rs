@@ -46,6 +46,13 @@ impl Walker<'_, '_> {
             (Operation::Unpack { count, star: None }, List | Tuple) => {
                 return self.unpack(subject, class, count);
             }
+            (Operation::GetAttribute(name), Complex) => {
+                let miss = self.miss();
+                let parts = self.complex_parts(subject, miss);
+                return self.give(Operand::Float(
+                    parts[usize::from(self.out.program.text(name) == "imag")],
+                ));
+            }
             (Operation::LoopNext, List | Tuple) => return self.next_of_sequence(site, class),
             (Operation::LoopNext, Generator) => {
                 let end = Operand::Immediate(value::ABSENT);

@@ -1,10 +1,13 @@
 //! A step of `sum`, for integers and for floats.
 
-use davit_midend::ir::{FloatCondition, OverflowOp, UnaryOp, Value};
+use davit_midend::ir::{FloatCondition, IntCondition, OverflowOp, UnaryOp, Value};
+use davit_python_abi::routines::Routine;
 
-use super::operand::Operand;
+use super::emitter::Emitter;
+use super::operand::{Operand, Recipe};
 use super::operations::Site;
 use super::walker::Walker;
+use crate::hir::Operation;
 use crate::infer::{Atom, Rep};
 
 impl Walker<'_, '_> {
@@ -24,6 +27,10 @@ impl Walker<'_, '_> {
                 let either = self.or(has_begun, is_float);
                 self.guard(either, integers);
             }
+            let zero = self.f64(0.0);
+            let has_no_carry = self.float_compare(FloatCondition::Equal, error, zero);
+            let is_whole = self.or(has_begun, has_no_carry);
+            self.guard(is_whole, miss);
             let total = self.as_float(total, total_type, false, miss);
             let item = self.as_float(item, item_type, false, miss);
             self.compensated_step(total, error, item, has_begun);
@@ -31,9 +38,25 @@ impl Walker<'_, '_> {
         }
         let (total, item) =
             (self.signed(total, total_type, miss), self.signed(item, item_type, miss));
-        let total = self.exactly(OverflowOp::Add, total, item, miss);
-        self.give_pair([Operand::Signed(total), Operand::Float(error)]);
+        let (total, overflowed) = self.overflow(OverflowOp::Add, total, item);
+        let fits = self.invert(overflowed);
+        let carry = |this: &mut Emitter| {
+            let (is_negative, up, down) =
+                (this.compare_imm(IntCondition::Less, item, 0), this.f64(1.0), this.f64(-1.0));
+            let change = this.select(is_negative, down, up);
+            this.float_add(error, change)
+        };
+        let carries = self.either(fits, true, |_| error, carry);
+        self.give_pair([Operand::Signed(total), Operand::Float(carries)]);
         true
+    }
+
+    /// For a total that is an integer.
+    pub fn sum_end(&mut self, site: &Site) {
+        let carried = self.rare_generic_path();
+        let carries = self.held(&site.operands[1], Rep::Float, carried);
+        self.require_float(FloatCondition::Equal, carries, 0.0, carried);
+        self.give(site.operands[0].clone());
     }
 
     /// Neumaier's summation, which begins only once the total is a float.
@@ -50,8 +73,8 @@ impl Walker<'_, '_> {
     }
 
     fn give_pair(&mut self, pair: [Operand; 2]) {
-        let words = self.all_boxed(&pair);
-        let tuple = self.new_tuple(&words);
-        self.give(Operand::Word(tuple));
+        let recipe =
+            Recipe { operation: Operation::Routine(Routine::NewTuple), operands: pair.into() };
+        self.give(Operand::Tuple(recipe.into()));
     }
 }

@@ -1,5 +1,5 @@
 //! Finds integers of which only the low 64 bits matter, as in `(a * b + c) & MASK`, and products
-//! that matter only modulo something, as in `a * b % m`. Neither is computed in full.
+//! that matter only modulo something, as in `(a * b + c) % m`. Neither is computed in full.
 
 use davit_midend::ir::Value;
 use davit_python_abi::operators::{Binary, Unary};
@@ -25,6 +25,7 @@ pub fn find(program: &Program, context: &Context, frame: &Frame) -> IndexVec<Val
     for inst in body.insts() {
         is_product[inst.results[0]] = operator(program.operation(inst)) == Some(Binary::Multiply);
     }
+    let product_terms = product_terms(program, context, frame);
     let mut demands = index_vec![Demand::Unused; body.values.len()];
     let mut wraps = index_vec![false; body.values.len()];
     // Uses come before their definitions in this order.
@@ -39,6 +40,13 @@ pub fn find(program: &Program, context: &Context, frame: &Frame) -> IndexVec<Val
             match (operator(operation), &inst.args[..]) {
                 _ if !is_integral => {}
                 (Some(Binary::Multiply), _) if demand == Demand::Factors => wraps[result] = true,
+                (_, _)
+                    if demand == Demand::Factors
+                        && let Some(term) = product_terms[result] =>
+                {
+                    wraps[result] = true;
+                    needs[term] = Demand::Factors;
+                }
                 (Some(operator), _) if demand == Demand::LowBits && keeps_low_bits(operator) => {
                     wraps[result] = true;
                     needs[0] = Demand::LowBits;
@@ -58,7 +66,9 @@ pub fn find(program: &Program, context: &Context, frame: &Frame) -> IndexVec<Val
                 (Some(Binary::Modulo), &[left, right]) => {
                     if power_of_two_mask(types[right].constant).is_some() {
                         needs[0] = Demand::LowBits;
-                    } else if is_product[left] && types[right].width < Width::Big {
+                    } else if is_product[left] && types[right].width < Width::Big
+                        || product_terms[left].is_some() && types[right].width < Width::Unsigned
+                    {
                         needs[0] = Demand::Factors;
                     }
                 }
@@ -75,6 +85,37 @@ pub fn find(program: &Program, context: &Context, frame: &Frame) -> IndexVec<Val
         }
     }
     wraps
+}
+
+/// For each sum or difference of a signed word and a product that nothing else uses, which operand
+/// is the product.
+fn product_terms(
+    program: &Program,
+    context: &Context,
+    frame: &Frame,
+) -> IndexVec<Value, Option<usize>> {
+    let (code, types) = (&program.codes[context.code], &context.types);
+    let (uses, mut is_term) = (code.use_counts(), index_vec![false; types.len()]);
+    let is_int = |&value: &Value| types[value].only() == Some(Atom::INT);
+    let mut terms = index_vec![None; types.len()];
+    for inst in frame.cfg.reverse_postorder().iter().flat_map(|&it| &code.body.blocks[it].insts) {
+        let result = inst.results[0];
+        match operator(program.operation(inst)).filter(|_| inst.args.iter().all(is_int)) {
+            Some(Binary::Multiply) => {
+                is_term[result] = uses[result] == 1
+                    && !frame.resident[result]
+                    && types[result].constant.is_none();
+            }
+            Some(Binary::Add | Binary::Subtract) => {
+                let is_added = |&at: &usize| {
+                    is_term[inst.args[at]] && types[inst.args[1 - at]].width < Width::Unsigned
+                };
+                terms[result] = (0..2).find(is_added);
+            }
+            _ => {}
+        }
+    }
+    terms
 }
 
 pub fn is_mask(ty: &Type) -> bool {

@@ -51,6 +51,12 @@ struct Sum {
 
 impl Sum {
     fn resumed(total: Value, error: Value) -> Sum {
+        if let (Some(low), Some(carries)) = (total.exact::<Int>(), error.as_float())
+            && carries != 0.0
+        {
+            let total = (low + Int::from((carries as i128) << 64)).into();
+            return Sum { total, errors: [0.0; 2], stage: 0 };
+        }
         let (errors, stage) = match (error.as_float(), error.exact::<Complex>()) {
             (Some(real), _) => ([real, 0.0], 0),
             (_, Some(error)) => ([error.real, error.imaginary], COMPLEX_STAGE),

@@ -10,6 +10,10 @@ use super::{object, prediction, special};
 use crate::containers::alias;
 use crate::exceptions::{self, catch_only};
 use crate::prelude::*;
+use crate::state::Global;
+
+/// The name of the class that a metaclass is making, and what has been predicted of it.
+static EXPECTED: Global<Option<(Str, &'static StaticClass<Value>)>> = Global::new(None);
 
 routines! {
     fn build_class(
@@ -38,8 +42,13 @@ routines! {
         if !cell.is_none() {
             define(literal!("__classcell__"), cell)?;
         }
-        let made =
-            protocol::call_with_dict(metaclass, &[name.into(), bases.into(), namespace], keywords)?;
+        // A metaclass with a namespace of its own, as an enumeration's, may make instances at once.
+        let is_prepared = namespace.exact::<Dict>().is_none();
+        let outer = EXPECTED.get();
+        EXPECTED.set(predicted.filter(|_| is_prepared).map(|predicted| (name, predicted)));
+        let made = protocol::call_with_dict(metaclass, &[name.into(), bases.into(), namespace], keywords);
+        EXPECTED.set(outer);
+        let made = made?;
         let Some(class) = Class::of(made) else { return Ok(made) };
         if cell.exact::<Variable>().is_some_and(|cell| cell.value.get().is_none()) {
             return raise!(
@@ -154,6 +163,9 @@ pub fn construct(called: Class, arguments: Arguments<'_>) -> Outcome {
     add_implied_members(class, members);
     class.refresh_slots();
     class.bases().for_each(|base| base.subclasses.push(class));
+    if let Some((_, predicted)) = EXPECTED.get().filter(|&(expected, _)| expected == name) {
+        prediction::adopt(class, predicted);
+    }
     cell.and_then(Variable::exactly).inspect(|cell| cell.value.set(Some(class.into())));
 
     for (name, member) in members.copy().entries() {

@@ -1,6 +1,8 @@
 //! The class `complex`. Its arithmetic follows Annex G of the C standard: a real operand is not
 //! given an imaginary part, and an infinite operand gives an infinite result where it should.
 
+use davit_python_abi::objects::Complex as ComplexObject;
+
 use super::float::{self, admit, operand, try_to_f64};
 use super::int_text::numeric_text;
 use super::{call_override, construct_as, division_by_zero, float_text, satisfies, to_f64};
@@ -15,12 +17,6 @@ pub struct Complex {
     pub imaginary: f64,
 }
 
-#[repr(C)]
-struct ComplexObject {
-    header: Header,
-    value: Complex,
-}
-
 // SAFETY: it is the layout of a `complex`.
 unsafe impl Object for ComplexObject {
     const CLASS: BuiltinClass = BuiltinClass::Complex;
@@ -31,14 +27,17 @@ impl Cast for Complex {
 
     #[inline(always)]
     fn exactly(value: Value) -> Option<Complex> {
-        value.exact::<Gc<ComplexObject>>().map(|object| object.value)
+        value
+            .exact::<Gc<ComplexObject>>()
+            .map(|object| Complex::new(object.parts[0], object.parts[1]))
     }
 }
 
 impl From<Complex> for Value {
     #[inline]
     fn from(value: Complex) -> Value {
-        let object = ComplexObject { header: ComplexObject::HEADER, value };
+        let object =
+            ComplexObject { header: ComplexObject::HEADER, parts: [value.real, value.imaginary] };
         Gc::allocate_with_tail(object, 0, Contents::PointerFree).into()
     }
 }
@@ -70,12 +69,6 @@ pub const SLOTS: Slots = Slots {
     }),
     ..Slots::NONE
 };
-
-routines! {
-    fn new_complex(real: f64, imaginary: f64) -> Value {
-        Complex::new(real, imaginary).into()
-    }
-}
 
 impl Complex {
     pub const fn new(real: f64, imaginary: f64) -> Complex {
