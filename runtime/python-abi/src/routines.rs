@@ -73,7 +73,7 @@ macro_rules! for_each_routine {
 
             /// `count` positional arguments, then one for each of the tuple `names`.
             Call call(callee: Value, items: Address, count: Word, names: Maybe) -> Outcome, Any;
-            /// `arguments` is any iterable and `keywords` a dictionary.
+            /// `arguments` is any iterable and `keywords` any mapping.
             CallUnpacked call_unpacked(callee: Value, arguments: Value, keywords: Maybe)
                 -> Outcome, Any;
             /// Adds `**mapping` to the keywords of a call, refusing repeats.

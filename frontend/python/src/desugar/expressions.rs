@@ -255,7 +255,10 @@ impl Desugarer<'_> {
             [ast::Expr::Starred(only)] => self.expression(&only.value),
             several => self.list(several, span),
         };
-        let keywords = self.keywords(&arguments.keywords, span, || Expr::name(callee, span));
+        let keywords = match &*arguments.keywords {
+            [ast::Keyword { arg: None, value, .. }] => self.expression(value),
+            several => self.keywords(several, span, || Expr::name(callee, span)),
+        };
         let operands = [Expr::name(callee, span), positional, keywords];
         Expr::routine(Routine::CallUnpacked, operands, span).after(block)
     }

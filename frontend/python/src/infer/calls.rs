@@ -149,18 +149,29 @@ impl Solver<'_> {
 
     /// `callee(*arguments, **keywords)`.
     pub fn call_unpacked(&mut self, callee: &Type, arguments: &Type, keywords: &Type) -> Type {
-        let any = self.elements(arguments).or(&self.item_at(keywords, None));
-        let any = any.filter(|atom| atom != Atom::Unbound);
-        let has_keywords =
-            !self.item_at(keywords, None).filter(|atom| atom != Atom::Unbound).is_empty();
-        let is_fixed = |atom| matches!(atom, Atom::Tuple(..)) && !has_keywords;
-        let mut result = Type::default();
-        for atom in arguments.atoms() {
-            if let (Atom::Tuple(site, count), true) = (atom, is_fixed(atom)) {
-                let items: Vec<_> =
-                    (0..count).map(|index| self.read(Place::Item(site, index))).collect();
-                result.join(&self.call_back(callee, items));
+        let named = self.item_at(keywords, None).filter(|atom| atom != Atom::Unbound);
+        if let Some(items) = self.items_of_tuples(arguments) {
+            let mut call = Call::of((1..).map(Source::Operand).zip(items.clone()));
+            if named.is_empty() {
+                self.plan.spread = Some(items);
+                return self.call(callee, &call);
+            } else if let (Some(Atom::Function(code)), Some(Atom::Dict(site))) =
+                (callee.only(), keywords.only())
+                && self.read(Place::Entry(site, None)).is_empty()
+            {
+                for &name in self.program.codes[code].parameters.names.iter().skip(items.len()) {
+                    let ty = self.read(Place::Entry(site, Some(name)));
+                    call.keywords.extend((!ty.is_empty()).then_some((name, Source::Fresh, ty)));
+                }
+                return self.indirectly(|solver| solver.call(callee, &call));
             }
+        }
+        let any = self.elements(arguments).filter(|atom| atom != Atom::Unbound).or(&named);
+        let is_fixed = |atom| matches!(atom, Atom::Tuple(..)) && named.is_empty();
+        let mut result = Type::default();
+        for atom in arguments.atoms().filter(|&atom| is_fixed(atom)) {
+            let items = self.items_of_tuples(&atom.into()).unwrap_or_default();
+            result.join(&self.call_back(callee, items));
         }
         if arguments.atoms().all(is_fixed) {
             return result;
@@ -196,6 +207,15 @@ impl Solver<'_> {
             );
         }
         result
+    }
+
+    /// The type of each item, if these are all tuples of one length.
+    fn items_of_tuples(&mut self, tuples: &Type) -> Option<Vec<Type>> {
+        let Atom::Tuple(_, count) = tuples.atoms().next()? else { return None };
+        let are_alike =
+            tuples.atoms().all(|atom| matches!(atom, Atom::Tuple(_, it) if it == count));
+        are_alike
+            .then(|| (0..count).map(|index| self.item_at(tuples, Some(index.into()))).collect())
     }
 
     fn construct(&mut self, class: ClassId, call: &Call) -> Type {

@@ -172,7 +172,7 @@ impl Solver<'_> {
             }
             "starmap" => {
                 let arguments = self.elements(&second);
-                self.call_unpacked(&first, &arguments, &Type::default())
+                self.indirectly(|solver| solver.call_unpacked(&first, &arguments, &Type::default()))
             }
             _ => {
                 call.types().for_each(|ty| self.escape(ty));

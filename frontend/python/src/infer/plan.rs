@@ -20,6 +20,8 @@ pub struct Plan {
     pub is_reflected: bool,
     /// The callee is a bound method. Its function is the subject, and this its first argument.
     pub receiver: Option<Type>,
+    /// `*arguments` is expected to be a tuple of these, and the cases are those of a plain call.
+    pub spread: Option<Vec<Type>>,
     /// What the list that is stored to is expected to hold.
     pub items: Type,
     /// The class that `super` is expected to be given.

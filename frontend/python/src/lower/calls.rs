@@ -57,6 +57,21 @@ impl<'p> Walker<'_, 'p> {
         site
     }
 
+    /// Turns a call with `*arguments`, and with no keywords after all, into a plain one.
+    pub fn spread(&mut self, site: &Site<'p>, types: &'p [Type]) -> Site<'p> {
+        let other = self.rare_generic_path();
+        if !matches!(site.operands[2], Operand::Immediate(0)) {
+            let keywords = self.boxed(&site.operands[2]);
+            self.require_class(keywords, BuiltinClass::Dict, other);
+            let count = self.get(keywords, layout::TABLE_LENGTH);
+            self.require(IntCondition::Equal, count, 0, other);
+        }
+        let items = self.tuple_of(&site.operands[1], types.len(), other);
+        let operands = [&site.operands[..1], &items].concat();
+        let types = [site.types[0]].into_iter().chain(types).collect();
+        Site { operation: Operation::Call(None), operands, types, ..*site }
+    }
+
     pub fn bind_method(&mut self, site: &Site, method: &Assumption) {
         let (function, receiver) = (self.assumed(method), self.boxed(&site.operands[0]));
         let bound = self.new_object(BuiltinClass::Method, size_of::<Method<Word>>());

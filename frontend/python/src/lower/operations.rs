@@ -148,6 +148,12 @@ impl<'p> Walker<'_, 'p> {
                 let unbound = self.unbind(site, receiver);
                 return self.cases(&unbound);
             }
+            Routine(self::Routine::CallUnpacked) if let Some(types) = &site.plan.spread => {
+                let plain = self.spread(site, types);
+                if !self.fast_paths(&plain) {
+                    self.leave_to_generic();
+                }
+            }
             Routine(self::Routine::SumStep) => return self.sum_step(site),
             Routine(self::Routine::SumEnd)
                 if site.operands[0].class(self.out.program) == Some(self::BuiltinClass::Int) =>

@@ -190,7 +190,12 @@ mod exported {
             metatype::instantiate(Class::with_id(class as u32), arguments)
         }
 
-        fn call_unpacked(callee: Value, arguments: Value, keywords: Option<Dict>) -> Outcome {
+        fn call_unpacked(callee: Value, arguments: Value, keywords: Option<Value>) -> Outcome {
+            let as_dict = |mapping: Value| mapping.exact::<Dict>().map_or_else(|| {
+                let dict = Dict::new();
+                merge_keywords(dict, mapping, callee).map(|()| dict)
+            }, Ok);
+            let keywords = keywords.map(as_dict).transpose()?.filter(|dict| !dict.is_empty());
             // A function copies its arguments before it runs anything that could change a list.
             if let (Some(function), Some(items), None) = (callee.exact::<Function>(), exact_items(arguments), keywords) {
                 return function.call(Arguments::new(items, None));
