@@ -158,11 +158,10 @@ class _Encoder(IncrementalEncoder):
 class _Decoder(BufferedIncrementalDecoder):
     def __init__(self, encoding: str, errors: str) -> None:
         self.errors, self._first, self._next = errors, encoding, encoding
+        self._is_text = _usual_name(encoding) is not None
 
     def decode(self, input: Any, final: bool = False) -> Any:
-        return (
-            decode(input, self._first) if _transform(self._first) else super().decode(input, final)
-        )
+        return super().decode(input, final) if self._is_text else decode(input, self._first)
 
     def _buffer_decode(self, input: bytes, errors: str, final: bool) -> tuple[Any, int]:
         start = 0
@@ -179,7 +178,7 @@ class _Decoder(BufferedIncrementalDecoder):
                 )
             self._next, start = marks.get(found, choices[0]), len(found)
         end = len(input) - (0 if final else _unfinished(input[start:], self._next))
-        return decode(input[start:end], self._next, errors), end
+        return input[start:end].decode(self._next, errors), end
 
     def reset(self) -> None:
         self.buffer, self._next = b"", self._first
@@ -244,6 +243,16 @@ class StreamWriter(_Stream):
             self.reset()
 
 
+def _line_end(text: str) -> int | None:
+    """`None` if more of the first line may follow."""
+    for at, char in enumerate(text):
+        if char == "\r":
+            return None if at + 1 == len(text) else at + 1 + (text[at + 1] == "\n")
+        if (char < " " or char > "~") and char in "\n\v\f\x1c\x1d\x1e\x85\u2028\u2029":
+            return at + 1
+    return None
+
+
 class StreamReader(_Stream):
     charbuffertype = str
     _undecoded = b""
@@ -265,9 +274,12 @@ class StreamReader(_Stream):
         return text
 
     def readline(self, size: int | None = None, keepends: bool = True) -> str:
-        while len(self._text.splitlines()) < 2 and self._decode_more(max(72, len(self._text))):
+        while (end := _line_end(self._text)) is None and self._decode_more(
+            max(72, len(self._text))
+        ):
             pass
-        line = self.read(len("".join(self._text.splitlines(True)[:1])[:size]))
+        line = self._text[:end][:size]
+        self._text = self._text[len(line) :]
         return line if keepends else "".join(line.splitlines())
 
     def readlines(self, sizehint: int | None = None, keepends: bool = True) -> list[str]:
@@ -436,10 +448,20 @@ def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
     return transform[2](obj) if transform else _search(encoding)[1](obj, errors)[0]
 
 
+_builtin_codecs: dict[str, CodecInfo] = {}
+
+
 def lookup(encoding: str) -> CodecInfo:
-    name = _usual_name(encoding) or (_transform(encoding) or [None])[0]
-    if name is None:
-        return _search(encoding)
+    if encoding not in _builtin_codecs:
+        if (name := _usual_name(encoding) or (_transform(encoding) or [None])[0]) is None:
+            return _search(encoding)
+        _builtin_codecs[encoding] = _builtin_codecs.get(name) or _builtin_codecs.setdefault(
+            name, _describe(name)
+        )
+    return _builtin_codecs[encoding]
+
+
+def _describe(name: str) -> CodecInfo:
     return CodecInfo(
         lambda input, errors="strict": (encode(input, name, errors), len(input)),
         lambda input, errors="strict": (decode(input, name, errors), len(input)),

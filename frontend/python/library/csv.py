@@ -312,7 +312,7 @@ def _guess(sample: str, mark: str) -> type[Dialect]:
     class dialect(excel):
         delimiter = mark
         quotechar = quote
-        doublequote = quote * 2 in sample
+        doublequote = any([it.count(quote) > 2 for it in sample.replace("\n", mark).split(mark)])
         skipinitialspace = 0 < first_line.count(mark) == first_line.count(mark + " ")
 
     return dialect

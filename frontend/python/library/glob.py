@@ -72,7 +72,10 @@ class _Search:
         else:
             names = [part] if rest or os.path.lexists(self.base + folder + part or ".") else []
         for name in names:
-            yield from self.below(f"{folder}{name}/", rest) if rest else [folder + name]
+            if rest:
+                yield from self.below(f"{folder}{name}/", rest)
+            else:
+                yield folder + name
 
     def _descend(self, folder: str, rest: list[str]) -> Any:
         for entry in self._entries(folder, False):
@@ -96,7 +99,8 @@ class _Search:
 
 
 def has_magic(pattern: Any) -> bool:
-    return any(character in "*?[" for character in os.fsdecode(pattern))
+    text = os.fsdecode(pattern)
+    return "*" in text or "?" in text or "[" in text
 
 
 def escape(pathname: Any) -> Any:

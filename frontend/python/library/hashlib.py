@@ -125,6 +125,8 @@ algorithms_available = set(_CONSTRUCTORS)
 def new(name: str, data: Any = b"", **options: Any) -> Any:
     if not isinstance(name, str):
         raise TypeError(f"new() argument 'name' must be str, not {type(name).__name__}")
+    if name in _CONSTRUCTORS and not options:
+        return _CONSTRUCTORS[name](data)
     for known, constructor in _CONSTRUCTORS.items():
         if known.replace("_", "") == name.lower().replace("-", "").replace("_", ""):
             return constructor(data, **options)
@@ -146,11 +148,15 @@ def file_digest(fileobj: Any, digest: Any, /) -> Any:
     return state
 
 
+_INNER_PAD = bytes([byte ^ 0x36 for byte in range(256)])
+_OUTER_PAD = bytes([byte ^ 0x5C for byte in range(256)])
+
+
 def _keyed(make: Any, key: bytes) -> tuple[Any, Any]:
     """The inner and the outer hash of an HMAC, each with the key already taken in."""
     size = make().block_size
     key = bytes(make(key).digest() if len(key) > size else key).ljust(size, b"\0")
-    return make(bytes(byte ^ 0x36 for byte in key)), make(bytes(byte ^ 0x5C for byte in key))
+    return make(key.translate(_INNER_PAD)), make(key.translate(_OUTER_PAD))
 
 
 def pbkdf2_hmac(
@@ -163,7 +169,17 @@ def pbkdf2_hmac(
             raise ValueError(f"{what} must be greater than 0.")
         if number >= 2**31:
             raise OverflowError(f"{what} is too great.")
-    return _hashlib.pbkdf2(sample.name, password, salt, iterations, length)
+    if not sample.name.startswith("blake"):
+        return _hashlib.pbkdf2(sample.name, password, salt, iterations, length)
+    blocks, (inner, outer) = [], _keyed(type(sample), password)
+    for number in range(1, (length - 1) // sample.digest_size + 2):
+        message, total = salt + number.to_bytes(4), 0
+        for keyed in (inner, outer) * iterations:
+            (state := keyed.copy()).update(message)
+            message = state.digest()
+            total ^= int.from_bytes(message) if keyed is outer else 0
+        blocks.append(total.to_bytes(sample.digest_size))
+    return b"".join(blocks)[:length]
 
 
 def scrypt(

@@ -3,6 +3,8 @@
 import sys
 from typing import Any
 
+import _runtime
+
 
 def _function() -> None:
     pass
@@ -79,10 +81,11 @@ class SimpleNamespace:
     __hash__: Any = None
 
     def __init__(self, mapping: Any = (), /, **attributes: Any) -> None:
-        for name, value in dict(mapping, **attributes).items():
-            if not isinstance(name, str):
+        if mapping != ():
+            attributes = dict(mapping, **attributes)
+            if not all([isinstance(name, str) for name in attributes]):
                 raise TypeError("keywords must be strings")
-            object.__setattr__(self, name, value)
+        _runtime.restore_state(self, attributes, None)
 
     def __repr__(self) -> str:
         name = "namespace" if type(self) is SimpleNamespace else type(self).__name__

@@ -153,10 +153,12 @@ def warn_explicit(
             break
     if action == "error":
         raise warning
+    if action == "ignore":
+        return
     scope: Any = () if action == "once" else None
     if registry is not None and action in ("module", "default"):
         scope = id(registry), module, lineno if action == "default" else 0
-    if action == "ignore" or (text, category, scope) in _shown:
+    if (text, category, scope) in _shown:
         return
     if scope is not None:
         _shown.add((text, category, scope))
@@ -185,8 +187,8 @@ def warn(
     if frame is None:
         warn_explicit(message, category, "<sys>", 0, "sys", _shown, source=source)
     else:
-        place = frame.f_code.co_filename, frame.f_lineno, frame.f_globals.get("__name__")
-        warn_explicit(message, category, *place, _shown, source=source)
+        file, module = frame.f_code.co_filename, frame.f_globals.get("__name__")
+        warn_explicit(message, category, file, frame.f_lineno, module, _shown, None, source)
 
 
 class catch_warnings:
@@ -205,9 +207,10 @@ class catch_warnings:
         self._saved: Any = None
 
     def __enter__(self) -> Any:
+        global filters
         if self._saved is not None:
             raise RuntimeError(f"Cannot enter {self!r} twice")
-        self._saved = filters[:], showwarning, _logs[:]
+        self._saved, filters = (filters, showwarning, _logs[:]), filters[:]
         _shown.clear()
         if self._filter:
             simplefilter(*self._filter)
@@ -216,10 +219,10 @@ class catch_warnings:
         return self._log
 
     def __exit__(self, *details: Any) -> None:
-        global showwarning
+        global filters, showwarning
         if self._saved is None:
             raise RuntimeError(f"Cannot exit {self!r} without entering first")
-        filters[:], showwarning, _logs[:] = self._saved
+        filters, showwarning, _logs[:] = self._saved
         _shown.clear()
 
 

@@ -42,9 +42,9 @@ class WeakMethod(ref):
 
 
 def _target(value: Any) -> Any:
-    if type(value) not in ProxyTypes:
+    if type(value) is not ProxyType and type(value) is not CallableProxyType:
         return value
-    target = object.__getattribute__(value, "_reference")()
+    target = _reference_of(value)()
     if target is None:
         raise ReferenceError("weakly-referenced object no longer exists")
     return target
@@ -58,7 +58,7 @@ class ProxyType:
         return getattr(_target(self), name)
 
     def __repr__(self) -> str:
-        return repr(object.__getattribute__(self, "_reference")).replace("weakref", "weakproxy", 1)
+        return repr(_reference_of(self)).replace("weakref", "weakproxy", 1)
 
 
 class CallableProxyType(ProxyType):
@@ -69,6 +69,7 @@ class CallableProxyType(ProxyType):
 
 
 ProxyTypes = (ProxyType, CallableProxyType)
+_reference_of: Any = ProxyType._reference.__get__
 
 
 def _add_forwarding_methods() -> None:

@@ -103,7 +103,7 @@ for kind in hashlib.blake2b, hashlib.blake2s:
     print(kind.MAX_DIGEST_SIZE, kind.MAX_KEY_SIZE, kind.PERSON_SIZE, state.SALT_SIZE, isinstance(state.copy(), kind), state.name, state.hexdigest())
 for wrong in dict(fanout=256), dict(depth=0), dict(leaf_size=2**32), dict(node_offset=2**48), dict(node_depth=-1), dict(inner_size=33), dict(leaf_size=-1):
     show(lambda: hashlib.blake2s(**wrong))
-kinds = hashlib.sha224, hashlib.sha384, hashlib.sha512, hashlib.sha3_224, hashlib.sha3_256, hashlib.sha3_384, hashlib.sha3_512
+kinds = hashlib.sha224, hashlib.sha384, hashlib.sha512, hashlib.sha3_224, hashlib.sha3_256, hashlib.sha3_384, hashlib.sha3_512, hashlib.blake2s
 print([hashlib.pbkdf2_hmac(kind().name, b"p", b"s", 3, 70)[-4:].hex() for kind in kinds], hashlib.shake_128().digest(1), hashlib.shake_256().digest(1))
 print(hashlib.scrypt(b"p", salt=b"s", n=256, r=2, p=2, dklen=7).hex(), hashlib.file_digest(io.BytesIO(b"a"), "md5").hexdigest())
 

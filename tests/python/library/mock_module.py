@@ -1,4 +1,5 @@
 """unittest.mock, and finding and running tests."""
+# test-options: -O0
 
 import io, os, re, sys, time, unittest
 from unittest import mock

@@ -1,4 +1,5 @@
 """The documented names of the other modules that no other test reaches."""
+# test-options: -O0
 
 import __future__, abc, argparse, collections.abc, contextlib, csv, dataclasses, datetime, enum, functools, inspect, io, logging
 import logging.config, logging.handlers, os, pathlib, statistics, string, sys, threading, traceback, types, typing, unittest, warnings, weakref
@@ -21,6 +22,7 @@ both = abc.abstractproperty(abs, None, len)
 print(both.fget, both.fdel, both.getter(min).fget, argparse.PARSER, argparse.FileType("w"), argparse.FileType()("-") is sys.stdin, isinstance(b"", collections.abc.ByteString), typing.ByteString)
 print(dataclasses.field(doc="d").doc, datetime.datetime.utcfromtimestamp(86400), datetime.datetime.utcnow().tzinfo, functools.WRAPPER_ASSIGNMENTS, csv.Dialect.delimiter)
 print(string.ascii_lowercase, string.ascii_uppercase, repr(string.whitespace), string.Formatter().get_field("0.real", [2], {}), (part := t"{1 + 1:3}".interpolations[0]).expression, part.format_spec)
+print(string.Template.pattern.findall("$a ${b} $$"), logging._checkLevel("INFO"), logging._nameToLevel["WARN"], logging._levelToName[10], csv.Sniffer().sniff('a,""\nb,""\n').doublequote)
 print(weakref.CallableProxyType is type(weakref.proxy(show)), weakref.ProxyType is type(weakref.proxy(both := argparse.Namespace())), threading.TIMEOUT_MAX, pathlib.PurePath("nul").is_reserved())
 for boundary in enum.EJECT, enum.KEEP, enum.STRICT:
     show(lambda: enum.Flag("Bits", "A B", boundary=boundary)(7))
@@ -139,7 +141,7 @@ class Configurator(logging.config.DictConfigurator):
 
 
 logging.config.dictConfigClass = Configurator
-logging.config.dictConfig({"version": 1, "handlers": {"f": {"class": "failing"}}, "loggers": {"rare": {"handlers": ["f"]}}})
+logging.config.dictConfig({"version": 1, "own": {"f": {"class": "failing"}}, "handlers": "cfg://own", "loggers": {"rare": {"handlers": ["f"]}}})
 log, record = logging.getLogger("rare"), logging.makeLogRecord(dict(msg="m", levelno=30, exc_info=(KeyError, None, None), stack_info="s"))
 log.callHandlers(record), log.handlers[0].set_name("g"), print(repr(Terse("%(asctime)s %(message)s").format(record)), Footed(Terse()).format([record]), logging.getHandlerByName("g"))
 print(logging.LoggerAdapter(log, {"a": 1}).process("m", {}), record.thread == threading.get_ident(), logging.config.BaseConfigurator({"a": [5]}).convert("cfg://a[0]"))

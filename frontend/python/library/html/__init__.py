@@ -13,6 +13,8 @@ def _replace_charref(found: Any) -> str:
     from .entities import html5
 
     name = found[1]
+    if name in html5:
+        return html5[name]
     if not name.startswith("#"):
         ends = (end for end in range(len(name), 1, -1) if name[:end] in html5)
         return html5[name[:end]] + name[end:] if (end := next(ends, 0)) else found[0]
@@ -26,4 +28,6 @@ def _replace_charref(found: Any) -> str:
 
 
 def unescape(s: str) -> str:
+    if "&" not in s:
+        return s
     return re.sub(r"&((?:#[0-9]+|#[xX][0-9a-fA-F]+|[^\t\n\f <&#;]{1,32});?)", _replace_charref, s)

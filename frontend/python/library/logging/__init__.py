@@ -25,6 +25,7 @@ from ._handlers import (
 from ._loggers import (
     Logger,
     LoggerAdapter,
+    Manager,
     RootLogger,
     getLogger,
     getLoggerClass,
@@ -49,6 +50,11 @@ from ._records import (
     makeLogRecord,
     setLogRecordFactory,
 )
+
+# Packages use these, though they are not documented.
+from ._records import _names as _levelToName
+from ._records import _numbers as _nameToLevel
+from ._records import level_number as _checkLevel
 
 
 class _StderrHandler(StreamHandler):

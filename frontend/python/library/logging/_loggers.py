@@ -1,6 +1,7 @@
 """The tree of loggers."""
 
 import sys
+from types import GenericAlias
 from typing import Any
 
 from ._handlers import Filterer
@@ -109,8 +110,11 @@ class Logger(Filterer, _Levels):
 
     def log(self, level: int, msg: Any, *args: Any, **settings: Any) -> None:
         if not isinstance(level, int):
-            raise TypeError("level must be an integer")
-        if self.isEnabledFor(level):
+            from . import raiseExceptions
+
+            if raiseExceptions:
+                raise TypeError("level must be an integer")
+        elif self.isEnabledFor(level):
             self._submit(level, msg, args, settings)
 
     def _submit(self, level: int, msg: Any, args: Any, settings: Any) -> None:
@@ -254,8 +258,7 @@ class LoggerAdapter(_Levels):
     def __init__(self, logger: Any, extra: Any = None, merge_extra: bool = False) -> None:
         self.logger, self.extra, self.merge_extra = logger, extra, merge_extra
 
-    def __class_getitem__(cls, kind: Any) -> Any:
-        return cls
+    __class_getitem__: Any = classmethod(GenericAlias)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name} ({getLevelName(self.getEffectiveLevel())})>"

@@ -58,6 +58,10 @@ class _Setup:
             found = found[int(step) if step.isdigit() and step not in found else step]
         return self.expand(found)
 
+    def section(self, name: str) -> Any:
+        found = self._config.get(name, {})
+        return self.expand(found) if isinstance(found, str) else found
+
     def get(self, kind: str, name: Any) -> Any:
         if not isinstance(name, str):
             return name
@@ -65,7 +69,7 @@ class _Setup:
             make = {"formatter": self._formatter, "filter": self._filter, "handler": self._handler}
             try:
                 self._made[kind, name] = make[kind](
-                    name, self.expand(self._config[kind + "s"][name])
+                    name, self.expand(self.section(kind + "s")[name])
                 )
             except Exception as error:
                 raise ValueError(f"Unable to configure {kind} {name!r}") from error
@@ -104,6 +108,8 @@ class _Setup:
         if settings.get("level") is not None:
             target.setLevel(settings["level"])
         for name in settings.get("filters") or ():
+            if not (isinstance(name, str) or callable(name) or hasattr(name, "filter")):
+                raise ValueError(f"Unable to add filter {name!r}")
             target.addFilter(self.get("filter", name))
 
 
@@ -147,9 +153,10 @@ def _configure(config: Any, resolve: Any) -> None:
         raise ValueError("dictionary doesn't specify a version")
     if config["version"] != 1:
         raise ValueError(f"Unsupported version: {config['version']}")
-    setup, loggers = _Setup(config, resolve), dict(config.get("loggers", {}))
+    setup = _Setup(config, resolve)
+    loggers = dict(setup.section("loggers"))
     is_fresh = not config.get("incremental", False)
-    for name, settings in sorted(config.get("handlers", {}).items()):
+    for name, settings in sorted(setup.section("handlers").items()):
         if is_fresh:
             setup.get("handler", name)
         else:

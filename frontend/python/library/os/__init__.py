@@ -298,7 +298,7 @@ def truncate(path: Any, length: int) -> None:
 
 
 def getcwd() -> str:
-    return fsdecode(getcwdb())
+    return getcwdb().decode("utf-8", "surrogateescape")
 
 
 def chdir(path: Any) -> None:

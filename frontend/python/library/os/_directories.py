@@ -22,14 +22,14 @@ def listdir(path: Any = None) -> list[Any]:
 class DirEntry:
     __module__ = "posix"
 
-    def __init__(self, folder: Any, name: Any, kind: int, inode: int) -> None:
+    def __init__(self, start: int | None, prefix: Any, entry: tuple[Any, int, int]) -> None:
+        name, kind, inode = entry
         self.name = name
-        self._start = folder if isinstance(folder, int) else None
-        self.path = name if isinstance(folder, int) else os.path.join(folder, name)
+        self._start, self.path = start, prefix + name
         # A directory lists the top bits of each mode, or 0 if it does not know them.
         self._listed_kind = kind << 12
         self._inode = inode
-        self._statuses: dict[bool, Any] = {}
+        self._statuses: Any = None
 
     def __fspath__(self) -> Any:
         return self.path
@@ -43,7 +43,7 @@ class DirEntry:
         return self._inode
 
     def stat(self, *, follow_symlinks: bool = True) -> Any:
-        follows = bool(follow_symlinks)
+        follows, self._statuses = bool(follow_symlinks), self._statuses or {}
         if follows not in self._statuses:
             self._statuses[follows] = os.stat(
                 self.path, dir_fd=self._start, follow_symlinks=follows
@@ -73,7 +73,8 @@ class DirEntry:
 
 class ScandirIterator:
     def __init__(self, folder: Any) -> None:
-        self._folder = folder
+        self._start = folder if isinstance(folder, int) else None
+        self._prefix = "" if isinstance(folder, int) else os.path.join(folder, folder[:0])
         self._rest = _entries(folder)[::-1]
 
     def __iter__(self) -> ScandirIterator:
@@ -82,7 +83,7 @@ class ScandirIterator:
     def __next__(self) -> DirEntry:
         if not self._rest:
             raise StopIteration
-        return DirEntry(self._folder, *self._rest.pop())
+        return DirEntry(self._start, self._prefix, self._rest.pop())
 
     def __enter__(self) -> ScandirIterator:
         return self

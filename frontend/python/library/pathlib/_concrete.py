@@ -179,7 +179,7 @@ class Path(PurePath):
             return file.write(data)
 
     def iterdir(self) -> Any:
-        return iter([self / name for name in os.listdir(self._text)])
+        return iter([self._child(name) for name in os.listdir(self._text)])
 
     def glob(
         self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False
@@ -196,7 +196,7 @@ class Path(PurePath):
             self._text, True, True, recurse_symlinks, fold_case=case_sensitive is False
         )
         found = search.below("", parts)
-        return map(self.joinpath, dict.fromkeys(found) if parts.count("**") > 1 else found)
+        return map(self._child, dict.fromkeys(found) if parts.count("**") > 1 else found)
 
     def rglob(
         self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False

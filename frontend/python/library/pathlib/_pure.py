@@ -17,6 +17,17 @@ def _spelling(segment: Any) -> str:
     return text
 
 
+def _suffix_start(name: str) -> int:
+    """At the last dot, unless only dots come before that."""
+    dot = len(name) - 1
+    while dot > 0 and name[dot] != ".":
+        dot -= 1
+    before = dot - 1
+    while before >= 0 and name[before] == ".":
+        before -= 1
+    return dot if before >= 0 else len(name)
+
+
 class _Parents(Sequence[Any]):
     def __init__(self, path: Any) -> None:
         self._path = path
@@ -31,13 +42,18 @@ class _Parents(Sequence[Any]):
             raise IndexError(index)
         return self._path._with_names(self._path._names[: -1 - index % len(self)])
 
+    def __iter__(self) -> Any:
+        path = self._path
+        while (parent := path.parent) is not path:
+            yield (path := parent)
+
     def __repr__(self) -> str:
         return f"<{type(self._path).__name__}.parents>"
 
 
 class PurePath:
     __module__ = "pathlib"
-    __slots__ = ("_root", "_text")
+    __slots__ = ("_root", "_text", "_name", "_parts", "_order")
     parser = os.path
     _separator = "/"
     # The class, if its paths can be made without `with_segments`. A subclass inherits its base.
@@ -59,7 +75,14 @@ class PurePath:
             # POSIX leaves the meaning of exactly two leading slashes open.
             root = "//" if root and text[1:2] == "/" != text[2:3] else root
             text = root + "/".join([name for name in text.split("/") if name and name != "."])
+        self._hold(root, text)
+
+    def _hold(self, root: str, text: str) -> None:
         self._root, self._text = root, text or "."
+        # These are worked out when they are first needed.
+        self._name: Any = None
+        self._parts: Any = None
+        self._order: Any = None
 
     @property
     def _names(self) -> list[str]:
@@ -79,7 +102,7 @@ class PurePath:
         if type(self) is not self._plain:
             return self.with_segments(text)
         path = object.__new__(type(self))
-        path._root, path._text = self._root, text or "."
+        path._hold(self._root, text)
         return path
 
     def _with_names(self, names: list[str]) -> Any:
@@ -119,8 +142,11 @@ class PurePath:
     def __eq__(self, other: Any) -> bool:
         return self._text == other._text if self._is_peer(other) else NotImplemented
 
-    def _key(self) -> list[str]:
-        return self._text.split("/")
+    def _key(self) -> Any:
+        """Paths go by their names in turn, so a slash comes before every other character."""
+        if self._order is None:
+            self._order = self._text.replace("/", "\0")
+        return self._order
 
     def __lt__(self, other: Any) -> bool:
         return self._key() < other._key() if self._is_peer(other) else NotImplemented
@@ -135,15 +161,25 @@ class PurePath:
         return self._key() >= other._key() if self._is_peer(other) else NotImplemented
 
     def joinpath(self, *segments: Any) -> Any:
-        return self.with_segments(self, *segments)
+        if type(self) is not self._plain or not segments:
+            return self.with_segments(self, *segments)
+        path = self
+        for segment in segments:
+            path = path._child(segment)
+        return path
 
-    def __truediv__(self, segment: Any) -> Any:
+    def _child(self, segment: Any) -> Any:
         if type(segment) is str and type(self) is self._plain and "/" not in segment:
             text = self._text
             if segment != "" and segment != "." and text != "." and text[-1] != "/":
-                return self._spelt(f"{text}/{segment}")
+                path = self._spelt(f"{text}/{segment}")
+                path._name = segment
+                return path
+        return self.with_segments(self, segment)
+
+    def __truediv__(self, segment: Any) -> Any:
         try:
-            return self.with_segments(self, segment)
+            return self._child(segment)
         except TypeError:
             return NotImplemented
 
@@ -165,7 +201,9 @@ class PurePath:
 
     @property
     def parts(self) -> tuple[str, ...]:
-        return (self._root, *self._names) if self._root else tuple(self._names)
+        if self._parts is None:
+            self._parts = (self._root, *self._names) if self._root else tuple(self._names)
+        return self._parts
 
     @property
     def parent(self) -> Any:
@@ -180,7 +218,9 @@ class PurePath:
 
     @property
     def name(self) -> str:
-        return self._text[self._name_start() :]
+        if self._name is None:
+            self._name = self._text[self._name_start() :]
+        return self._name
 
     @property
     def suffixes(self) -> list[str]:
@@ -188,24 +228,13 @@ class PurePath:
 
     @property
     def suffix(self) -> str:
-        return self._text[self._suffix_start() :]
-
-    def _suffix_start(self) -> int:
-        """At the name's last dot, unless only dots come before that."""
-        text, root = self._text, len(self._root)
-        dot = len(text) - 1
-        while dot >= root and text[dot] != "." and text[dot] != "/" and text[dot] != "\\":
-            dot -= 1
-        if dot >= root and text[dot] == "\\" != self._separator:
-            dot = text.rfind(".", self._name_start())
-        before = dot
-        while before >= root and text[before] == ".":
-            before -= 1
-        return dot if root <= before < dot and text[before] != self._separator else len(text)
+        name = self.name
+        return name[_suffix_start(name) :]
 
     @property
     def stem(self) -> str:
-        return self._text[self._name_start() : self._suffix_start()]
+        name = self.name
+        return name[: _suffix_start(name)]
 
     def with_name(self, name: str) -> Any:
         if not name or "/" in name or self._separator in name or name == ".":

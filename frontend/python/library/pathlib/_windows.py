@@ -44,7 +44,7 @@ class PureWindowsPath(PurePath):
         text = drive + root + "\\".join(names)
         # A first name such as `c:` must not read as a drive.
         guard = ".\\" if not drive and _split(text)[0] else ""
-        self._root, self._text = drive + root, guard + text or "."
+        self._hold(drive + root, guard + text)
 
     @property
     def drive(self) -> str:
@@ -57,7 +57,7 @@ class PureWindowsPath(PurePath):
     def _folded(self) -> Any:
         return self._root.lower(), [name.lower() for name in self._names]
 
-    def _key(self) -> list[str]:
+    def _key(self) -> Any:
         return self._text.lower().split("\\")
 
     def __eq__(self, other: Any) -> bool:

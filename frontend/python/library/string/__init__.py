@@ -20,22 +20,34 @@ def capwords(s: str, sep: str | None = None) -> str:
     return (sep or " ").join([word.capitalize() for word in s.split(sep)])
 
 
+class _Pattern:
+    """Compiles a class's pattern when it is first needed."""
+
+    def __init__(self, source: str | None = None) -> None:
+        self._source = source
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        mark, braced = re.escape(owner.delimiter), owner.braceidpattern or owner.idpattern
+        choices = f"(?P<escaped>{mark})|(?P<named>{owner.idpattern})|{{(?P<braced>{braced})}}"
+        source = self._source or f"{mark}(?:{choices}|(?P<invalid>))"
+        owner.pattern = re.compile(source, (owner.flags or 0) | 64)
+        return owner.pattern
+
+
 class Template:
     delimiter = "$"
     idpattern = "(?a:[_a-z][_a-z0-9]*)"
     braceidpattern: str | None = None
     flags = 2
-    pattern: Any = None
+    pattern: Any = _Pattern()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if not hasattr(given := cls.__dict__.get("pattern"), "sub"):
+            cls.pattern = _Pattern(given)
 
     def __init__(self, template: str) -> None:
         self.template = template
-
-    def _placeholders(self) -> Any:
-        mark, braced = re.escape(self.delimiter), self.braceidpattern or self.idpattern
-        if self.pattern is None or isinstance(self.pattern, str):
-            choices = f"(?P<escaped>{mark})|(?P<named>{self.idpattern})|{{(?P<braced>{braced})}}"
-            return re.compile(self.pattern or f"{mark}(?:{choices}|(?P<invalid>))", self.flags | 64)
-        return self.pattern
 
     def _fill(self, mapping: Any, keywords: dict[str, Any], is_safe: bool) -> str:
         def replace(found: Any) -> str:
@@ -57,7 +69,7 @@ class Template:
                 )
             return found[0]
 
-        return self._placeholders().sub(replace, self.template)
+        return self.pattern.sub(replace, self.template)
 
     def substitute(self, mapping: Any = None, /, **keywords: Any) -> str:
         return self._fill(mapping, keywords, False)
@@ -66,14 +78,11 @@ class Template:
         return self._fill(mapping, keywords, True)
 
     def is_valid(self) -> bool:
-        return all(
-            found["invalid"] is None for found in self._placeholders().finditer(self.template)
-        )
+        return all(found["invalid"] is None for found in self.pattern.finditer(self.template))
 
     def get_identifiers(self) -> list[str]:
         names = [
-            found["named"] or found["braced"]
-            for found in self._placeholders().finditer(self.template)
+            found["named"] or found["braced"] for found in self.pattern.finditer(self.template)
         ]
         return [name for name in dict.fromkeys(names) if name is not None]
 

@@ -59,9 +59,17 @@ class Assertions:
             diff = f"\nDiff is {len(diff)} characters long. Set self.maxDiff to None to see it."
         self.fail(self._formatMessage(msg, standard + diff))
 
-    def _expect(self, holds: Any, msg: Any, complaint: str, *values: Any) -> None:
+    def _expect(
+        self,
+        holds: Any,
+        msg: Any,
+        complaint: str,
+        first: Any = None,
+        second: Any = None,
+        third: Any = None,
+    ) -> None:
         if not holds:
-            self._refuse(msg, complaint.format(*map(show, values)))
+            self._refuse(msg, complaint.format(*map(show, (first, second, third))))
 
     def assertTrue(self, expr: Any, msg: Any = None) -> None:
         self._expect(expr, msg, "{} is not true", expr)

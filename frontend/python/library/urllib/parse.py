@@ -14,7 +14,8 @@ uses_params = [
 ]
 
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
-_HEX = b"0123456789ABCDEFabcdef"
+# The value of each byte as a hexadecimal digit, or 255.
+_HEX = bytes([b"0123456789abcdef".find(bytes([byte]).lower()) % 256 for byte in range(256)])
 _CONTROLS = bytes(range(33)).decode()
 _escapes: dict[bytes, list[str]] = {}
 
@@ -210,11 +211,13 @@ def quote_plus(string: Any, safe: Any = "", encoding: Any = None, errors: Any = 
 
 def unquote_to_bytes(string: Any) -> bytes:
     first, *rest = (string.encode() if isinstance(string, str) else bytes(string)).split(b"%")
-    pieces = [first]
+    data = bytearray(first)
     for piece in rest:
-        is_escape = len(piece) >= 2 and piece[0] in _HEX and piece[1] in _HEX
-        pieces += (bytes([int(piece[:2], 16)]), piece[2:]) if is_escape else (b"%", piece)
-    return b"".join(pieces)
+        is_escape = len(piece) >= 2 and _HEX[piece[0]] | _HEX[piece[1]] < 16
+        data.append(_HEX[piece[0]] << 4 | _HEX[piece[1]] if is_escape else ord("%"))
+        for at in range(2 if is_escape else 0, len(piece)):
+            data.append(piece[at])
+    return bytes(data)
 
 
 def unquote(string: Any, encoding: Any = "utf-8", errors: Any = "replace") -> str:
