@@ -125,15 +125,16 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Code with no position continues that of the code before it.
+    /// Code with no position continues that of the code which is laid out before it.
     fn locate(&mut self, position: Position) {
-        if let Some(positions) = &mut self.positions
-            && position.line > 0
-            && positions.last() != Some(&position)
-        {
-            self.builder.set_srcloc(clif::SourceLoc::new(positions.len() as u32));
+        let Some(positions) = &mut self.positions else { return };
+        if position.line == 0 {
+            return self.builder.set_srcloc(clif::SourceLoc::default());
+        }
+        if positions.last() != Some(&position) {
             positions.push(position);
         }
+        self.builder.set_srcloc(clif::SourceLoc::new(positions.len() as u32 - 1));
     }
 
     /// Cranelift would load each of these on entry, and often spill it again.

@@ -106,6 +106,44 @@ fn gdb_stops_at_a_line_and_shows_its_callers() {
 }
 
 #[test]
+fn a_breakpoint_waits_for_its_line_to_run() {
+    let folder = Folder::new();
+    folder.write("trace", "0 1\n0 2\n");
+    for (file, options, arguments, text) in [
+        (
+            "p.py",
+            "",
+            "",
+            "import sys\ndef items(n):\n    yield n\n    print(n * n)\nprint(next(items(len(sys.argv))))\n",
+        ),
+        (
+            "p.ept",
+            "--node top",
+            "trace",
+            "node top(c : bool; x : int) returns (y : int)\nlet switch c\n| false do y = x\n\
+             | true do y = 100 / x + (0 fby x)\nend tel\n",
+        ),
+        (
+            "p.diderot",
+            "",
+            "",
+            "#version 2.0\nstrand s(int a) { output int b = a; update { if (b < 9) stabilize; }\n\
+             start { if (b > 9) {\nprint(b); } } }\ncreate_collection { s(i) | i in 0 .. 3 }\n",
+        ),
+    ] {
+        folder.write(file, text);
+        for level in ["-O0", "-O2"] {
+            let printed = folder.succeed(&format!(
+                "davit -g {level} {options} {file}
+                 gdb -nx -batch -ex 'break {file}:4' -ex 'run {arguments}' a.out"
+            ));
+            assert!(printed.starts_with("Breakpoint 1 at"), "{file} {level}: {printed}");
+            assert!(printed.ends_with("exited normally]\n"), "{file} {level}: {printed}");
+        }
+    }
+}
+
+#[test]
 fn a_backtrace_crosses_from_a_node_to_python_and_on_to_c() {
     let folder = PROGRAMS[1].folder();
     folder.write(

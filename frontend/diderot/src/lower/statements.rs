@@ -9,12 +9,14 @@ use crate::tree::{Action, Body, Effect, Operand, Statement, Var};
 
 impl Code<'_, '_> {
     pub fn body(&mut self, body: &[Statement]) {
+        let outer = self.builder.position();
         for statement in body {
             self.span = Some(statement.span);
             let position = self.unit.sources.position(statement.span);
             self.builder.set_position(position.inside(statement.inlined));
             self.action(&statement.action);
         }
+        self.builder.set_position(outer);
     }
 
     fn action(&mut self, action: &Action) {

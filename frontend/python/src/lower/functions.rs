@@ -213,9 +213,13 @@ impl Lowering {
             walker.jump(common, &[number]);
         }
         walker.switch_to(common);
+        let declared = declaration(walker.code);
+        walker.set_position(declared);
         let mut args = vec![frame(walker), walker.block_param(common, Type::I64)];
         args.extend(walker.sent.map(|_| walker.boxed(&Operand::NONE)));
-        walker.call_function(self.generic, &args)[0]
+        let result = walker.call_function(self.generic, &args)[0];
+        walker.set_position(Position::NONE);
+        result
     }
 
     fn generic_body(&self, out: &mut Output, params: &[Type]) -> Body {

@@ -165,6 +165,8 @@ impl<'a, 'p> Walker<'a, 'p> {
             self.is_in_loop = loops.depth(id) > 0;
             self.walk_block(id, resumptions);
         }
+        // What follows serves every line, and must not take the breakpoints of the last.
+        self.set_position(ir::Position::NONE);
     }
 
     fn walk_block(&mut self, id: BlockId, resumptions: &Resumptions) {

@@ -113,6 +113,7 @@ impl<'a> Builder<'a> {
         let mut instance = self.instantiate(id, Circuit::TRUE, Circuit::CALLER_RESET, inputs);
         for (&output, port) in equations.outputs.iter().zip(0..) {
             let stream = &equations.streams[output];
+            self.position = self.world.sources.position(stream.span);
             let clock = self.clock(&mut instance, stream.clock);
             let wires = self.value(&mut instance, output);
             if let Some(meanings) = &mut self.meanings {
@@ -121,7 +122,7 @@ impl<'a> Builder<'a> {
                     &node.outputs[port as usize].name,
                     &stream.ty,
                 );
-                let position = self.world.sources.position(stream.span);
+                let position = self.position;
                 meanings
                     .outputs
                     .extend(wires.iter().zip(names).map(|(&wire, name)| (wire, name, position)));

@@ -4,7 +4,9 @@
 //! their own. A value that is used outside the part that computes it goes through the step's frame.
 
 use davit_midend::builder::Variable;
-use davit_midend::ir::{BlockId, FuncId, Inlining, Linkage, Origin, Signature, Type, Value};
+use davit_midend::ir::{
+    BlockId, FuncId, Inlining, Linkage, Origin, Position, Signature, Type, Value,
+};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -163,8 +165,8 @@ impl<'a, 'b, 'c> Part<'a, 'b, 'c> {
         for task in tasks {
             let (Action::Compute(wire) | Action::Store(wire) | Action::Move { to: wire, .. }) =
                 task.action;
-            self.code.builder.set_position(self.circuit[wire].position);
             self.enter(task.region);
+            self.code.builder.set_position(self.circuit[wire].position);
             let value = match task.action {
                 Action::Compute(_) => self.compute(wire),
                 Action::Move { from, .. } => Some(self.value(from)),
@@ -184,6 +186,7 @@ impl<'a, 'b, 'c> Part<'a, 'b, 'c> {
     fn enter(&mut self, region: Region) {
         let regions = &self.plan.machine.schedule.regions;
         let path = regions.path(region);
+        self.code.builder.set_position(Position::NONE);
         let current = |open: &OpenTest| open.arms.last().map(|&(case, _)| (open.test, case));
         let kept = self
             .open
@@ -222,6 +225,8 @@ impl<'a, 'b, 'c> Part<'a, 'b, 'c> {
         let builder = &mut self.code.builder;
         builder.jump(join, &[]);
         builder.switch_to(head);
+        let tested = self.plan.machine.schedule.regions[test].selector;
+        builder.set_position(self.circuit[tested].position);
         if builder.type_of(selector) == Type::I8 {
             let arm = |wanted| {
                 arms.iter().find(|&&(case, _)| case == wanted).map_or(join, |&(_, arm)| arm)
@@ -237,6 +242,7 @@ impl<'a, 'b, 'c> Part<'a, 'b, 'c> {
             );
         }
         builder.switch_to(join);
+        builder.set_position(Position::NONE);
     }
 
     fn define(&mut self, wire: Wire, value: Value) {
