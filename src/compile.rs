@@ -30,7 +30,13 @@ const WORKER_STACK_BYTES: usize = 16 << 20;
 const LEAST_PARALLEL_SIZE: usize = 2000;
 
 pub fn compile(source: &Source, options: &Options) -> Result<Compiled> {
-    let mut context = Context::new(&options.frontend, &Disk, options);
+    let header = options
+        .frontend
+        .header
+        .clone()
+        .filter(|_| options.declared().any(|it| it.path == source.path));
+    let frontend = davit_frontend::Options { header, ..options.frontend.clone() };
+    let mut context = Context::new(&frontend, &Disk, options);
     let unit = source.language.compile(&source.path, &mut context);
     show_diagnostics(&mut context, options.warnings);
     outputs::print(context.output.as_bytes())?;

@@ -60,7 +60,7 @@ pub fn check_names(exports: &[String], language: &str) -> Result<()> {
     let _interrupts = Deferred::new();
     let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
     let libraries = Runtime::plain(Target::HOST).libraries(&[language], scratch.path())?;
-    let used = symbols(&libraries[0], "--extern-only")?;
+    let used = symbols(&libraries[0], &[])?;
     if let Some(name) = exports.iter().find(|&name| used.contains(name)) {
         bail!(
             "`{name}` cannot be exported, since the runtime calls the C library's `{name}`\nhelp: rename it"
@@ -71,12 +71,13 @@ pub fn check_names(exports: &[String], language: &str) -> Result<()> {
 
 /// Whether an object or an archive has the `main` of a C program.
 pub fn has_main(file: &Path) -> bool {
-    symbols(file, "--defined-only").is_ok_and(|names| names.contains("main"))
+    symbols(file, &["--defined-only"]).is_ok_and(|names| names.contains("main"))
 }
 
-fn symbols(file: &Path, choice: &str) -> Result<HashSet<String>> {
+/// Only the global ones.
+fn symbols(file: &Path, options: &[&str]) -> Result<HashSet<String>> {
     let mut command = Command::new("nm");
-    command.args(["--portability", choice]).arg(Path::new(".").join(file));
+    command.args(["--portability", "--extern-only"]).args(options).arg(Path::new(".").join(file));
     let listing = command.output().context("cannot run `nm`")?;
     ensure!(listing.status.success(), "`nm` failed");
     let text = String::from_utf8_lossy(&listing.stdout);

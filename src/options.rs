@@ -144,6 +144,13 @@ impl Options {
         })
     }
 
+    /// The sources that `--header` could be for. One that may well export nothing comes last.
+    pub fn declared(&self) -> impl Iterator<Item = &Source> {
+        let all = || self.sources().filter(|source| source.language.has_header());
+        let is_optional = all().all(|source| source.language.has_exports());
+        all().filter(move |source| source.language.has_exports() == is_optional)
+    }
+
     fn check_inputs(&self) -> Result<()> {
         let needs_files = !matches!(self.action, Action::PrintLibraries | Action::BuildRuntime);
         let has_files = self.inputs.iter().any(|input| input.path().is_some());
@@ -170,7 +177,7 @@ impl Options {
 
     fn check_nodes(&self) -> Result<()> {
         let libraries = self.sources().filter(|source| source.language.has_nodes()).count();
-        let declared = self.sources().filter(|source| source.language.has_header()).count();
+        let declared = self.declared().count();
         let (has_header, has_node) = (self.header.is_some(), self.frontend.node.is_some());
         ensure!(
             !has_header || declared == 1,

@@ -32,10 +32,11 @@ def photograph(distance: int, position: float) -> image.Image:
 def find_line(picture: image.Image) -> float | None:
     """How far the line is from the middle. The opening takes the dust, the top hat the lighting."""
     line = image.threshold(image.open_tophat(image.opening(picture, 1), 6), 35, 255)
-    area = image.volume(line) // 255
+    area: int = image.volume(line) // 255
     if area < 2 * HEIGHT:
         return None
-    return image.volume(image.inf(line, COLUMNS)) / area - (WIDTH - 1) / 2
+    moment: int = image.volume(image.inf(line, COLUMNS))
+    return moment / area - (WIDTH - 1) / 2
 
 
 def main() -> None:

@@ -98,6 +98,8 @@ fn what_c_cannot_call_is_refused() {
     folder.write("absent.py", "import davit\n@davit.extern\ndef nowhere() -> None: ...\nnowhere()");
     folder.refuse("davit -shared plain.py", "`plain.py` exports nothing");
     folder.refuse("davit -c plain.py --header plain.h", "`plain.py` exports nothing");
+    folder.write("one.lus", "function one() returns (n : int) let n = 1; tel");
+    folder.succeed("davit -c plain.py one.lus --header one.h && grep one_step one.h");
     folder.refuse("davit -c clash.py", "the runtime calls the C library's `write`");
     folder.refuse("davit -O0 absent.py", "undefined reference to `nowhere'");
 }
