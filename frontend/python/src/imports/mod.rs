@@ -4,6 +4,7 @@ mod finder;
 mod missing;
 mod reach;
 pub mod standard;
+mod walk;
 
 use std::path::{Path, PathBuf};
 
@@ -81,7 +82,7 @@ pub fn load<'t>(
     let mut loader = Loader { modules: Modules::default(), finder, trees, program, context };
     loader.add_script(script, file)?;
 
-    let sites = reach::explore(&mut loader)?;
+    let sites = walk::explore(&mut loader)?;
     let mut modules = loader.modules;
     let users = sites.iter().filter(|site| !modules.all[site.importer].is_standard);
     modules.imported_by_user = users.flat_map(|site| site.found.iter().copied()).collect();

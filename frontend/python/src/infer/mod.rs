@@ -8,6 +8,7 @@
 //! outlives a call (globals, fields, items, cells) has one type for the whole program.
 
 mod attributes;
+mod binding;
 mod calls;
 mod classes;
 mod containers;
@@ -17,6 +18,7 @@ mod instances;
 mod iteration;
 mod layouts;
 mod library;
+mod methods;
 mod natives;
 pub mod numbers;
 mod operators;

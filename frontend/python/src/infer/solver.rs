@@ -8,7 +8,7 @@ use index_vec::{IndexVec, index_vec};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::calls::Shape;
+use super::binding::Shape;
 use super::classes::ClassFacts;
 use super::types::Site;
 use super::{Atom, Context, ContextId, Inference, Plan, Type};

@@ -85,8 +85,8 @@ impl Walker<'_, '_> {
                 self.switch_to(other);
                 let word = self.boxed(text);
                 let outcome = self.call_native(native, &[word], None);
-                self.check(outcome);
-                Operand::Bool(self.condition(&Operand::Word(outcome)))
+                self.give_answer(outcome);
+                return true;
             }
             (("builtins", "next"), [generator] | [generator, _], _)
                 if types[0].atoms().any(is_generator) =>

@@ -350,6 +350,13 @@ impl<'p> Walker<'_, 'p> {
         self.give(Operand::Word(word));
     }
 
+    /// The same, for an outcome that is `True` or `False`.
+    pub fn give_answer(&mut self, word: Value) {
+        self.check(word);
+        let truth = self.equals(word, value::TRUE);
+        self.give(Operand::Bool(truth));
+    }
+
     fn join_outcomes(&mut self, operation: Operation) -> Operand {
         let mut outcomes = std::mem::take(&mut self.attempt.outcomes);
         if outcomes.len() == 1 {

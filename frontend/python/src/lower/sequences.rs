@@ -160,9 +160,7 @@ impl Walker<'_, '_> {
                 let direct =
                     if class == Dict { Routine::DictContains } else { Routine::SetContains };
                 let outcome = self.routine(direct, &words);
-                self.check(outcome);
-                let is_member = self.equals(outcome, value::TRUE);
-                self.give(Operand::Bool(is_member));
+                self.give_answer(outcome);
             }
             _ => self.leave_to_generic(),
         }

@@ -4,7 +4,6 @@ use davit_midend::ir::{IntCondition, Value};
 use davit_python_abi::operators::Comparison;
 use davit_python_abi::program::CodeKind;
 use davit_python_abi::routines::Routine;
-use davit_python_abi::value;
 
 use super::operand::Operand;
 use super::operations::Site;
@@ -62,9 +61,7 @@ impl Walker<'_, '_> {
         }
         let word = self.boxed(result);
         let outcome = self.routine(convert, &[word]);
-        self.check(outcome);
-        let truth = self.equals(outcome, value::TRUE);
-        self.give(Operand::Bool(truth));
+        self.give_answer(outcome);
     }
 
     fn give_length(&mut self, result: &Operand, as_truth: bool) {
