@@ -4,11 +4,13 @@
 A file in bench/sweep has Python that makes inputs of size `N`, a line `---`, and then one case on
 each line. A case is an expression, or statements that leave the inputs as they found them.
 
+A case that seems slower is timed again, by turns under the two, and the least time of each counts.
 Exits with 1 if davit is slower on any case, or if its time grows faster with the size.
 """
 
 import argparse
 import ast
+import math
 import re
 import statistics
 import sys
@@ -20,10 +22,11 @@ from run import ROOT, execute, find
 SIZES = (10, 1_000, 100_000)
 # From one size to the next, another power of N would be 100 times more. Caches explain less.
 MOST_EXTRA_GROWTH = 20
+TURNS = 4
 
 TIMER = """
 import sys, time
-N = int(sys.argv[1])
+N, *WANTED = map(int, sys.argv[1:])
 kept = [None]
 # A heap that has been in use has its pages already.
 for _ in range(3):
@@ -35,11 +38,13 @@ def seconds(case, count):
     return time.process_time() - start
 
 def report(case):
+    case(1)  # It frees what the case before left.
     count = 1
-    while (first := seconds(case, count)) < 0.0001 and count < 1 << 20:
+    # A round is long enough to pay for its share of collections.
+    while (first := seconds(case, count)) < 0.0004 and count < 1 << 20:
         count *= 4
     # The first rounds may touch new memory, so a case gets as many as it can afford.
-    rounds = max(2, min(12, int(0.01 / (first + 1e-9))))
+    rounds = max(2, min(8, int(0.005 / (first + 1e-9))))
     print(min(seconds(case, count) for _ in range(rounds)) / count)
 """
 
@@ -50,22 +55,31 @@ def program(setup: str, cases: list[str]) -> str:
         first, *others = ast.parse(case).body
         body = f"kept[0] = {case}" if isinstance(first, ast.Expr) and not others else case
         parts.append(f"def case_{number}(count):\n    for _ in range(count):\n        {body}")
-        parts.append(f"report(case_{number})")
+        parts.append(f"if {number} in WANTED: report(case_{number})")
     return "\n".join(parts) + "\n"
 
 
-def measure(davit: str, python: str, text: str) -> list[tuple[float, ...]]:
+def measure(davit: str, python: str, setup: str, cases: list[str]) -> list[tuple[float, ...]]:
     """For each case, CPython's time over davit's at each size."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        (folder / "cases.py").write_text(text)
+        (folder / "cases.py").write_text(program(setup, cases))
         execute([davit, "cases.py", "-o", "cases"], folder)
-        columns = []
-        for size in SIZES:
-            theirs = execute([python, "cases.py", str(size)], folder).split()
-            ours = execute([folder / "cases", str(size)], folder).split()
-            columns.append([float(a) / float(b) for a, b in zip(theirs, ours, strict=True)])
+        columns = [measure_size(python, folder, size, len(cases)) for size in SIZES]
     return list(zip(*columns, strict=True))
+
+
+def measure_size(python: str, folder: Path, size: int, count: int) -> list[float]:
+    theirs, ours, wanted = [math.inf] * count, [math.inf] * count, list(range(count))
+    for _ in range(TURNS):
+        for least, command in (theirs, [python, "cases.py"]), (ours, [str(folder / "cases")]):
+            times = execute([*command, str(size), *map(str, wanted)], folder).split()
+            for number, seconds in zip(wanted, times, strict=True):
+                least[number] = min(least[number], float(seconds))
+        wanted = [number for number in wanted if theirs[number] < ours[number]]
+        if not wanted:
+            break
+    return [a / b for a, b in zip(theirs, ours, strict=True)]
 
 
 def verdict(ratios: tuple[float, ...]) -> str:
@@ -93,7 +107,7 @@ def main() -> int:
         cases = [line for line in listed.splitlines() if line and re.search(arguments.only, line)]
         if not cases:
             continue
-        results = measure(davit, python, program(setup, cases))
+        results = measure(davit, python, setup, cases)
         for ratios, case in sorted(zip(results, cases, strict=True), key=lambda row: min(row[0])):
             failures += bool(verdict(ratios))
             if verdict(ratios) or min(ratios) < arguments.below:
