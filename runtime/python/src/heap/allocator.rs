@@ -6,19 +6,19 @@ use std::ptr::NonNull;
 
 use davit_python_abi::state::{Cursor, MAX_INLINE_WORDS};
 
-use super::blocks::{BLOCK_BYTES, BLOCKS, Blocks, Role};
+use super::blocks::{Age, BLOCK_BYTES, BLOCKS, Blocks, Role};
 use super::{Contents, collector};
 use crate::prelude::*;
 use crate::state::{Global, STATE};
 
 /// The words in a cell of each size class. The larger ones divide a block with little left over.
-const CELL_WORDS: [u16; 39] = [
-    2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 24, 28, 32, 40, 48, 56, 64, 80,
-    97, 113, 128, 146, 170, 204, 256, 292, 341, 409, 512, 682, 1024,
+const CELL_WORDS: [u16; 53] = [
+    2, 2, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 24, 26, 28, 32, 36, 40,
+    44, 48, 52, 56, 60, 68, 73, 81, 89, 97, 107, 120, 128, 136, 146, 157, 170, 186, 204, 227, 256,
+    292, 341, 409, 512, 682, 1024,
 ];
 const SIZE_CLASSES: usize = CELL_WORDS.len();
 const MOST_WORDS: usize = CELL_WORDS[SIZE_CLASSES - 1] as usize;
-const KINDS: [Contents; 3] = [Contents::Scanned, Contents::PointerFree, Contents::Headed];
 
 static SIZE_CLASS: [u8; MOST_WORDS + 1] = {
     let (mut table, mut words, mut class) = ([2; MOST_WORDS + 1], 2, 2);
@@ -36,24 +36,27 @@ const EMPTY: Cursor = Cursor { next: 0, limit: 0 };
 static CURSORS: Global<[[Cursor; SIZE_CLASSES]; 3]> = Global::new([[EMPTY; SIZE_CLASSES]; 3]);
 
 /// Where the cursor of one size class and kind of contents finds its next run.
+#[derive(Default)]
 struct Supply {
     /// A block, and the cell to look from.
     current: Option<(usize, usize)>,
-    /// Blocks that have survivors and room.
-    partial: Vec<u32>,
+    /// Blocks that have survivors and much room.
+    roomy: Vec<u32>,
+    /// Those that have less. Their runs are short, so they serve only to keep the heap small.
+    tight: Vec<u32>,
 }
 
 struct Allocator {
-    supplies: [[Supply; SIZE_CLASSES]; 3],
+    /// For each size class, one for each kind of contents.
+    supplies: Vec<[Supply; 3]>,
     /// The blocks allocated from since the last collection.
     young: Vec<u32>,
+    /// How far into its block the last large text started.
+    stagger: usize,
 }
 
-static ALLOCATOR: Global<Allocator> = Global::new(Allocator {
-    supplies: [const { [const { Supply { current: None, partial: Vec::new() } }; SIZE_CLASSES] };
-        3],
-    young: Vec::new(),
-});
+static ALLOCATOR: Global<Allocator> =
+    Global::new(Allocator { supplies: Vec::new(), young: Vec::new(), stagger: 0 });
 
 #[inline(always)]
 fn with_cursor<R>(class: usize, contents: Contents, action: impl FnOnce(&mut Cursor) -> R) -> R {
@@ -114,6 +117,9 @@ fn take_afresh(bytes: usize, filled: usize, contents: Contents) -> Option<NonNul
         ALLOCATOR.with(|allocator| {
             BLOCKS.with(|blocks| match size_class(bytes) {
                 Some(class) => allocator.refill(blocks, class, contents),
+                None if contents == Contents::PointerFree => {
+                    allocator.take_staggered(blocks, bytes)
+                }
                 None => allocator.take_large(blocks, filled..bytes, contents),
             })
         })
@@ -187,7 +193,10 @@ impl Allocator {
         class: usize,
         contents: Contents,
     ) -> Option<NonNull<u8>> {
-        let supply = &mut self.supplies[contents as usize][class];
+        if self.supplies.is_empty() {
+            self.supplies.resize_with(SIZE_CLASSES, Default::default);
+        }
+        let supply = &mut self.supplies[class][contents as usize];
         let size = cell_bytes(class);
         let (index, mut run) = loop {
             if let Some((index, cell)) = supply.current
@@ -195,7 +204,10 @@ impl Allocator {
             {
                 break (index, run);
             }
-            let index = match supply.partial.pop() {
+            let is_short_of_room =
+                || collector::is_oversized(blocks.table.len() * BLOCK_BYTES) && !blocks.has_free();
+            let used = supply.roomy.pop().or_else(|| supply.tight.pop_if(|_| is_short_of_room()));
+            let index = match used {
                 Some(index) => index as usize,
                 None => {
                     let index = blocks.take(1)?;
@@ -222,6 +234,18 @@ impl Allocator {
         NonNull::new(start as *mut u8)
     }
 
+    /// Copying is several times slower between places that are nearly a whole number of pages
+    /// apart, as the starts of blocks are.
+    fn take_staggered(&mut self, blocks: &mut Blocks, bytes: usize) -> Option<NonNull<u8>> {
+        const STEP: usize = 5 * 64;
+        let spare = bytes.wrapping_neg() % BLOCK_BYTES;
+        self.stagger = (self.stagger + STEP) % 4096;
+        let offset = if self.stagger <= spare { self.stagger } else { 0 };
+        let start =
+            self.take_large(blocks, 0..bytes.checked_add(offset)?, Contents::PointerFree)?;
+        NonNull::new(start.as_ptr().wrapping_add(offset))
+    }
+
     /// The allocation ends with `blank`, which is cleared if it is scanned.
     fn take_large(
         &mut self,
@@ -239,16 +263,26 @@ impl Allocator {
         NonNull::new(blocks.address(first) as *mut u8)
     }
 
-    /// Frees a block that has no survivors, and offers it again if half of it is free.
+    /// Frees a block that has no survivors, and offers it again if enough of it is free.
     fn sort(&mut self, blocks: &mut Blocks, index: usize) {
-        let block = &blocks.table[index];
+        let block = &mut blocks.table[index];
         match block.role {
             Role::Free | Role::Rest(_) => {}
-            _ if !block.has_marks() => blocks.release(index),
-            Role::Small(class) if block.marked_cells() * 2 <= block.cells as usize => {
-                self.supplies[block.contents as usize][class as usize].partial.push(index as u32);
+            Role::Large if block.age == Age::Spared => {
+                block.age = Age::Ordinary;
+                self.young.push(index as u32);
             }
-            Role::Small(_) | Role::Large => {}
+            _ if !block.has_marks() => blocks.release(index),
+            Role::Small(class) => {
+                let supply = &mut self.supplies[class as usize][block.contents as usize];
+                let (marked, cells) = (block.marked_cells(), usize::from(block.cells));
+                if marked * 4 <= cells {
+                    supply.roomy.push(index as u32);
+                } else if marked * 32 <= cells * 31 {
+                    supply.tight.push(index as u32);
+                }
+            }
+            Role::Large => {}
         }
     }
 }
@@ -256,17 +290,21 @@ impl Allocator {
 /// Makes what marking left unmarked available: in every block, or only in the young ones.
 pub fn sweep(blocks: &mut Blocks, everything: bool) {
     ALLOCATOR.with(|allocator| {
-        while let Some(index) = allocator.young.pop() {
-            let block = &blocks.table[index as usize];
+        let count = allocator.young.len();
+        for at in (0..count).rev() {
+            let index = allocator.young[at] as usize;
+            let block = &blocks.table[index];
             if let Role::Small(class) = block.role {
                 with_cursor(class as usize, block.contents, |cursor| *cursor = EMPTY);
-                allocator.supplies[block.contents as usize][class as usize].current = None;
+                allocator.supplies[class as usize][block.contents as usize].current = None;
             }
-            allocator.sort(blocks, index as usize);
+            allocator.sort(blocks, index);
         }
+        allocator.young.drain(..count);
         if everything {
-            for contents in KINDS {
-                allocator.supplies[contents as usize].iter_mut().for_each(|s| s.partial.clear());
+            for supply in allocator.supplies.as_flattened_mut() {
+                supply.roomy.clear();
+                supply.tight.clear();
             }
             (0..blocks.table.len()).rev().for_each(|index| allocator.sort(blocks, index));
         }

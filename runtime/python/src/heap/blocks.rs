@@ -9,9 +9,12 @@ use crate::state::Global;
 
 pub const BLOCK_BYTES: usize = 16 << 10;
 const MOST_CELLS: usize = BLOCK_BYTES / 16;
-/// A heap that outgrows this is put on huge pages.
-const SMALL_PAGE_BYTES: usize = 4 << 20;
+/// The blocks from this one on are put on huge pages.
+const FIRST_TRIAL: usize = (4 << 20) / BLOCK_BYTES;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
+const BLOCKS_IN_HUGE_PAGE: usize = HUGE_PAGE_BYTES / BLOCK_BYTES;
+/// About the nanoseconds that it takes to fault in as much memory in small pages.
+const SLOW_HUGE_PAGE: i64 = 1_000_000;
 
 pub static BLOCKS: Global<Blocks> = Global::new(Blocks {
     base: 0,
@@ -20,6 +23,7 @@ pub static BLOCKS: Global<Blocks> = Global::new(Blocks {
     free: Vec::new(),
     first_free_word: 0,
     has_huge_pages: false,
+    next_trial: FIRST_TRIAL,
 });
 
 pub struct Blocks {
@@ -32,6 +36,8 @@ pub struct Blocks {
     /// No earlier word of `free` has a bit set.
     first_free_word: usize,
     has_huge_pages: bool,
+    /// The first block of the next huge page to be timed.
+    next_trial: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +51,17 @@ pub enum Role {
     Rest(u32),
 }
 
+/// A large allocation stays young through its first minor collection. It is often the latest of a
+/// series, and its memory, which is in the cache, can then serve the next but one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Age {
+    /// A collection that reaches it marks it.
+    Ordinary,
+    New,
+    /// It was new, and the collection under way has reached it.
+    Spared,
+}
+
 #[repr(C)]
 #[derive(Clone)]
 pub struct Block {
@@ -56,6 +73,7 @@ pub struct Block {
     pub contents: Contents,
     /// Whether it may hold anything but zeros.
     pub written: bool,
+    pub age: Age,
     /// A set bit marks a cell that has survived a collection.
     pub marks: [u64; MOST_CELLS / 64],
 }
@@ -68,11 +86,14 @@ impl Block {
         cells: 0,
         contents: Contents::PointerFree,
         written: false,
+        age: Age::Ordinary,
         marks: [0; MOST_CELLS / 64],
     };
 
     pub fn format(&mut self, role: Role, cell_bytes: usize, contents: Contents) {
         (self.role, self.cell_bytes, self.contents) = (role, cell_bytes, contents);
+        let is_spared = role == Role::Large && contents != Contents::Headed;
+        self.age = if is_spared { Age::New } else { Age::Ordinary };
         (self.cells, self.reciprocal) = match role {
             Role::Small(_) => ((BLOCK_BYTES / cell_bytes) as u16, u32::MAX / cell_bytes as u32 + 1),
             Role::Large => (1, 0),
@@ -135,6 +156,14 @@ fn next_bit(words: &[u64], from: usize, wanted: bool) -> Option<usize> {
     Some(index * 64 + word.trailing_zeros() as usize)
 }
 
+/// The nanoseconds of processor time that this thread has had.
+fn now() -> i64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it only writes the time.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    time.tv_sec * 1_000_000_000 + time.tv_nsec
+}
+
 /// The block and the cell at this offset in the heap.
 #[inline(always)]
 pub fn locate(table: &[Block], offset: usize) -> Option<(usize, usize)> {
@@ -157,6 +186,10 @@ impl Blocks {
     #[inline(always)]
     pub fn locate(&self, address: usize) -> Option<(usize, usize)> {
         locate(&self.table, address.wrapping_sub(self.base))
+    }
+
+    pub fn has_free(&self) -> bool {
+        next_bit(&self.free, self.first_free_word * 64, true).is_some()
     }
 
     /// Takes the lowest `count` adjacent free blocks, so that the nursery stays in the cache.
@@ -194,21 +227,38 @@ impl Blocks {
         if blocks > self.reserved || blocks - self.table.len() > self.reserved / 2 {
             return None;
         }
-        if blocks > SMALL_PAGE_BYTES / BLOCK_BYTES {
-            self.use_huge_pages();
+        if blocks > self.next_trial {
+            self.try_huge_page(blocks);
         }
         self.table.resize(blocks, Block::UNUSED);
         self.free.resize(blocks.div_ceil(64), 0);
         Some(())
     }
 
-    /// They spare the processor's translation buffer, and spread the heap evenly over its caches.
-    /// But clearing one can take longer than a short program does.
+    /// A virtual machine's host may have taken back the free huge pages, and each then costs
+    /// several times what small ones do. After a slow one, the heap quadruples on small pages.
+    fn try_huge_page(&mut self, wanted: usize) {
+        if self.next_trial == FIRST_TRIAL {
+            self.advise(self.next_trial..self.reserved, libc::MADV_HUGEPAGE);
+        }
+        let (trial, start) = (self.next_trial, now());
+        // SAFETY: the block is mapped, and has never been used, so it holds zeros.
+        unsafe { (self.address(trial) as *mut u8).write_volatile(0) };
+        self.next_trial = wanted.next_multiple_of(BLOCKS_IN_HUGE_PAGE);
+        if now() - start > SLOW_HUGE_PAGE {
+            self.next_trial *= 4;
+            let small = trial + BLOCKS_IN_HUGE_PAGE..self.next_trial.min(self.reserved);
+            self.advise(small, libc::MADV_NOHUGEPAGE);
+        }
+    }
+
+    /// Puts the first blocks on them too. They spare the processor's translation buffer, and spread
+    /// the heap evenly over its caches. But clearing one can take longer than a short program does.
     pub fn use_huge_pages(&mut self) {
         if !std::mem::replace(&mut self.has_huge_pages, true) {
-            self.advise(0..self.reserved, libc::MADV_HUGEPAGE);
-            let used = self.table.len().next_multiple_of(HUGE_PAGE_BYTES / BLOCK_BYTES);
-            self.advise(0..used, libc::MADV_COLLAPSE);
+            self.advise(0..FIRST_TRIAL, libc::MADV_HUGEPAGE);
+            let used = self.table.len().next_multiple_of(BLOCKS_IN_HUGE_PAGE);
+            self.advise(0..used.min(FIRST_TRIAL), libc::MADV_COLLAPSE);
         }
     }
 
@@ -223,7 +273,7 @@ impl Blocks {
         let region = crate::stack::map_lazily(2 * memory)?;
         self.base = region.start.next_multiple_of(HUGE_PAGE_BYTES);
         self.reserved = (region.end - self.base) / BLOCK_BYTES;
-        self.advise(0..SMALL_PAGE_BYTES / BLOCK_BYTES, libc::MADV_NOHUGEPAGE);
+        self.advise(0..FIRST_TRIAL, libc::MADV_NOHUGEPAGE);
         Some(())
     }
 

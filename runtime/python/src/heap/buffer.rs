@@ -260,6 +260,16 @@ impl<T: Copy> Buffer<T> {
     }
 }
 
+impl Buffer {
+    /// Gives the item that was there.
+    #[inline(always)]
+    pub fn replace_with_none(&self, index: usize) -> Value {
+        assert!(index < self.len());
+        // SAFETY: the index is in bounds, and `None` needs no barrier.
+        unsafe { self.items.get().add(index).replace(Value::NONE) }
+    }
+}
+
 impl<T: Copy> Default for Buffer<T> {
     fn default() -> Self {
         Buffer::new()

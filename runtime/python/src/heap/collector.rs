@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use davit_python_abi::state::CARD_SHIFT;
 
-use super::blocks::{BLOCK_BYTES, BLOCKS, Block, Blocks, Role, locate};
+use super::blocks::{Age, BLOCK_BYTES, BLOCKS, Block, Blocks, Role, locate};
 use super::handles::ROOTS;
 use super::{CARDS, Contents, allocator, card_of, write_barrier_range};
 use crate::stack;
@@ -24,8 +24,10 @@ const WORK_RATIO: usize = 16;
 const SLACK_BYTES: usize = 2 << 20;
 /// Stray survivors break up the nursery's runs, so a small heap is cleared of them this often.
 const LITTER_BYTES: usize = 32 << 10;
-/// The heap may grow by this much for each live cell, so that marking it is paid for.
+/// The heap may grow by this much for each live cell, so that marking it is paid for. It is about
+/// what the cell saves on CPython's headers.
 const ROOM_FOR_CELL: usize = 40;
+const ROOM_FOR_POINTER_FREE_CELL: usize = 8;
 /// A program that collects this often runs long enough to gain from huge pages.
 const COLLECTIONS_ON_SMALL_PAGES: usize = 32;
 /// Under stress, one collection in this many is major.
@@ -91,6 +93,12 @@ pub fn collections() -> usize {
 /// What a major collection would have to mark, at most.
 pub fn old_bytes() -> usize {
     SCHEDULE.with(|schedule| schedule.old_bytes)
+}
+
+/// Whether a heap of this size has more gaps than it is worth keeping for speed.
+#[inline]
+pub fn is_oversized(bytes: usize) -> bool {
+    SCHEDULE.with(|schedule| bytes > schedule.limit)
 }
 
 /// For an old cell that has grown.
@@ -181,7 +189,9 @@ pub fn after_marking(hook: fn()) {
 pub fn is_live<T>(address: *const T) -> bool {
     BLOCKS.with(|blocks| {
         let place = blocks.locate(address as usize);
-        place.is_none_or(|(block, cell)| blocks.table[block].is_marked(cell))
+        place.is_none_or(|(block, cell)| {
+            blocks.table[block].is_marked(cell) || blocks.table[block].age == Age::Spared
+        })
     })
 }
 
@@ -207,15 +217,16 @@ impl Schedule {
             blocks.use_huge_pages();
         }
         if major {
-            // Text and arrays are quick to mark, so a heap of those gets little room for garbage.
-            let cells: usize = blocks.table.iter().map(Block::marked_cells).sum();
-            let growth = (ROOM_FOR_CELL * cells + marked / 8).min((48 << 20) + marked / 2);
+            let earned: usize = blocks.table.iter().map(earned_room).sum();
+            let growth = earned.min((48 << 20) + marked / 2);
             let room = growth + SLACK_BYTES;
             // While nearly all that is old stays alive, the heap is only growing.
             let was_fruitless = marked >= self.old_bytes - self.old_bytes / 16;
+            // As much as has just died may well be wanted again.
+            let dead = self.old_bytes.saturating_sub(marked).min(64 << 20);
             (self.old_bytes, self.limit) = (marked, marked + room);
             self.major_at = marked + if was_fruitless { growth } else { growth / 2 } + LITTER_BYTES;
-            blocks.trim(self.wanted.saturating_mul(2).saturating_add(room + (16 << 20)));
+            blocks.trim(self.wanted.saturating_mul(2).saturating_add(room + dead + (16 << 20)));
         } else {
             // Objects that outlive a small nursery may die in a larger one.
             self.old_bytes += marked;
@@ -227,6 +238,16 @@ impl Schedule {
         self.budget =
             self.nursery.min(self.limit.saturating_sub(self.old_bytes)).max(least) as isize;
     }
+}
+
+/// Text and arrays are quick to mark, so they earn little room for garbage.
+fn earned_room(block: &Block) -> usize {
+    let for_each = match block.contents {
+        Contents::PointerFree => ROOM_FOR_POINTER_FREE_CELL + block.cell_bytes / 64,
+        _ if block.cell_bytes < ARRAY_BYTES / 2 => ROOM_FOR_CELL + block.cell_bytes / 8,
+        _ => block.cell_bytes / 8,
+    };
+    for_each * block.marked_cells()
 }
 
 /// Marks what the roots reach, after `prepare`. Gives the size of the cells that it marked.
@@ -262,12 +283,14 @@ fn plain_bytes(range: Range<usize>, heap: Range<usize>) -> usize {
     crate::text::leading(halves, |half| half.wrapping_sub(least) > span) / 2 * 8
 }
 
-/// Marks the cell that `word` points into, if that is new, and gives its size or 0.
+/// Marks the cell that `word` points into, if that is new, and gives its size or 0. If the cell is
+/// to stay young, it sets `points_to_young` instead.
 #[inline(always)]
 fn mark_cell(
     base: usize,
     table: &mut [Block],
     word: usize,
+    points_to_young: &mut bool,
     scan: impl FnOnce(Range<usize>),
 ) -> usize {
     let Some((index, cell)) = locate(table, word.wrapping_sub(base)) else { return 0 };
@@ -275,12 +298,20 @@ fn mark_cell(
     if block.is_marked(cell) {
         return 0;
     }
-    block.mark(cell);
+    let mut marked = block.cell_bytes;
+    if block.age == Age::Ordinary {
+        block.mark(cell);
+    } else {
+        (*points_to_young, marked) = (true, 0);
+        if std::mem::replace(&mut block.age, Age::Spared) == Age::Spared {
+            return 0;
+        }
+    }
     if block.contents != Contents::PointerFree {
         let start = base + index * BLOCK_BYTES + cell * block.cell_bytes;
         scan(start..start + block.cell_bytes);
     }
-    block.cell_bytes
+    marked
 }
 
 struct Marker<'a> {
@@ -293,7 +324,10 @@ struct Marker<'a> {
 impl Marker<'_> {
     fn begin(&mut self, stack: Range<usize>, major: bool) {
         if major {
-            self.blocks.table.iter_mut().for_each(|block| block.marks.fill(0));
+            for block in &mut self.blocks.table {
+                block.marks.fill(0);
+                block.age = Age::Ordinary;
+            }
         }
         self.take_cards();
         words(stack).for_each(|word| self.visit_held(word));
@@ -303,7 +337,7 @@ impl Marker<'_> {
 
     fn visit(&mut self, word: usize) {
         let (base, table) = (self.blocks.base, self.blocks.table.as_mut_slice());
-        self.marked += mark_cell(base, table, word, |cell| self.work.push(cell));
+        self.marked += mark_cell(base, table, word, &mut false, |cell| self.work.push(cell));
     }
 
     /// Compiled code may have stored to what it holds, and may yet, with no barrier.
@@ -334,13 +368,17 @@ impl Marker<'_> {
                 }
                 range.start += plain_bytes(range.clone(), base..base + table.len() * BLOCK_BYTES);
             }
-            for word in words(range) {
-                marked += mark_cell(base, table, word, |cell| {
+            let mut points_to_young = false;
+            for word in words(range.clone()) {
+                marked += mark_cell(base, table, word, &mut points_to_young, |cell| {
                     super::prefetch(cell.start as *const u8);
                     if let Some(earlier) = next.replace(cell) {
                         work.push(earlier)
                     }
                 });
+            }
+            if points_to_young {
+                super::mark_cards(range.start, range.len());
             }
         }
         self.work = work;
