@@ -7,11 +7,32 @@ pub const CHARACTERS_SYMBOL: &str = "davit_characters";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {
     /// One byte for each code point, all below 128.
-    Ascii,
+    Ascii = 0,
     /// One byte for each code point.
-    Latin1,
+    Latin1 = 1,
+    /// Two bytes for each code point, all in the basic plane.
+    Basic = 2,
     /// Four bytes for each code point.
-    Wide,
+    Wide = 4,
+}
+
+impl Width {
+    /// The narrowest that holds this code point.
+    #[inline(always)]
+    pub const fn of(code: u32) -> Width {
+        match code {
+            ..0x80 => Width::Ascii,
+            0x80..0x100 => Width::Latin1,
+            0x100..0x1_0000 => Width::Basic,
+            _ => Width::Wide,
+        }
+    }
+
+    /// The bytes in each code point.
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        (self as usize).max(1)
+    }
 }
 
 /// The hash of a string's or a `bytes` object's stored bytes. It is never 0.

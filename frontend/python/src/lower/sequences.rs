@@ -384,11 +384,19 @@ impl Emitter<'_, '_> {
                 let (data, width) =
                     (self.get(sequence, layout::STR_DATA), self.get(sequence, layout::STR_WIDTH));
                 let is_narrow =
-                    self.compare_imm(IntCondition::NotEqual, width, text::Width::Wide as i64);
+                    self.compare_imm(IntCondition::Below, width, text::Width::Basic as i64);
+                // The width is the size, and the last half of a code point counts if that is four.
                 let wide = |this: &mut Self| {
-                    let offset = this.binary_imm(BinaryOp::ShiftLeft, index, 2);
-                    let address = this.add(data, offset);
-                    this.get(address, layout::TEXT_UNIT.typed(MachineType::I32))
+                    let offset = this.mul(index, width);
+                    let first = this.add(data, offset);
+                    let spare = this.add_imm(width, -2);
+                    let last = this.add(first, spare);
+                    let [low, high] = [first, last]
+                        .map(|half| this.get(half, layout::TEXT_UNIT.typed(MachineType::I16)));
+                    let weight = this.binary_imm(BinaryOp::ShiftLeft, spare, 15);
+                    let high = this.mul(high, weight);
+                    let point = this.or(low, high);
+                    this.binary_imm(BinaryOp::And, point, 0x1f_ffff)
                 };
                 Operand::Character(self.either(is_narrow, true, |this| byte(this, data), wide))
             }

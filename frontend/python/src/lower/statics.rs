@@ -98,13 +98,11 @@ fn push_big_int(data: &mut Data, number: &IBig) {
 }
 
 fn push_str(data: &mut Data, id: DataId, points: &[u32]) {
-    let (width, bytes): (_, Vec<u8>) = match points.iter().max() {
-        Some(256..) => (text::Width::Wide, points.iter().flat_map(|p| p.to_le_bytes()).collect()),
-        widest => {
-            let width = if widest < Some(&128) { text::Width::Ascii } else { text::Width::Latin1 };
-            (width, points.iter().map(|&point| point as u8).collect())
-        }
-    };
+    let width = text::Width::of(points.iter().copied().max().unwrap_or(0));
+    let bytes: Vec<_> = points
+        .iter()
+        .flat_map(|point| point.to_le_bytes().into_iter().take(width.size()))
+        .collect();
     data.push_u32(BuiltinClass::Str as u32).push_u32(text::hash(&bytes));
     data.push_u32(points.len() as u32).push_u32(width as u32);
     data.push_address(Symbol::Data(id), size_of::<Str>() as i64).push_bytes(&bytes);

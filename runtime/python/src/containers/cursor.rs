@@ -3,8 +3,12 @@
 
 use std::cell::UnsafeCell;
 
+use davit_python_abi::text::Width;
+
+use super::dict::views::DictIterator;
 use super::range::{Progression, Range};
 use super::sequence::{Sequence, exact_items};
+use super::set::methods::SetIterator;
 use crate::prelude::*;
 use crate::text::Bytes;
 
@@ -62,7 +66,39 @@ impl Cursor {
         Ok(item)
     }
 
+    /// A list of the items that are left.
+    pub fn collect(self) -> Outcome<List> {
+        let items = Buffer::new();
+        let (Cursor::Iterator(iterator, next), false) = (self, self.knows_length()) else {
+            return self.drain_into(&items).map(|()| List::from_buffer(items));
+        };
+        // They wait on the stack, so that a short list is made at once and at its final size.
+        let (mut batch, mut count) = ([Value::NONE; 16], 0);
+        while let Some(item) = protocol::next_by(iterator, next)? {
+            if count == batch.len() {
+                items.try_reserve(2 * count)?;
+                items.extend_from_slice(&batch);
+                count = 0;
+            }
+            batch[count] = item;
+            count += 1;
+        }
+        if items.is_empty() {
+            return Ok(List::from_slice(&batch[..count]));
+        }
+        items.extend_from_slice(&batch[..count]);
+        Ok(List::from_buffer(items))
+    }
+
+    fn knows_length(self) -> bool {
+        let Cursor::Iterator(iterator, _) = self else { return true };
+        iterator.exact::<DictIterator>().is_some()
+            || iterator.exact::<SetIterator>().is_some()
+            || iterator.builtin_class() == Some(BuiltinClass::ListReverseIterator)
+    }
+
     /// Appends all the items that are left.
+    #[inline(never)]
     pub fn drain_into(mut self, buffer: &Buffer) -> Outcome<()> {
         match self {
             Cursor::Range(progression) => {
@@ -75,16 +111,20 @@ impl Cursor {
                 buffer.extend_within_capacity(rest.iter().map(|&byte| byte.into()));
             }
             Cursor::Iterator(iterator, next) => {
-                if let Some(iterator) = iterator.exact::<super::dict::views::DictIterator>() {
+                if let Some(iterator) = iterator.exact::<DictIterator>() {
                     return iterator.drain_into(buffer);
-                } else if let Some(iterator) = iterator.exact::<super::set::methods::SetIterator>()
-                {
+                } else if let Some(iterator) = iterator.exact::<SetIterator>() {
                     return iterator.drain_into(buffer);
                 } else if !super::iterators::drain_backward(iterator, buffer) {
                     while let Some(item) = next(iterator)? {
                         buffer.try_push(item)?;
                     }
                 }
+            }
+            Cursor::Str(text, 0) if text.width <= Width::Latin1 => {
+                let character = |&byte: &u8| Str::character(byte.into()).into();
+                buffer.try_reserve(text.len())?;
+                buffer.extend_within_capacity(text.units().as_bytes().iter().map(character));
             }
             Cursor::List(..) | Cursor::Tuple(..) | Cursor::Str(..) => {
                 if let Cursor::Str(text, _) = self {
@@ -127,7 +167,7 @@ impl SharedCursor {
         // step changes a pointer, so there is no barrier.
         unsafe {
             match *self.0.get() {
-                Cursor::Iterator(iterator, next) => next(iterator),
+                Cursor::Iterator(iterator, next) => protocol::next_by(iterator, next),
                 _ => step(&mut *self.0.get()),
             }
         }

@@ -99,6 +99,8 @@ pub fn quick_less(left: Value, right: Value) -> Option<bool> {
         && (one - other).abs() > 0.0
     {
         return Some(one < other);
+    } else if left.has_foreign_class() {
+        return None;
     }
     deep_order(left, right, 3).map(Ordering::is_lt)
 }
@@ -114,6 +116,7 @@ pub fn compare_alike(operator: Comparison, left: Value, right: Value) -> Option<
         Comparison::Equal | Comparison::NotEqual => {
             flat_tuples_equal(tuples.0, tuples.1)? == (operator == Comparison::Equal)
         }
+        Comparison::Less => quick_less(left, right)?,
         _ => satisfies(operator, Some(deep_order(left, right, 3)?)),
     };
     Some(Ok(answer.into()))

@@ -85,7 +85,7 @@ fn plain_pair(items: [Value; 2]) -> Option<[i64; 2]> {
 
 /// The hash of a small `int`, or of a `str` that has been hashed before.
 #[inline(always)]
-fn known_hash(item: Value) -> Option<i64> {
+pub fn known_hash(item: Value) -> Option<i64> {
     match item.as_small_int() {
         Some(number) => Some(usable_hash(number)),
         None => item.exact::<Str>()?.known_hash().map(i64::from),

@@ -90,10 +90,10 @@ impl List {
     pub fn collect(iterable: Value) -> Outcome<List> {
         if let Some(items) = sequence::exact_items(iterable) {
             return Ok(List::from_slice(items));
+        } else if let Some(queue) = iterable.exact::<crate::library::deque::Deque>() {
+            return Ok(queue.to_list());
         }
-        let items = Buffer::new();
-        Cursor::new(iterable)?.drain_into(&items)?;
-        Ok(List::from_buffer(items))
+        Cursor::new(iterable)?.collect()
     }
 
     #[inline(always)]

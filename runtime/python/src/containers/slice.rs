@@ -98,6 +98,7 @@ impl Index {
     }
 
     /// The nearest position from 0 to `length`.
+    #[inline(always)]
     pub fn clamped(self, length: usize) -> usize {
         if self.0 < 0 { length.saturating_add_signed(self.0) } else { length.min(self.0 as usize) }
     }
@@ -296,16 +297,49 @@ routines! {
     }
 
     fn get_slice(container: Value, start: Value, stop: Value, step: Value) -> Outcome {
-        match (container.exact::<List>(), Bounds::plain(start, stop, step)) {
-            (Some(list), Some(bounds)) => list.slice(bounds.span(list.len())).map(Value::from),
+        match (container.exact::<List>(), container.exact::<Str>()) {
+            (Some(list), _) if step.is_none() => slice_of_list(list, start, stop),
+            (_, Some(text)) if step.is_none() => substring(text, start, stop),
             _ => slice_of(container, start, stop, step),
         }
     }
 }
 
+/// What `[start:stop]` selects, if each is `None` or a small integer.
+#[inline(always)]
+fn plain_range(start: Value, stop: Value, length: usize) -> Option<Range<usize>> {
+    let read = |part: Value, default| match part.as_small_int() {
+        Some(index) => Some(Index(index as isize).clamped(length)),
+        None => part.is_none().then_some(default),
+    };
+    let start = read(start, 0)?;
+    Some(start..read(stop, length)?.max(start))
+}
+
+#[inline(never)]
+fn slice_of_list(list: List, start: Value, stop: Value) -> Outcome {
+    match plain_range(start, stop, list.len()) {
+        Some(Range { start, end }) => {
+            list.slice(Span { start, step: 1, length: end - start }).map(Value::from)
+        }
+        None => slice_of(list.into(), start, stop, Value::NONE),
+    }
+}
+
+#[inline(never)]
+fn substring(text: Str, start: Value, stop: Value) -> Outcome {
+    match plain_range(start, stop, text.len()) {
+        Some(range) => Ok(text.substring(range).into()),
+        None => slice_of(text.into(), start, stop, Value::NONE),
+    }
+}
+
 #[inline(never)]
 fn slice_of(container: Value, start: Value, stop: Value, step: Value) -> Outcome {
-    if let Some(tuple) = container.exact::<Tuple>() {
+    if let Some(list) = container.exact::<List>() {
+        let bounds = Bounds::new(start, stop, step)?;
+        list.slice(bounds.span(list.len())).map(Value::from)
+    } else if let Some(tuple) = container.exact::<Tuple>() {
         Ok(tuple.slice(Bounds::new(start, stop, step)?.span(tuple.len())).into())
     } else if let Some(text) =
         container.exact::<Text>().filter(|_| container.exact::<ByteArray>().is_none())

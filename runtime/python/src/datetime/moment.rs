@@ -328,6 +328,10 @@ fn binary(operator: Binary, left: Value, right: Value) -> Outcome {
 const SLOTS: Slots = Slots {
     subclassable: true,
     repr: Some(text::repr),
+    rank: Some(|this| {
+        let moment: Moment = this.to();
+        moment.zone.is_none().then_some(moment.object.rank)
+    }),
     str: Some(text::str),
     format: Some(text::format),
     hash: Some(|this| {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem};
 
+use crate::numbers::divide_by_limb;
 use crate::numbers::int::check_bit_length;
 use crate::prelude::*;
 use crate::state::Global;
@@ -185,7 +186,14 @@ pub fn drop(is_negative: bool, number: UBig, count: i64, rounding: Rounding) -> 
         return (kept.into(), is_inexact);
     }
     let (kept, lost) = with_power(count.min(number.bit_len() as i64 + 1), |unit| {
-        let (kept, lost) = number.div_rem(unit);
+        let (kept, lost) = match u64::try_from(unit) {
+            Ok(limb) => {
+                let mut kept = vec![0; number.as_words().len()];
+                let lost = divide_by_limb(&mut kept, number.as_words(), limb);
+                (UBig::from_words(&kept), lost.into())
+            }
+            Err(_) => number.div_rem(unit),
+        };
         (kept, (!lost.is_zero()).then(|| (lost << 1).cmp(unit)))
     });
     let Some(against_half) = lost else { return (kept, false) };

@@ -84,6 +84,19 @@ fn compare(operator: Comparison, left: Value, right: Value) -> Outcome {
     Ok(numbers::satisfies(operator, order).into())
 }
 
+/// The sign, the exponent of the first digit in nine bits, and sixteen digits in the rest.
+fn rank(number: Decimal) -> Option<u64> {
+    const ZERO: u64 = 1 << 63;
+    let coefficient = number.coefficient.as_small().filter(|_| number.is_finite())? as u64;
+    if coefficient == 0 {
+        return Some(ZERO);
+    }
+    let count = digits::count_short(coefficient.into());
+    let scale = u64::try_from(number.exponent + count + 256).ok().filter(|&scale| scale < 512)?;
+    let size = scale << 54 | (coefficient * digits::POWERS[16 - count as usize] as u64);
+    Some(if number.is_negative { ZERO - size } else { ZERO + size })
+}
+
 fn hash(this: Value) -> Outcome<i64> {
     const TENTH: u64 = (9 * HASH_MODULUS as u128 + 1).div_euclid(10) as u64;
     let number: Decimal = this.to();
@@ -115,6 +128,7 @@ pub const SLOTS: Slots = Slots {
     format: Some(text::format),
     hash: Some(hash),
     compare: Some(compare),
+    rank: Some(|this| rank(this.to())),
     truth: Some(|this| Ok(!this.to::<Decimal>().is_zero())),
     binary: Some(|operator, left, right| {
         match Decimal::operand(left).zip(Decimal::operand(right)) {

@@ -52,7 +52,7 @@ pub fn write_digits(out: &mut Vec<u8>, number: &UBig) {
             out.extend_from_slice(itoa::Buffer::new().format(word as u64).as_bytes())
         }
         Ok(small) => out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes()),
-        Err(_) => out.extend_from_slice(number.to_string().as_bytes()),
+        Err(_) => Int::from_ubig(false, number).write_any_decimal(out),
     }
 }
 

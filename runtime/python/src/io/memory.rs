@@ -124,12 +124,11 @@ impl Memory {
         let units = newline.for_output(newline.for_input(text)).units();
         let widened =
             |units: Units<'_>| units.iter().flat_map(u32::to_ne_bytes).collect::<Vec<_>>();
-        let is_wide = matches!(units, Units::Wide(_));
-        if is_wide && !self.is_wide.get() {
+        if !units.is_narrow() && !self.is_wide.get() {
             self.data.set(ByteArray::new(&widened(self.all())));
             self.is_wide.set(true);
         }
-        match is_wide == self.is_wide.get() {
+        match units.width().size() == self.unit_size() {
             true => self.store(units.as_bytes())?,
             false => self.store(&widened(units))?,
         }

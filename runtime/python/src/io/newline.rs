@@ -82,10 +82,10 @@ impl Newline {
     /// The length of the first line of a whole text.
     pub fn first_line(self, text: Units<'_>) -> usize {
         match (text, self) {
-            (Units::Wide(_), Newline::Only(ending)) => {
+            (Units::Basic(_) | Units::Wide(_), Newline::Only(ending)) => {
                 text.find(Units::Ascii(ending)).map_or(text.len(), |at| at + ending.len())
             }
-            (Units::Wide(_), _) => {
+            (Units::Basic(_) | Units::Wide(_), _) => {
                 let at = text.skip_until(0, |code| code == FEED || code == RETURN);
                 let is_pair = text.slice(at..).starts_with(Units::Ascii(b"\r\n"));
                 text.len().min(at + 1 + usize::from(is_pair))

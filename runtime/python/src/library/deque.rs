@@ -93,8 +93,7 @@ impl Deque {
     fn pop(self, end: End) -> Option<Value> {
         let last = self.len().checked_sub(1)?;
         let index = if end == End::Left { 0 } else { last };
-        let item = self.at(index);
-        self.put(index, Value::NONE);
+        let item = self.ring.replace_with_none(self.place(index));
         if end == End::Left {
             self.head.set(self.place(1));
         }
@@ -124,7 +123,7 @@ impl Deque {
         items
     }
 
-    fn to_list(self) -> List {
+    pub fn to_list(self) -> List {
         List::from_buffer(self.copy_items(self.len()))
     }
 

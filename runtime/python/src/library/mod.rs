@@ -6,7 +6,7 @@ mod cmath;
 mod codecs;
 mod csv;
 mod deflate;
-mod deque;
+pub mod deque;
 pub mod error;
 mod functools;
 mod hashlib;

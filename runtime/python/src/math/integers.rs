@@ -6,18 +6,20 @@ use crate::numbers::Int;
 use crate::numbers::int::check_bit_length;
 use crate::prelude::*;
 
-/// Up to this, every binomial coefficient fits a word.
-const WORD_ROWS: usize = 67;
+/// Up to this, every binomial coefficient fits two words.
+const TABLED_ROWS: usize = 131;
+/// No coefficient fits one word if this many are chosen, or more.
+const FEWEST_TOO_MANY: u64 = 34;
 
-/// The odd part of each factorial modulo 2^64, and its inverse.
-static ODD_FACTORIALS: [(u64, u64); WORD_ROWS + 1] = {
-    let (mut table, mut n) = ([(1u64, 1); WORD_ROWS + 1], 1);
-    while n <= WORD_ROWS {
-        let odd = table[n - 1].0.wrapping_mul((n >> n.trailing_zeros()) as u64);
+/// The odd part of each factorial modulo 2^128, and its inverse.
+static ODD_FACTORIALS: [(u128, u128); TABLED_ROWS + 1] = {
+    let (mut table, mut n) = ([(1u128, 1); TABLED_ROWS + 1], 1);
+    while n <= TABLED_ROWS {
+        let odd = table[n - 1].0.wrapping_mul((n >> n.trailing_zeros()) as u128);
         // Each step of Newton's method doubles the bits that are right.
         let mut inverse = odd;
         while odd.wrapping_mul(inverse) != 1 {
-            inverse = inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse)));
+            inverse = inverse.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(inverse)));
         }
         table[n] = (odd, inverse);
         n += 1;
@@ -62,22 +64,23 @@ fn factorial(n: Int) -> Outcome<Int> {
         return raise!(ValueError, "factorial() not defined for negative values");
     }
     if let Some(n @ ..=20) = n.fit::<usize>() {
-        return Ok((ODD_FACTORIALS[n].0 << (n - n.count_ones() as usize)).into());
+        return Ok(((ODD_FACTORIALS[n].0 as u64) << (n - n.count_ones() as usize)).into());
     }
     permutations(n, n, "factorial() argument should")
 }
 
 /// `count` is at most half of `top`.
 fn combinations(top: Int, count: u64) -> Outcome<Int> {
-    if let (Some(n @ ..=WORD_ROWS), k) = (top.fit(), count as usize) {
+    if let (Some(n @ ..=TABLED_ROWS), k) = (top.fit(), count as usize) {
         let odd = ODD_FACTORIALS[n]
             .0
             .wrapping_mul(ODD_FACTORIALS[k].1)
             .wrapping_mul(ODD_FACTORIALS[n - k].1);
-        return Ok((odd << (k.count_ones() + (n - k).count_ones() - n.count_ones())).into());
+        let twos = k.count_ones() + (n - k).count_ones() - n.count_ones();
+        return Ok(Int::from_double_limb(false, odd << twos));
     }
     let machine = || {
-        let top = top.fit::<u64>().filter(|_| 2 * count < WORD_ROWS as u64)?;
+        let top = top.fit::<u64>().filter(|_| count < FEWEST_TOO_MANY)?;
         (0..count).try_fold(1u64, |ways, index| {
             (u128::from(ways) * u128::from(top - index) / u128::from(index + 1)).try_into().ok()
         })

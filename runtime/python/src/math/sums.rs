@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{scale, split_exponent};
 use crate::containers::cursor::Cursor;
+use crate::containers::sequence::exact_items;
 use crate::numbers::{Int, to_f64};
 use crate::prelude::*;
 
@@ -36,9 +37,42 @@ fn with_fused_instructions<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// A few floats with the same exact sum as many, if all of those are floats of moderate size.
+/// Each is added, as an integer, to a bin for its exponent.
+fn condensed(items: &[Value]) -> Option<List> {
+    const FEWEST: usize = 64;
+    const PIECE_BITS: i64 = 43;
+    if items.len() < FEWEST {
+        return None;
+    }
+    let mut bins = [0i128; 64];
+    for item in items {
+        let float = item.as_float()?;
+        let exponent = (float.to_bits() >> 52 & 0x7ff) as usize;
+        if (128..1920).contains(&exponent) {
+            let size = (float.to_bits() & ((1 << 52) - 1) | 1 << 52) as i64;
+            let signed = if float < 0.0 { -size } else { size };
+            bins[exponent / 32] += i128::from(signed) * i128::from(1i64 << (exponent % 32));
+        } else if float != 0.0 {
+            return None;
+        }
+    }
+    let pieces = List::new();
+    for (index, mut bin) in (0..).zip(bins) {
+        let mut exponent = 32 * index - 1075;
+        while bin != 0 {
+            let piece = bin % (1 << PIECE_BITS);
+            pieces.push(scale(piece as i64 as f64, exponent).into());
+            (bin, exponent) = (bin / (1 << PIECE_BITS), exponent + PIECE_BITS);
+        }
+    }
+    Some(pieces)
+}
+
 /// Shewchuk's method: the sum so far is held exactly, as floats of growing size that share no bits.
 fn sum_exactly(iterable: Value) -> Outcome<f64> {
     let (mut parts, mut infinities, mut nans) = (Vec::<f64>::with_capacity(32), 0.0, 0.0);
+    let iterable = exact_items(iterable).and_then(condensed).map_or(iterable, Value::from);
     protocol::for_each(iterable, |item| {
         let mut carried = to_f64(item)?;
         if !carried.is_finite() {
@@ -88,20 +122,41 @@ fn norm(coordinates: &[f64]) -> f64 {
     )
 }
 
+/// The same for the usual two, which stay in registers.
+#[inline(always)]
+fn plane_norm(x: f64, y: f64) -> f64 {
+    if !MODERATE.contains(&(x.abs() + y.abs())) {
+        return norm(&[x, y]);
+    }
+    with_fused_instructions(
+        #[inline(always)]
+        move || root_of_squares([x, y].into_iter()),
+    )
+}
+
+/// The squares of these need no scaling.
+const MODERATE: std::ops::Range<f64> = 1e-100..1e100;
+
 #[inline(always)]
 fn exact_norm(coordinates: &[f64]) -> f64 {
-    let largest = coordinates.iter().fold(0.0, |largest, x| x.abs().max(largest));
-    if largest.is_finite() && coordinates.iter().any(|x| x.is_nan()) {
+    let larger = |largest: f64, x: &f64| if x.abs() > largest { x.abs() } else { largest };
+    let largest = coordinates.iter().fold(0.0, larger);
+    if coordinates.iter().any(|x| x.is_nan()) && largest.is_finite() {
         return f64::NAN;
     } else if largest == 0.0 || largest.is_infinite() || coordinates.len() == 1 {
         return largest;
     }
     // Scaling by a power of two is exact, and keeps the squares in range.
-    let exponent = if (1e-100..1e100).contains(&largest) { 0 } else { split_exponent(largest).1 };
+    let exponent = if MODERATE.contains(&largest) { 0 } else { split_exponent(largest).1 };
     let rescale = |x: f64, exponent| if exponent == 0 { x } else { scale(x, exponent) };
-    let (mut sum, mut lost) = (0.0, 0.0);
-    for &coordinate in coordinates {
-        let coordinate = rescale(coordinate, -exponent);
+    rescale(root_of_squares(coordinates.iter().map(|&x| rescale(x, -exponent))), exponent)
+}
+
+#[inline(always)]
+fn root_of_squares(mut coordinates: impl Iterator<Item = f64>) -> f64 {
+    let first = coordinates.next().unwrap_or(0.0);
+    let (mut sum, mut lost) = exact_product(first, first);
+    for coordinate in coordinates {
         let (square, square_error) = exact_product(coordinate, coordinate);
         let sum_error;
         (sum, sum_error) = exact_sum(sum, square);
@@ -109,7 +164,7 @@ fn exact_norm(coordinates: &[f64]) -> f64 {
     }
     // One step of Newton's method, on the exact residual.
     let root = (sum + lost).sqrt();
-    rescale(root + ((-root).mul_add(root, sum) + lost) / (2.0 * root), exponent)
+    root + ((-root).mul_add(root, sum) + lost) / (2.0 * root)
 }
 
 /// A sum of products in three times a float's precision, after Ogita, Rump and Oishi.
@@ -138,8 +193,30 @@ impl DotProduct {
     }
 }
 
+/// Gives nothing unless the two are equally long, not empty, and hold only floats.
+fn sum_of_float_products(left: &[Value], right: &[Value]) -> Option<f64> {
+    let add = |sum: DotProduct, (&left, &right): (&Value, &Value)| {
+        left.as_float().and(right.as_float()).and_then(|_| sum.add(left, right))
+    };
+    (left.len() == right.len() && !left.is_empty()).then_some(())?;
+    with_fused_instructions(
+        #[inline(always)]
+        || {
+            let mut sum = DotProduct::default();
+            for pair in left.iter().zip(right) {
+                sum = add(sum, pair)?;
+            }
+            Some(sum.total())
+        },
+    )
+}
+
 /// Leading products of integers are exact, and the run of floats after them is rounded once.
 fn sum_of_products(left: Value, right: Value) -> Outcome {
+    let sequences = exact_items(left).zip(exact_items(right));
+    if let Some(sum) = sequences.and_then(|(left, right)| sum_of_float_products(left, right)) {
+        return Ok((0.0 + sum).into());
+    }
     let (mut left, mut right) = (Cursor::new(left)?, Cursor::new(right)?);
     let mut next = || match (left.next()?, right.next()?) {
         (Some(left), Some(right)) => Ok(Some((left, right))),
@@ -181,6 +258,9 @@ natives! { "math":
     fn fsum(arguments) { sum_exactly(arguments.one()?) }
 
     fn hypot(arguments) {
+        if let &[x, y] = arguments.variadic()? {
+            return Ok(plane_norm(to_f64(x)?, to_f64(y)?));
+        }
         let mut coordinates = SmallVec::<[f64; 8]>::new();
         for &value in arguments.variadic()? {
             coordinates.push(to_f64(value)?);
@@ -203,6 +283,11 @@ natives! { "math":
     fn prod(arguments) {
         let ([iterable], [start]) = arguments.bind(&["iterable", "/", "*", "start"])?;
         let mut product = start.unwrap_or(Int::ONE.into());
+        if let (None, Some(items @ [_, ..])) = (start, exact_items(iterable))
+            && let Some(all) = items.iter().try_fold(1.0, |all, item| Some(all * item.as_float()?))
+        {
+            return Ok(all.into());
+        }
         protocol::for_each(iterable, |item| {
             product = match product.as_float().zip(item.as_float()) {
                 Some((product, item)) => (product * item).into(),

@@ -39,6 +39,8 @@ pub struct Slots {
     pub hash: Slot<i64>,
     /// The receiver is the left operand.
     pub compare: OperatorSlot<Comparison>,
+    /// A number that orders exact instances just as `compare` does, for those that have one.
+    pub rank: Option<fn(Value) -> Option<u64>>,
     /// For a class of the program: whether it has `object`'s `==` and `!=`.
     pub equals_by_identity: bool,
     /// For a class of the program: whether it leaves all comparisons to its payload.
@@ -96,6 +98,7 @@ impl Slots {
         format: None,
         hash: None,
         compare: None,
+        rank: None,
         equals_by_identity: false,
         compares_payload: false,
         computes_payload: false,

@@ -12,9 +12,6 @@ use super::multiplication::multiply;
 use super::{Int, division_by_zero, limbs};
 use crate::prelude::*;
 
-/// So few are added faster than a call is made.
-const FEW_LIMBS: usize = 4;
-
 routines! {
     fn int_add(left: Int, right: Int) -> Int {
         left + right
@@ -33,8 +30,7 @@ routines! {
 fn divide_magnitudes(left: &[u64], right: &[u64], negative: [bool; 2]) -> (Int, Int) {
     let mut quotient = Draft::new(left.len() + 1 - right.len());
     let remainder = if let [limb] = *right {
-        let digits = &mut *quotient;
-        let remainder = divide_by_limb(left, limb, |at, limb| digits[at] = limb);
+        let remainder = divide_by_limb(&mut quotient, left, limb);
         Int::from_double_limb(negative[1], remainder.into())
     } else {
         let mut remainder = Draft::new(right.len());
@@ -42,6 +38,28 @@ fn divide_magnitudes(left: &[u64], right: &[u64], negative: [bool; 2]) -> (Int, 
         remainder.finish(negative[1])
     };
     (quotient.finish(negative[0]), remainder)
+}
+
+/// The sum of two big magnitudes, of which the longer has this length.
+#[inline(never)]
+fn add_few<const LENGTH: usize>(left: &[u64], right: &[u64]) -> Int {
+    let padded = |limbs: &[u64]| std::array::from_fn(|at| limbs.get(at).copied().unwrap_or(0));
+    let [left, right]: [[u64; LENGTH]; 2] = [left, right].map(padded);
+    let (mut sum, mut carry) = (Draft::new(LENGTH + 1), false);
+    for at in 0..LENGTH {
+        (sum[at], carry) = left[at].carrying_add(right[at], carry);
+    }
+    sum[LENGTH] = 1;
+    sum.seal(false, LENGTH + usize::from(carry))
+}
+
+#[inline(never)]
+fn add_many(left: &[u64], right: &[u64]) -> Int {
+    let (long, short) = if left.len() < right.len() { (right, left) } else { (left, right) };
+    let mut sum = Draft::new(long.len() + 1);
+    let carry = limbs::add(&mut sum[..long.len()], long, short);
+    sum[long.len()] = 1;
+    sum.seal(false, long.len() + usize::from(carry))
 }
 
 impl Int {
@@ -59,20 +77,16 @@ impl Int {
     /// A sum of big, positive numbers is big too, and needs no trimming.
     #[inline(never)]
     fn add_big(self, other: Int) -> Int {
-        let (long, short) = match (self.positive_limbs(), other.positive_limbs()) {
-            (Some(left), Some(right)) if left.len() < right.len() => (right, left),
-            (Some(left), Some(right)) => (left, right),
-            _ => return self.add_short(other, false),
+        let (Some(left), Some(right)) = (self.positive_limbs(), other.positive_limbs()) else {
+            return self.add_short(other, false);
         };
-        if long.len() > FEW_LIMBS {
-            return self.add_long(other, false);
+        match (left.len(), right.len()) {
+            (1, 1) => add_few::<1>(left, right),
+            (1..=2, 1..=2) => add_few::<2>(left, right),
+            (1..=3, 1..=3) => add_few::<3>(left, right),
+            (1..=4, 1..=4) => add_few::<4>(left, right),
+            _ => add_many(left, right),
         }
-        let (mut sum, mut carry) = (Draft::new(long.len() + 1), false);
-        for at in 0..long.len() {
-            (sum[at], carry) = long[at].carrying_add(short.get(at).copied().unwrap_or(0), carry);
-        }
-        sum[long.len()] = 1;
-        sum.seal(false, long.len() + usize::from(carry))
     }
 
     #[inline(never)]
@@ -130,6 +144,11 @@ impl Int {
     #[inline(never)]
     pub fn floor_divide(self, divisor: Int) -> Outcome<Int> {
         let (left, right) = (self.magnitude(), divisor.magnitude());
+        if let ([limb], false) = (&*right, right.negative)
+            && limb.is_power_of_two()
+        {
+            return Ok(self.shifted_right(limb.ilog2().into()));
+        }
         let kept = left.len().checked_sub(right.len()).map(|surplus| surplus + 3);
         if let Some(dropped @ 4..) = kept.and_then(|kept| right.len().checked_sub(kept)) {
             let (quotient, rest) =

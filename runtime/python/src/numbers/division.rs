@@ -2,9 +2,18 @@
 
 use super::limbs::{self, add_in_place, subtract_in_place};
 use super::multiplication::multiply;
+use crate::state::Global;
 
 /// With fewer limbs in the quotient or the divisor, long division is the fastest.
 const FEWEST_SPLIT: usize = 64;
+/// From this many limbs on, it pays to prepare a [`Folder`].
+const FEWEST_FOLDED: usize = 20;
+/// Each limb of a quotient waits for the one before, so a long dividend is cut into this many
+/// parts, which the processor works on side by side.
+const LANES: usize = 4;
+const FEWEST_IN_LANE: usize = 10;
+/// Longer working space is freed after use.
+const MOST_KEPT: usize = 4096;
 
 /// A limb whose top bit is set. Dividing by it is multiplying by its reciprocal, as in Möller and
 /// Granlund's "Improved division by invariant integers".
@@ -38,24 +47,76 @@ impl Divisor {
 }
 
 #[inline(always)]
-fn join(high: u64, low: u64) -> u128 {
+pub fn join(high: u64, low: u64) -> u128 {
     u128::from(high) << 64 | u128::from(low)
 }
 
-/// Hands each limb of the quotient, with its index, to `store`, and gives the remainder.
-#[inline]
-pub fn divide_by_limb(limbs: &[u64], divisor: u64, mut store: impl FnMut(usize, u64)) -> u64 {
-    let shift = divisor.leading_zeros();
-    let divisor = Divisor::new(divisor << shift);
-    let spill = |limb: u64| limb >> 1 >> (63 - shift);
-    let mut remainder = limbs.last().map_or(0, |&top| spill(top));
-    for index in (0..limbs.len()).rev() {
-        let next = limbs[index] << shift | index.checked_sub(1).map_or(0, |at| spill(limbs[at]));
-        let quotient;
-        (quotient, remainder) = divisor.divide(remainder, next);
-        store(index, quotient);
+/// Finds what limbs leave modulo a divisor with no division: each is multiplied by the residue of
+/// its place.
+struct Folder {
+    divisor: Divisor,
+    /// The residues of the second place and those after it.
+    places: [u64; 6],
+}
+
+impl Folder {
+    fn new(divisor: Divisor) -> Folder {
+        let mut place = 1;
+        let places = std::array::from_fn(|_| {
+            place = divisor.divide(place, 0).1;
+            place
+        });
+        Folder { divisor, places }
     }
-    remainder >> shift
+
+    /// The residue of the number that has `top` above these limbs.
+    #[inline(never)]
+    fn fold(&self, top: u64, limbs: &[u64]) -> u64 {
+        let ((rest, groups), mut sum, mut carries) = (limbs.as_rchunks::<4>(), u128::from(top), 0);
+        for &[lowest, a, b, c] in groups.iter().rev() {
+            let higher = [a, b, c, sum as u64, (sum >> 64) as u64, carries];
+            (sum, carries) = (lowest.into(), 0);
+            for (limb, place) in higher.into_iter().zip(self.places) {
+                let carry;
+                (sum, carry) = sum.overflowing_add(u128::from(limb) * u128::from(place));
+                carries += u64::from(carry);
+            }
+        }
+        let lower = [(sum >> 64) as u64, sum as u64].into_iter().chain(rest.iter().copied().rev());
+        lower.fold(carries, |residue, limb| self.divisor.divide(residue, limb).1)
+    }
+}
+
+/// `quotient` is as long as `limbs`. Gives the remainder.
+#[inline(never)]
+pub fn divide_by_limb(quotient: &mut [u64], limbs: &[u64], divisor: u64) -> u64 {
+    let (quotient, shift) = (&mut quotient[..limbs.len()], divisor.leading_zeros());
+    let divisor = Divisor::new(divisor << shift);
+    // Remainders are kept shifted, as the divisor is.
+    let step = |remainder: u64, limb: u64| {
+        let (low, high) = limb.carrying_mul(1 << shift, 0);
+        divisor.divide(remainder | high, low)
+    };
+    let part = if limbs.len() < LANES * FEWEST_IN_LANE { 0 } else { limbs.len() / LANES };
+    let mut remainder = 0;
+    for at in (LANES * part..limbs.len()).rev() {
+        (quotient[at], remainder) = step(remainder, limbs[at]);
+    }
+    if part == 0 {
+        return remainder >> shift;
+    }
+    let (folder, mut remainders) = (Folder::new(divisor), [remainder; LANES]);
+    for lane in (1..LANES).rev() {
+        let residue = folder.fold(remainders[lane] >> shift, &limbs[lane * part..][..part]);
+        remainders[lane - 1] = step(0, residue).1;
+    }
+    for at in (0..part).rev() {
+        for (lane, remainder) in remainders.iter_mut().enumerate() {
+            let at = lane * part + at;
+            (quotient[at], *remainder) = step(*remainder, limbs[at]);
+        }
+    }
+    remainders[0] >> shift
 }
 
 #[inline(never)]
@@ -65,7 +126,14 @@ pub fn remainder_by_limb(limbs: &[u64], divisor: u64) -> u64 {
         [low, ..] if divisor.is_power_of_two() => low & (divisor - 1),
         [low] => low % divisor,
         [low, high] => (join(high, low) % u128::from(divisor)) as u64,
-        _ => divide_by_limb(limbs, divisor, |_, _| {}),
+        _ => {
+            let multiple = Divisor::new(divisor << divisor.leading_zeros());
+            let residue = match limbs.len() {
+                FEWEST_FOLDED.. => Folder::new(multiple).fold(0, limbs),
+                _ => limbs.iter().rfold(0, |residue, &limb| multiple.divide(residue, limb).1),
+            };
+            residue % divisor
+        }
     }
 }
 
@@ -73,12 +141,18 @@ pub fn remainder_by_limb(limbs: &[u64], divisor: u64) -> u64 {
 /// more than the dividend has beyond that.
 pub fn divide(quotient: &mut [u64], remainder: &mut [u64], dividend: &[u64], divisor: &[u64]) {
     let (length, shift) = (divisor.len(), divisor[divisor.len() - 1].leading_zeros());
-    let mut room = limbs::scratch(dividend.len() + length + 2);
-    let (rest, shifted) = room.split_at_mut(dividend.len() + 1);
-    limbs::shift_left(rest, dividend, shift);
-    limbs::shift_left(shifted, divisor, shift);
-    reduce(quotient, rest, &shifted[..length]);
-    limbs::shift_right(remainder, &rest[..length], shift);
+    static ROOM: Global<Vec<u64>> = Global::new(Vec::new());
+    ROOM.with(|room| {
+        room.resize(room.len().max(dividend.len() + length + 2), 0);
+        let (rest, shifted) = room.split_at_mut(dividend.len() + 1);
+        limbs::shift_left(rest, dividend, shift);
+        limbs::shift_left(shifted, divisor, shift);
+        reduce(quotient, rest, &shifted[..length]);
+        limbs::shift_right(remainder, &rest[..length], shift);
+        if room.len() > MOST_KEPT {
+            *room = Vec::new();
+        }
+    });
 }
 
 /// Leaves the remainder in `rest`, which is as long as the other two together and whose quotient
@@ -86,7 +160,13 @@ pub fn divide(quotient: &mut [u64], remainder: &mut [u64], dividend: &[u64], div
 fn reduce(quotient: &mut [u64], rest: &mut [u64], divisor: &[u64]) {
     let (count, length) = (quotient.len(), divisor.len());
     if count.min(length) < FEWEST_SPLIT {
-        return reduce_by_rows(quotient, rest, divisor);
+        // With the length known, each row is a few instructions and no loop.
+        return match length {
+            2 => reduce_by_rows(quotient, rest, &divisor[..2], limbs::subtract_scaled_in_line),
+            3 => reduce_by_rows(quotient, rest, &divisor[..3], limbs::subtract_scaled_in_line),
+            4 => reduce_by_rows(quotient, rest, &divisor[..4], limbs::subtract_scaled_in_line),
+            _ => reduce_by_rows(quotient, rest, divisor, limbs::subtract_scaled),
+        };
     } else if count >= length {
         let (low, high) = quotient.split_at_mut(count / 2);
         reduce(high, &mut rest[count / 2..], divisor);
@@ -111,12 +191,22 @@ fn reduce(quotient: &mut [u64], rest: &mut [u64], divisor: &[u64]) {
 }
 
 /// Knuth's algorithm D.
-fn reduce_by_rows(quotient: &mut [u64], rest: &mut [u64], divisor: &[u64]) {
+#[inline(always)]
+fn reduce_by_rows(
+    quotient: &mut [u64],
+    rest: &mut [u64],
+    divisor: &[u64],
+    subtract_scaled: impl Fn(&mut [u64], &[u64], u64) -> u64,
+) {
     let length = divisor.len();
     let (first, second) = (Divisor::new(divisor[length - 1]), divisor[length - 2]);
     for (at, digit) in quotient.iter_mut().enumerate().rev() {
         let top = std::mem::take(&mut rest[at + length]);
         let window = &mut rest[at..at + length];
+        if top == 0 && window[length - 1] < first.limb {
+            *digit = 0;
+            continue;
+        }
         let mut guess = u64::MAX;
         if top < first.limb {
             let left;
@@ -124,7 +214,7 @@ fn reduce_by_rows(quotient: &mut [u64], rest: &mut [u64], divisor: &[u64]) {
             guess -=
                 u64::from(u128::from(guess) * u128::from(second) > join(left, window[length - 2]));
         }
-        let mut excess = top.wrapping_sub(limbs::subtract_scaled(window, divisor, guess));
+        let mut excess = top.wrapping_sub(subtract_scaled(window, divisor, guess));
         while excess != 0 {
             guess -= 1;
             excess = excess.wrapping_add(add_in_place(window, divisor).into());

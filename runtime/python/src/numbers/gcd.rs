@@ -6,9 +6,7 @@
 
 use std::hint::select_unpredictable;
 
-use dashu_int::ops::Gcd;
-
-use super::division::remainder_by_limb;
+use super::division::{join, remainder_by_limb};
 use super::{Int, limbs};
 
 /// How many halvings make a round: with its factors doubled, it divides by a whole limb.
@@ -20,8 +18,13 @@ impl Int {
         match (&*left, &*right) {
             ([], _) => other.abs(),
             (_, []) => self.abs(),
-            (&[left], &[right]) => left.gcd(right).into(),
-            (long, &[limb]) | (&[limb], long) => remainder_by_limb(long, limb).gcd(limb).into(),
+            (&[left], &[right]) => {
+                word_gcd(left.max(right) % left.min(right), left.min(right)).into()
+            }
+            (long, &[limb]) | (&[limb], long) => {
+                word_gcd(remainder_by_limb(long, limb), limb).into()
+            }
+            (&[a, b], &[c, d]) => Int::from_double_limb(false, double_gcd(join(b, a), join(d, c))),
             (left, right) => {
                 let twos = limbs::trailing_zeros(left).min(limbs::trailing_zeros(right));
                 let [left, right] = [self, other].map(|number| number.abs().shifted_right(twos));
@@ -31,12 +34,40 @@ impl Int {
     }
 }
 
+/// The second is not 0. No branch but the last depends on the numbers.
+fn word_gcd(mut a: u64, mut b: u64) -> u64 {
+    let (twos, mut zeros) = ((a | b).trailing_zeros(), a.trailing_zeros());
+    b >>= b.trailing_zeros();
+    while a != 0 {
+        a >>= zeros;
+        zeros = a.wrapping_sub(b).trailing_zeros();
+        (a, b) = (a.abs_diff(b), a.min(b));
+    }
+    b << twos
+}
+
+/// The same for two limbs each, until one of the numbers has only one.
+fn double_gcd(mut a: u128, mut b: u128) -> u128 {
+    let twos = (a | b).trailing_zeros();
+    b >>= b.trailing_zeros();
+    while a != 0 {
+        a >>= a.trailing_zeros();
+        let is_less = a < b;
+        let difference = select_unpredictable(is_less, b.wrapping_sub(a), a.wrapping_sub(b));
+        (a, b) = (difference, select_unpredictable(is_less, a, b));
+        if let Ok(limb) = u64::try_from(b) {
+            return u128::from(word_gcd((a % b) as u64, limb)) << twos;
+        }
+    }
+    b << twos
+}
+
 /// Neither is negative, and at least one is odd.
 fn odd_gcd(mut left: Int, mut right: Int) -> Int {
     loop {
         let (large, small) = if left < right { (right, left) } else { (left, right) };
         let (long, short) = (large.magnitude(), small.magnitude());
-        if short.len() < 2 {
+        if short.len() < 2 || long.len() == 2 {
             return large.gcd(small);
         } else if !are_alike(long.len(), short.len()) {
             (left, right) = (small, large.div_rem(small).1);

@@ -233,8 +233,12 @@ impl Int {
     /// Its limbs, if it is big and positive.
     #[inline(always)]
     pub(super) fn positive_limbs(self) -> Option<&'static [u64]> {
-        let magnitude = self.as_small().is_none().then(|| self.magnitude())?;
-        (!magnitude.negative).then_some(magnitude.big)
+        let length =
+            self.0.header().map(|header| header.aux as i32).filter(|&length| length > 0)?;
+        // SAFETY: an `int` that is an object is a `BigInt`, whose header counts its limbs.
+        Some(unsafe {
+            std::slice::from_raw_parts(Gc::<BigInt>::from_value(self.0).tail(), length as usize)
+        })
     }
 
     /// Its value, if that has at most 126 bits, so that a sum of two cannot overflow.

@@ -173,6 +173,18 @@ impl Int {
     /// Any operator. `@` gives `NotImplemented`.
     #[inline(never)]
     pub fn apply(self, operator: Binary, other: Int) -> Outcome {
+        let small = || match (operator, self.as_small()?, other.as_small()?) {
+            (Binary::Multiply, left, right) => Value::small_int(left.checked_mul(right)?),
+            (Binary::FloorDivide, left, right @ 1..) => Value::small_int(left.div_euclid(right)),
+            (Binary::Modulo, left, right @ 1..) => Value::small_int(left.rem_euclid(right)),
+            (Binary::And, left, right) => Value::small_int(left & right),
+            (Binary::Or, left, right) => Value::small_int(left | right),
+            (Binary::Xor, left, right) => Value::small_int(left ^ right),
+            _ => None,
+        };
+        if let Some(result) = small() {
+            return Ok(result);
+        }
         Ok(Value::from(match operator {
             Binary::Add => self + other,
             Binary::Subtract => self - other,

@@ -38,6 +38,8 @@ fn limit_exceeded_by(digits: usize) -> Option<usize> {
 const SHORT: usize = 16;
 /// The most decimal digits that always fit a limb.
 const GROUP: usize = 19;
+const EIGHT: u64 = 100_000_000;
+const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// The eight decimal digits of a number below 10^8, as bytes from 0 to 9 in little-endian order.
 /// Each step halves all the fields of the word at once.
@@ -53,8 +55,6 @@ fn eight_digits(number: u64) -> u64 {
 /// The text of a small integer, as a word and its length.
 #[inline(always)]
 pub fn short_decimal(number: i64) -> (u128, usize) {
-    const EIGHT: u64 = 100_000_000;
-    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
     let stripped = |number: u64| {
         let digits = eight_digits(number);
         let zeros = (digits | 1 << 56).trailing_zeros() & !7;
@@ -77,18 +77,18 @@ fn write_short_decimal(out: &mut Vec<u8>, magnitude: &[u64], width: usize) {
     rest[..length].copy_from_slice(magnitude);
     while length > 1 {
         let dividend = rest;
-        let store = |at: usize, limb| rest[at] = limb;
-        groups[count] = divide_by_limb(&dividend[..length], 10u64.pow(GROUP as u32), store);
+        groups[count] = divide_by_limb(&mut rest, &dividend[..length], 10u64.pow(GROUP as u32));
         (length, count) = (limbs::trimmed(&rest[..length]).len(), count + 1);
     }
-    let mut write = |group: u64, width: usize| {
-        let mut buffer = itoa::Buffer::new();
-        let digits = buffer.format(group).as_bytes();
-        out.resize(out.len() + width.saturating_sub(digits.len()), b'0');
-        out.extend_from_slice(digits);
-    };
-    write(rest[0], width.saturating_sub(GROUP * count));
-    groups[..count].iter().rev().for_each(|&group| write(group, GROUP));
+    let mut buffer = itoa::Buffer::new();
+    let head = buffer.format(rest[0]).as_bytes();
+    out.resize(out.len() + width.saturating_sub(GROUP * count + head.len()), b'0');
+    out.extend_from_slice(head);
+    for &group in groups[..count].iter().rev() {
+        let parts = [group / (EIGHT * EIGHT), group / EIGHT % EIGHT, group % EIGHT];
+        let digits = parts.map(|part| (eight_digits(part) | ZEROS).to_le_bytes());
+        out.extend_from_slice(&digits.as_flattened()[3 * 8 - GROUP..]);
+    }
 }
 
 /// `unit`, its square and so on, up to the last that has at most this many limbs.
@@ -99,6 +99,39 @@ fn repeated_squares(unit: u64, most: usize) -> &'static [Int] {
         powers.push(power);
     }
     powers.as_slice()
+}
+
+/// The same for a group's unit. Those for numbers of ordinary length are worked out once.
+fn decimal_powers(most: usize) -> &'static [Int] {
+    const MOST_KEPT: usize = 512;
+    static KEPT: Root<&'static [Int]> = Root::new();
+    let is_enough =
+        |powers: &&[Int]| powers.last().is_some_and(|last| 2 * last.magnitude().len() > most);
+    KEPT.get().filter(is_enough).unwrap_or_else(|| {
+        let powers = repeated_squares(10u64.pow(GROUP as u32), most);
+        if most <= MOST_KEPT {
+            KEPT.set(powers);
+        }
+        powers
+    })
+}
+
+/// The eight hexadecimal digits of half a limb.
+#[inline(always)]
+fn hexadecimal_digits(half: u32) -> [u8; 8] {
+    const ONES: u64 = u64::MAX / 255;
+    let spread = |word: u64, shift: u32, mask: u64| (word | word << shift) & mask;
+    let bytes = spread(spread(half.into(), 16, 0xffff_0000_ffff), 8, 0xff_00ff_00ff_00ff);
+    let nibbles = spread(bytes, 4, 15 * ONES);
+    let are_letters = (nibbles + 6 * ONES) >> 4 & ONES;
+    (nibbles + ZEROS + are_letters * u64::from(b'a' - b'9' - 1)).to_be_bytes()
+}
+
+/// The eight binary digits of a byte.
+#[inline(always)]
+fn binary_digits(byte: u8) -> [u8; 8] {
+    let spread = u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7;
+    (spread & (u64::MAX / 255) | ZEROS).to_le_bytes()
 }
 
 /// Appends at least `width` digits, by halves. `powers` are the squares of a group's unit.
@@ -154,6 +187,11 @@ fn from_digits(negative: bool, digits: &[u8], radix: u32) -> Int {
 }
 
 impl Int {
+    /// Appends the decimal digits of its magnitude, whatever the limit.
+    pub fn write_any_decimal(self, out: &mut Vec<u8>) {
+        write_decimal(out, self.abs(), 0, decimal_powers(self.magnitude().len() * 2 / 3));
+    }
+
     /// Appends the digits of its magnitude in base 2, 8, 10 or 16.
     pub fn write_digits(self, out: &mut Vec<u8>, radix: u32) -> Outcome<()> {
         let magnitude = self.magnitude();
@@ -165,16 +203,16 @@ impl Int {
                 out.extend((0..bits.div_ceil(3)).rev().map(digit));
             }
             _ if radix != 10 => {
-                let (start, step) = (out.len(), radix.ilog2());
-                out.resize(start + bits.div_ceil(step.into()) as usize, 0);
-                for (places, mut limb) in
-                    out[start..].rchunks_mut(64 / step as usize).zip(magnitude.iter().copied())
-                {
-                    for place in places.iter_mut().rev() {
-                        *place = b"0123456789abcdef"[(limb & u64::from(radix - 1) & 15) as usize];
-                        limb >>= step;
+                let (start, step) = (out.len(), radix.ilog2() as usize);
+                out.resize(start + magnitude.len() * 64 / step, 0);
+                for (out, limb) in out[start..].rchunks_exact_mut(64 / step).zip(&*magnitude) {
+                    let (bytes, halves) = (limb.to_be_bytes(), [(limb >> 32) as u32, *limb as u32]);
+                    match radix {
+                        2 => out.copy_from_slice(bytes.map(binary_digits).as_flattened()),
+                        _ => out.copy_from_slice(halves.map(hexadecimal_digits).as_flattened()),
                     }
                 }
+                out.drain(start..out.len() - (bits as usize).div_ceil(step));
             }
             [limb] => out.extend_from_slice(itoa::Buffer::new().format(limb).as_bytes()),
             _ if magnitude.len() <= SHORT => write_short_decimal(out, &magnitude, 0),
@@ -182,8 +220,7 @@ impl Int {
                 let start = out.len();
                 let fewest_digits = (bits * 3 / 10) as usize;
                 if limit_exceeded_by(fewest_digits).is_none() {
-                    let powers = repeated_squares(10u64.pow(GROUP as u32), magnitude.len() * 2 / 3);
-                    write_decimal(out, self.abs(), 0, powers);
+                    self.write_any_decimal(out);
                 }
                 if let Some(limit) = limit_exceeded_by(fewest_digits.max(out.len() - start)) {
                     return raise!(

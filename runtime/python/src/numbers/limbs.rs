@@ -145,6 +145,11 @@ pub fn add_scaled(out: &mut [u64], limbs: &[u64], factor: u64) -> u64 {
 /// The same, but subtracts it.
 #[inline(never)]
 pub fn subtract_scaled(out: &mut [u64], limbs: &[u64], factor: u64) -> u64 {
+    subtract_scaled_in_line(out, limbs, factor)
+}
+
+#[inline(always)]
+pub fn subtract_scaled_in_line(out: &mut [u64], limbs: &[u64], factor: u64) -> u64 {
     merge_product(out, limbs, factor, u64::borrowing_sub)
 }
 

@@ -18,6 +18,7 @@ use std::cmp::Ordering;
 
 pub use self::builtins::abs;
 pub use self::complex::Complex;
+pub use self::division::divide_by_limb;
 pub use self::float::to_f64;
 pub use self::int::Int;
 use crate::prelude::*;

@@ -13,6 +13,9 @@ const FEWEST_TRANSFORMED: usize = 4000;
 pub fn multiply(out: &mut [u64], left: &[u64], right: &[u64]) {
     let (long, short) = if left.len() < right.len() { (right, left) } else { (left, right) };
     match short.len() {
+        _ if long.len() == 2 => multiply_few::<2>(out, long, short),
+        _ if long.len() == 3 => multiply_few::<3>(out, long, short),
+        _ if long.len() == 4 => multiply_few::<4>(out, long, short),
         FEWEST_SQUARED..FEWEST_SPLIT if std::ptr::eq(long, short) => square_by_rows(out, long),
         ..FEWEST_SPLIT => {
             out[long.len()] = limbs::scale(out, long, short[0]);
@@ -24,6 +27,21 @@ pub fn multiply(out: &mut [u64], left: &[u64], right: &[u64]) {
         length if length <= long.len().div_ceil(2) => multiply_lopsided(out, long, short),
         _ => multiply_by_halves(out, long, short),
     }
+}
+
+/// The row that is being summed stays in registers.
+#[inline(always)]
+fn multiply_few<const LENGTH: usize>(out: &mut [u64], long: &[u64], short: &[u64]) {
+    let (mut row, (low, high)) = ([0; LENGTH], out.split_at_mut(short.len()));
+    for (out, &factor) in low.iter_mut().zip(short) {
+        let mut carry;
+        (*out, carry) = long[0].carrying_mul(factor, row[0]);
+        for at in 1..LENGTH {
+            (row[at - 1], carry) = long[at].carrying_mul_add(factor, row[at], carry);
+        }
+        row[LENGTH - 1] = carry;
+    }
+    high.copy_from_slice(&row);
 }
 
 /// Each product of two different limbs is made once, and doubled.
@@ -82,10 +100,7 @@ fn distance(out: &mut [u64], long: &[u64], short: &[u64]) -> bool {
 
 #[inline(never)]
 fn multiply_by_transform(out: &mut [u64], long: &[u64], short: &[u64]) {
-    let product = match std::ptr::eq(long, short) {
-        true => UBig::from_words(long).sqr(),
-        false => UBig::from_words(long) * UBig::from_words(short),
-    };
+    let product = UBig::from_words(long) * UBig::from_words(short);
     let (used, rest) = out.split_at_mut(product.as_words().len());
     used.copy_from_slice(product.as_words());
     rest.fill(0);

@@ -116,14 +116,19 @@ pub fn call_on_first<const COUNT: usize>(
     name: Str,
     operands: [Value; COUNT],
 ) -> Outcome<Option<Value>> {
-    let method = cache::peek(operands[0].class_id(), name).and_then(|entry| entry.value);
-    match method.and_then(Value::exact::<Function>) {
+    match cached_function(operands[0], name) {
         Some(function) => function.call(Arguments::new(&operands, None)).map(Some),
         None => call_special(operands[0], name, &operands[1..]),
     }
 }
 
-/// The same with any arguments.
+/// The method of the receiver's class, if it is a plain function and has been looked up lately.
+#[inline(always)]
+pub(super) fn cached_function(receiver: Value, name: Str) -> Option<Function> {
+    cache::peek(receiver.class_id(), name)?.value?.exact()
+}
+
+/// As [`call_special`], with any arguments.
 #[inline]
 pub fn call_found(receiver: Value, name: Str, arguments: Arguments<'_>) -> Outcome<Option<Value>> {
     let entry = cache::find(receiver.class_id(), name);

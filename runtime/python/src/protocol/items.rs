@@ -110,11 +110,20 @@ pub fn is_iterator(value: Value) -> bool {
 /// Gives nothing at the end.
 #[inline(always)]
 pub fn next(iterator: Value) -> Outcome<Option<Value>> {
+    next_by(iterator, |iterator| Slots::of(iterator).next.unwrap_or(not_an_iterator)(iterator))
+}
+
+/// The same, where `step` serves for all but a generator that is ready to run.
+#[inline(always)]
+pub fn next_by(
+    iterator: Value,
+    step: impl FnOnce(Value) -> Outcome<Option<Value>>,
+) -> Outcome<Option<Value>> {
     match iterator.exact::<Generator>() {
         Some(generator) if generator.is_idle() => {
             generator.enter(Some(Value::NONE)).map(Step::item)
         }
-        _ => Slots::of(iterator).next.unwrap_or(not_an_iterator)(iterator),
+        _ => step(iterator),
     }
 }
 

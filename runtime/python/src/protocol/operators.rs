@@ -272,6 +272,20 @@ fn compare_by_default(operator: Comparison, left: Value, right: Value) -> Outcom
 /// The truth of [`compare`].
 #[inline]
 pub fn holds(operator: Comparison, left: Value, right: Value) -> Outcome<bool> {
+    let is_order = !matches!(operator, Comparison::Equal | Comparison::NotEqual);
+    if is_order && left.has_program_class() && left.class_id() == right.class_id() {
+        // Heaps and sorts of the program's objects spend their time here.
+        let name = Special::Compare(operator).name();
+        if let Some(function) = super::calls::cached_function(left, name) {
+            let answer = function.call(Arguments::new(&[left, right], None))?;
+            let is_declined = answer.is_not_implemented();
+            return truth(if is_declined {
+                compare_declined(operator, left, right)?
+            } else {
+                answer
+            });
+        }
+    }
     truth(compare(operator, left, right)?)
 }
 

@@ -5,7 +5,7 @@ use std::iter::repeat_n;
 
 use super::short;
 use super::str::check_length;
-use super::units::{Units, leading};
+use super::units::Units;
 use crate::numbers::int_text::short_decimal;
 use crate::prelude::*;
 use crate::state::Global;
@@ -59,46 +59,14 @@ impl StrBuilder {
         }
     }
 
+    #[inline(never)]
     fn push_decoded(&mut self, text: &str) {
-        #[inline(always)]
-        fn decode<T>(out: &mut Vec<T>, text: &str, unit: impl Fn(u32) -> T) {
-            out.reserve(text.len());
-            let (room, mut count, mut chars) = (out.spare_capacity_mut(), 0, text.chars());
-            loop {
-                if let Some(ascii) =
-                    chars.as_str().as_bytes().first_chunk::<8>().filter(|it| it.is_ascii())
-                {
-                    room[count..count + 8]
-                        .iter_mut()
-                        .zip(ascii)
-                        .for_each(|(out, &byte)| _ = out.write(unit(byte.into())));
-                    (count, chars) = (count + 8, chars.as_str()[8..].chars());
-                    continue;
-                }
-                for char in chars.by_ref().take(8) {
-                    room[count].write(unit(char.into()));
-                    count += 1;
-                }
-                if chars.as_str().is_empty() {
-                    // SAFETY: that many have been written.
-                    return unsafe { out.set_len(out.len() + count) };
-                }
-            }
-        }
-        // A code point above U+00FF starts with a higher byte.
-        if leading(text.as_bytes(), |byte| byte < 0xc4) == text.len() {
-            decode(&mut self.tail, text, |code| code as u8);
-        } else {
-            decode(self.widen(), text, |code| code);
-        }
+        text.chars().for_each(|char| self.push_code_point(char.into()));
     }
 
     #[inline(always)]
     pub fn push_units(&mut self, units: Units<'_>) {
-        match units {
-            Units::Wide(codes) => self.push_wide(codes),
-            Units::Ascii(bytes) | Units::Latin1(bytes) => self.push_latin1(bytes),
-        }
+        if units.is_narrow() { self.push_latin1(units.as_bytes()) } else { self.push_wide(units) }
     }
 
     #[inline(never)]
@@ -119,8 +87,12 @@ impl StrBuilder {
     }
 
     #[inline(never)]
-    fn push_wide(&mut self, codes: &[u32]) {
-        self.widen().extend_from_slice(codes);
+    fn push_wide(&mut self, units: Units<'_>) {
+        match units {
+            Units::Basic(codes) => self.widen().extend(codes.iter().copied().map(u32::from)),
+            Units::Wide(codes) => self.widen().extend_from_slice(codes),
+            _ => unreachable!("it is wide"),
+        }
     }
 
     #[inline]
@@ -213,6 +185,36 @@ impl StrBuilder {
     #[inline(never)]
     pub fn finish(mut self) -> Str {
         Str::from_units(self.units())
+    }
+}
+
+/// What precedes the text of a builder. Long strings are set aside here, to be copied only once.
+#[derive(Default)]
+pub struct Pieces(Buffer);
+
+impl Pieces {
+    /// As [`StrBuilder::push_display`].
+    #[inline(always)]
+    pub fn push_display(&self, out: &mut StrBuilder, value: Value) -> Outcome<()> {
+        const SHORTEST: usize = 2048;
+        match value.exact::<Str>() {
+            Some(string) if string.len() >= SHORTEST => Ok(self.set_aside(out, string)),
+            _ => out.push_display(value),
+        }
+    }
+
+    #[cold]
+    fn set_aside(&self, out: &mut StrBuilder, string: Str) {
+        self.0.extend_from_slice(&[std::mem::take(out).finish().into(), string.into()]);
+    }
+
+    #[inline]
+    pub fn finish(&self, out: &mut StrBuilder) -> Outcome<Str> {
+        if self.0.is_empty() {
+            return Ok(Str::from_units(out.units()));
+        }
+        self.set_aside(out, Str::EMPTY);
+        Str::EMPTY.join(self.0.as_slice())
     }
 }
 

@@ -10,6 +10,7 @@ use super::str::EVERY_BYTE;
 use super::str_class::write_quoted;
 use super::units::copy_bytes;
 use super::{ByteArray, Kind, StrBuilder, Text, Units, bytes_methods, codecs};
+use crate::containers::sequence::exact_items;
 use crate::heap::Contents;
 use crate::numbers::{Int, call_override, construct_as};
 use crate::prelude::*;
@@ -172,6 +173,14 @@ pub(super) fn gather(kind: Kind, source: Value) -> Outcome {
         return raise!(TypeError, "cannot convert '{name}' object to {class}");
     }
     let mut out = StrBuilder::new();
+    if let Some(items) = exact_items(source) {
+        let as_number = |item: &Value| davit_python_abi::value::to_small_int(item.bits()) as u64;
+        // Any value but a small integer is decoded as a number outside their range.
+        if items.iter().fold(0, |all, item| all | as_number(item)) < 256 {
+            out.tail().extend(items.iter().map(|item| as_number(item) as u8));
+            return Ok(kind.make(out.units()));
+        }
+    }
     protocol::for_each(source, |item| {
         let subject = if kind == Kind::Bytes { "bytes" } else { "byte" };
         let wrong = || raised!(ValueError, "{subject} must be in range(0, 256)");

@@ -3,10 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use davit_python_abi::text::Width;
+
+use super::str::write;
 use super::str_class::write_numeric_escape;
 use super::unicode::{MAX_CODE_POINT, is_surrogate};
 use super::units::{Unit, leading};
-use super::{Bytes, StrBuilder, Units, bytes_argument, bytes_like, escapes, str_argument};
+use super::{
+    Bytes, StrBuilder, Units, bytes_argument, bytes_like, escapes, str_argument, utf8, with_slice,
+};
 use crate::exceptions::raise_with;
 use crate::model::class::Class;
 use crate::model::module;
@@ -81,8 +86,13 @@ impl Codec {
     }
 
     pub fn builtin(name: Str) -> Option<Codec> {
-        if name.is("utf-8") {
-            return Some(Codec::Utf8);
+        // The usual spellings need no tidying.
+        match name.as_ascii() {
+            Some("utf-8") => return Some(Codec::Utf8),
+            Some("ascii") => return Some(Codec::Ascii),
+            Some("latin-1") => return Some(Codec::Latin1),
+            Some("utf-16") => return Some(Codec::Utf16(Order::Marked)),
+            _ => {}
         }
         let mut key = StrBuilder::new();
         let letters = name.units().as_bytes().iter().filter(|byte| !b"-_ ".contains(byte));
@@ -176,21 +186,19 @@ impl Codec {
     /// Appends up to the first character that it cannot encode, and gives how many there were.
     fn put_all<T: Unit>(self, out: &mut Vec<u8>, units: &[T]) -> usize {
         if matches!(self, Codec::Utf8 | Codec::Utf8Signed) {
-            return put_utf8(out, units);
+            let (start, count) = (out.len(), utf8::encodable(units));
+            out.resize(start + count * (size_of::<T>() + 1).min(4), 0);
+            let size = utf8::encode(&mut out[start..], &units[..count]);
+            out.truncate(start + size);
+            return count;
         }
         let mut done = 0;
         loop {
-            // Each of these is one code unit, of its own value.
-            let is_plain =
-                |unit: T| unit.code() < if self.unit_size() == 1 { 0x80 } else { 0xd800 };
-            let plain =
-                units[done..][..leading(&units[done..], is_plain)].iter().map(|unit| unit.code());
+            // Each of these is one byte, of its own value.
+            let is_plain = |unit: T| self.unit_size() == 1 && unit.code() < 0x80;
+            let plain = &units[done..][..leading(&units[done..], is_plain)];
+            out.extend(plain.iter().map(|unit| unit.code() as u8));
             done += plain.len();
-            match (self.unit_size(), self.is_big_endian()) {
-                (1, _) => out.extend(plain.map(|code| code as u8)),
-                (2, false) => out.extend(plain.flat_map(|code| (code as u16).to_le_bytes())),
-                _ => plain.for_each(|code| self.put_unit(out, code)),
-            }
             while let Some(unit) =
                 units.get(done).filter(|&&unit| !is_plain(unit) && self.can_encode(unit.code()))
             {
@@ -214,10 +222,7 @@ impl Codec {
             (Codec::Utf16(_) | Codec::Utf32(_), _) => self.put_unit(out, code),
             (Codec::Ascii | Codec::Latin1, _) | (_, ..0x80) => out.push(code as u8),
             (Codec::Table(table), _) => out.extend(byte_in(table, code)),
-            _ => {
-                let (bytes, length) = utf8_bytes(code);
-                out.extend_from_slice(&bytes[..length]);
-            }
+            _ => utf8::append(out, code),
         }
     }
 
@@ -241,44 +246,6 @@ impl Codec {
             (_, true) => u32::from_be_bytes(*bytes.first_chunk()?),
         })
     }
-}
-
-/// The bytes of a code point, and how many of them count.
-#[inline(always)]
-fn utf8_bytes(code: u32) -> ([u8; 4], usize) {
-    let follower = |shift: u32| 0x80 | code >> shift & 0x3f;
-    let (word, length) = match code {
-        ..0x80 => (code, 1),
-        0x80..0x800 => (0xc0 | code >> 6 | follower(0) << 8, 2),
-        0x800..0x1_0000 => (0xe0 | code >> 12 | follower(6) << 8 | follower(0) << 16, 3),
-        _ => (0xf0 | code >> 18 | follower(12) << 8 | follower(6) << 16 | follower(0) << 24, 4),
-    };
-    (word.to_le_bytes(), length)
-}
-
-/// Appends up to the first surrogate, and gives how many units there were.
-#[inline(never)]
-fn put_utf8<T: Unit>(out: &mut Vec<u8>, units: &[T]) -> usize {
-    const GROUP: usize = 32;
-    let mut room = [0; 4 * GROUP + 4];
-    for (index, group) in units.chunks(GROUP).enumerate() {
-        if group.iter().fold(0, |all, unit| all | unit.code()) < 0x80 {
-            out.extend(group.iter().map(|unit| unit.code() as u8));
-            continue;
-        }
-        let mut used = 0;
-        for (offset, unit) in group.iter().enumerate() {
-            if is_surrogate(unit.code()) {
-                out.extend_from_slice(&room[..used]);
-                return GROUP * index + offset;
-            }
-            let (bytes, length) = utf8_bytes(unit.code());
-            room[used % (4 * GROUP)..][..4].copy_from_slice(&bytes);
-            used += length;
-        }
-        out.extend_from_slice(&room[..used]);
-    }
-    units.len()
 }
 
 /// For a character beyond ASCII.
@@ -400,17 +367,37 @@ pub fn encode<'a>(string: Str, codec: Codec, handler: Handler) -> Outcome<Cow<'a
     }
 }
 
+/// As [`encode`]. What cannot fail is written straight into the result.
+pub fn encode_to_bytes(string: Str, codec: Codec, handler: Handler) -> Outcome<Bytes> {
+    let units = string.units();
+    let is_encodable = || with_slice!(units, codes => utf8::encodable(codes)) == units.len();
+    match codec {
+        Codec::Utf8 if units.width() != Width::Ascii && is_encodable() => {
+            return with_slice!(units, codes => {
+                Bytes::try_fill(utf8::measure(codes), |out| _ = utf8::encode(out, codes))
+            });
+        }
+        Codec::Utf16(Order::Marked | Order::Little)
+            if units.width() <= Width::Basic && is_encodable() =>
+        {
+            let mark = &[BYTE_ORDER_MARK as u16][..usize::from(codec.is_marked())];
+            return Bytes::try_fill(2 * (mark.len() + units.len()), |out| {
+                write(write(out, Width::Basic, Units::Basic(mark)), Width::Basic, units);
+            });
+        }
+        _ => {}
+    }
+    Ok(Bytes::new(&encode(string, codec, handler)?))
+}
+
 fn transcode(string: Str, codec: Codec, handler: Handler) -> Outcome<Vec<u8>> {
     let (units, mut start) = (string.units(), 0);
-    let mut out = Vec::with_capacity(4 + units.len() * codec.unit_size().max(2));
+    let mut out = Vec::with_capacity(4 + units.len() * codec.unit_size());
     if codec.is_marked() {
         codec.put(&mut out, BYTE_ORDER_MARK);
     }
     loop {
-        let end = match units {
-            Units::Ascii(bytes) | Units::Latin1(bytes) => codec.put_all(&mut out, &bytes[start..]),
-            Units::Wide(codes) => codec.put_all(&mut out, &codes[start..]),
-        } + start;
+        let end = start + with_slice!(units, codes => codec.put_all(&mut out, &codes[start..]));
         let Some(code) = units.get(end) else { return Ok(out) };
         let mut substitute = Vec::new();
         match handler {
@@ -450,7 +437,7 @@ pub fn decode_utf8(bytes: &[u8], handler: Handler) -> Outcome<Str> {
     decode(bytes, Codec::Utf8, handler)
 }
 
-#[inline]
+#[inline(never)]
 pub fn decode(bytes: &[u8], codec: Codec, handler: Handler) -> Outcome<Str> {
     match codec {
         Codec::Latin1 => Ok(Str::from_units(Units::Latin1(bytes))),
@@ -460,12 +447,12 @@ pub fn decode(bytes: &[u8], codec: Codec, handler: Handler) -> Outcome<Str> {
             protocol::str(protocol::call(pair.as_slice()[1], &arguments)?)
         }
         _ if codec.unit_size() == 1 && bytes.is_ascii() => Ok(Str::from_units(Units::Ascii(bytes))),
-        Codec::Utf8Signed => decode_from(
-            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
-            0,
-            Codec::Utf8,
-            handler,
-        ),
+        Codec::Utf8 => {
+            utf8::decode(bytes).map_or_else(|| decode_from(bytes, 0, codec, handler), Ok)
+        }
+        Codec::Utf8Signed => {
+            decode(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes), Codec::Utf8, handler)
+        }
         Codec::Utf16(Order::Marked) => decode_marked(bytes, Codec::Utf16, handler),
         Codec::Utf32(Order::Marked) => decode_marked(bytes, Codec::Utf32, handler),
         _ => decode_from(bytes, 0, codec, handler),

@@ -55,12 +55,24 @@ pub fn decode_hex_pairs(out: &mut [u8], pairs: &[[u8; 2]]) -> usize {
         }
         values
     };
-    let wrong = out.iter_mut().zip(pairs).position(|(out, pair)| {
+    // Whole groups are worked out without the table, in vectors.
+    let mut done = 0;
+    for (out, group) in out.as_chunks_mut::<16>().0.iter_mut().zip(pairs.as_chunks::<16>().0) {
+        let is_digit =
+            |byte: u8| (byte.wrapping_sub(b'0') < 10) | ((byte | 0x20).wrapping_sub(b'a') < 6);
+        if !group.as_flattened().iter().fold(true, |all, &byte| all & is_digit(byte)) {
+            break;
+        }
+        let values =
+            group.map(u16::from_le_bytes).map(|pair| (pair & 0x0f0f) + 9 * (pair >> 6 & 0x0101));
+        (*out, done) = (values.map(|pair| (pair << 4 | pair >> 8) as u8), done + 16);
+    }
+    let wrong = out[done..].iter_mut().zip(&pairs[done..]).position(|(out, pair)| {
         let [high, low] = pair.map(|digit| VALUES[usize::from(digit)]);
         *out = high << 4 | low;
         high | low > 15
     });
-    wrong.unwrap_or(pairs.len())
+    wrong.map_or(pairs.len(), |at| done + at)
 }
 
 /// `bytes.fromhex`.

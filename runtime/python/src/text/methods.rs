@@ -5,8 +5,8 @@ use std::ops::Range;
 use davit_python_abi::text::Width;
 
 use super::bytes::byte_argument;
-use super::str::{EVERY_BYTE, check_length};
-use super::{Kind, StrBuilder, Text, Units, bytes_like, shared_methods};
+use super::str::{EVERY_BYTE, check_length, write, write_repeated};
+use super::{Kind, StrBuilder, Text, Unit, Units, bytes_like, shared_methods};
 use crate::containers::slice::{clamped_index, not_an_index};
 use crate::prelude::*;
 
@@ -156,10 +156,11 @@ fn replace(this: Text, arguments: Arguments<'_>) -> Outcome {
     let Some(first) = units.find(old).filter(|_| count > 0) else { return Ok(this.whole()) };
     let mut out = StrBuilder::new();
     match (units, old.len(), new.len(), count >= units.len()) {
+        (Units::Basic(codes), 1, 1, true) if new.width() <= Width::Basic => {
+            return Ok(this.kind.make(Units::Basic(&replace_unit(codes, old.at(0), new.at(0)))));
+        }
         (Units::Wide(codes), 1, 1, true) => {
-            let (old, new) = (old.at(0), new.at(0));
-            out.widen().extend(codes.iter().map(|&code| if code == old { new } else { code }));
-            return Ok(this.kind.make(out.units()));
+            return Ok(this.kind.make(Units::Wide(&replace_unit(codes, old.at(0), new.at(0)))));
         }
         (Units::Ascii(bytes) | Units::Latin1(bytes), 1, ..=1, true)
             if new.as_bytes().len() <= 1 =>
@@ -182,6 +183,11 @@ fn replace(this: Text, arguments: Arguments<'_>) -> Outcome {
     }
     out.push_units(units.slice(start..));
     Ok(this.kind.make(out.units()))
+}
+
+fn replace_unit<T: Unit>(units: &[T], old: u32, new: u32) -> Vec<T> {
+    let [old, new] = [old, new].map(T::from_code);
+    units.iter().map(|&unit| if unit == old { new } else { unit }).collect()
 }
 
 /// Neither loop branches on the bytes.
@@ -248,22 +254,17 @@ fn padded(this: Text, fill: u32, at: usize, before: usize, space: usize) -> Outc
     let (head, rest) = (this.units.slice(..at), this.units.slice(at..));
     if space == 0 {
         return Ok(this.whole());
-    } else if let (Units::Ascii(_), ..0x80) = (this.units, fill) {
-        check_length(this.len() + space)?;
-        let write = |out: &mut [u8]| {
-            out[..at].copy_from_slice(head.as_bytes());
-            out[at..at + before].fill(fill as u8);
-            out[at + before..before + this.len()].copy_from_slice(rest.as_bytes());
-            out[before + this.len()..].fill(fill as u8);
-        };
-        return Ok(Str::fill(this.len() + space, Width::Ascii, write).into());
     }
-    let mut out = StrBuilder::new();
-    out.push_units(head);
-    out.push_repeated(fill, before)?;
-    out.push_units(rest);
-    out.push_repeated(fill, space - before)?;
-    Ok(this.kind.make(out.units()))
+    let (length, width) = (this.len() + space, this.units.width().max(Width::of(fill)));
+    let write_all = |out: &mut [u8]| {
+        let out = write_repeated(write(out, width, head), width, fill, before);
+        write_repeated(write(out, width, rest), width, fill, space - before);
+    };
+    if !this.is_str() {
+        return this.kind.try_fill_bytes(length, write_all);
+    }
+    check_length(length)?;
+    Ok(Str::fill(length, width, write_all).into())
 }
 
 fn expand_tabs(this: Text, arguments: Arguments<'_>) -> Outcome {

@@ -20,6 +20,7 @@ mod str_class;
 mod template;
 pub mod unicode;
 mod units;
+mod utf8;
 mod view;
 
 pub use self::builder::StrBuilder;
@@ -30,6 +31,7 @@ pub use self::hexadecimal::{decode_hex_pairs, grouped_hexadecimal, hexadecimal};
 pub use self::specification::Scanner;
 pub use self::str::{Str, str_argument};
 pub use self::str_class::ascii;
+pub(crate) use self::units::with_slice;
 pub use self::units::{Unit, Units, copy_bytes, leading};
 pub use self::view::{Kind, Text};
 use crate::prelude::*;

@@ -2,6 +2,7 @@
 
 use davit_python_abi::operators::Conversion;
 
+use super::builder::Pieces;
 use super::format::{code_point, convert, write_float, write_int};
 use super::specification::{Align, Scanner, Specification};
 use super::{Bytes, StrBuilder, Text, Units, bytes_like};
@@ -27,6 +28,7 @@ pub fn format(template: Text, operand: Value) -> Outcome {
         values: operand.cast().map_or(std::slice::from_ref(&operand), Tuple::as_slice),
         operand,
     };
+    let pieces = Pieces::default();
     loop {
         let Formatter { scanner, out, values, .. } = &mut formatter;
         let end = template.units.skip_until(scanner.position, |code| code == '%'.into());
@@ -41,7 +43,7 @@ pub fn format(template: Text, operand: Value) -> Outcome {
                 || template.is_str() && scanner.take(b"s").is_some())
         {
             *values = rest;
-            out.push_display(*value)?;
+            pieces.push_display(out, *value)?;
         } else {
             formatter.conversion()?;
         }
@@ -50,7 +52,10 @@ pub fn format(template: Text, operand: Value) -> Outcome {
         let class = if template.is_str() { "string" } else { "bytes" };
         return raise!(TypeError, "not all arguments converted during {class} formatting");
     }
-    Ok(template.kind.make(formatter.out.units()))
+    match template.is_str() {
+        true => pieces.finish(&mut formatter.out).map(Value::from),
+        false => Ok(template.kind.make(formatter.out.units())),
+    }
 }
 
 impl Formatter<'_> {

@@ -4,6 +4,7 @@
 //! whether any bit is left.
 
 use memchr::memmem;
+use smallvec::SmallVec;
 
 use super::short;
 use super::units::{LANES, Unit, Units, same_bytes, with_slice};
@@ -31,10 +32,39 @@ pub fn narrow_mask(bytes: &[u8], start: usize, range: [u8; 2]) -> u64 {
 
 /// The same for wide units that pass a test, which should have no branches.
 #[inline(always)]
-pub fn wide_mask(codes: &[u32], start: usize, test: impl Fn(u32) -> bool) -> u64 {
-    let mut flags = [0; BLOCK];
-    flags.iter_mut().zip(&codes[start..]).for_each(|(flag, &code)| *flag = test(code).into());
-    narrow_mask(&flags, 0, [1, 1])
+pub fn wide_mask<T: Unit>(codes: &[T], start: usize, test: impl Fn(T) -> bool) -> u64 {
+    let lanes = |lanes: &[T; LANES]| {
+        let flags = lanes.map(|code| if test(code) { 0xff } else { 0 });
+        short::bits_within(u128::from_le_bytes(flags), [0xff; 2])
+    };
+    let (groups, rest) = codes[start..codes.len().min(start + BLOCK)].as_chunks();
+    let last = rest.iter().rfold(0, |bits, &code| bits << 1 | u64::from(test(code)));
+    groups.iter().rfold(last, |bits, each| bits << LANES | lanes(each))
+}
+
+/// The first or the last place of a unit. Looking for its low byte is the quickest way, for as
+/// long as that seldom turns up in other units.
+#[inline(never)]
+pub fn find_wide_unit<T: Unit, const LAST: bool>(haystack: &[T], wanted: T) -> Option<usize> {
+    const SHORTEST_LEAP: usize = 64;
+    if haystack.len() < 2 * LANES {
+        let mut units = haystack.iter();
+        let is_wanted = |&unit: &T| unit == wanted;
+        return if LAST { units.rposition(is_wanted) } else { units.position(is_wanted) };
+    }
+    let (mut left, low) = (0..haystack.len(), wanted.code() as u8);
+    loop {
+        let bytes = T::as_bytes(&haystack[left.clone()]);
+        let offset = if LAST { memchr::memrchr(low, bytes) } else { memchr::memchr(low, bytes) }?;
+        let (at, before) = (left.start + offset / size_of::<T>(), left.len());
+        if haystack[at] == wanted {
+            return Some(at);
+        }
+        left = if LAST { left.start..at } else { at + 1..left.end };
+        if before - left.len() < SHORTEST_LEAP {
+            return search::<T, LAST>(&haystack[left.clone()], &[wanted]).map(|at| left.start + at);
+        }
+    }
 }
 
 /// The set bits of the masks for a text of this length, as indices.
@@ -67,14 +97,16 @@ impl<'a> Units<'a> {
     #[inline(always)]
     pub fn possible_breaks<const WITH_SPACE: bool>(self) -> impl Iterator<Item = usize> {
         let most = if WITH_SPACE { 0x20 } else { 0x1f };
+        // No space or line break lies between U+00A0 and U+1680, or above U+3000.
+        let may_break = move |code: u32| {
+            (code <= most.into())
+                | (0x85..=0xa0).contains(&code)
+                | (0x1680..=0x3000).contains(&code)
+        };
         set_bits(self.len(), move |start| match self {
             Units::Ascii(bytes) | Units::Latin1(bytes) => narrow_mask(bytes, start, [0x85, most]),
-            // No space or line break lies between U+00A0 and U+1680, or above U+3000.
-            Units::Wide(codes) => wide_mask(codes, start, |code| {
-                (code <= most.into())
-                    | (0x85..=0xa0).contains(&code)
-                    | (0x1680..=0x3000).contains(&code)
-            }),
+            Units::Basic(codes) => wide_mask(codes, start, |unit| may_break(unit.code())),
+            Units::Wide(codes) => wide_mask(codes, start, may_break),
         })
     }
 
@@ -83,8 +115,7 @@ impl<'a> Units<'a> {
     pub fn occurrences(self, needle: Units<'a>) -> impl Iterator<Item = usize> {
         let (gap, mut from) = (needle.len() - 1, 0);
         let ends = [needle.at(0), needle.at(gap)];
-        let is_narrow = |units| !matches!(units, Units::Wide(_));
-        let ends_decide = gap <= 1 && (is_narrow(needle) || !is_narrow(self));
+        let ends_decide = gap <= 1 && needle.width().size() <= self.width().size();
         let mut places = set_bits(
             self.len().saturating_sub(gap),
             move |start| with_slice!(self, haystack => candidates(haystack, ends, gap, start)),
@@ -112,6 +143,7 @@ impl<'a> Units<'a> {
             Units::Ascii(slice) | Units::Latin1(slice) => {
                 u8::try_from(code).ok()?.position_in(slice)
             }
+            Units::Basic(slice) => u16::try_from(code).ok()?.position_in(slice),
             Units::Wide(slice) => code.position_in(slice),
         }
     }
@@ -122,40 +154,91 @@ impl<'a> Units<'a> {
         match needle.len() {
             0 => Some(0),
             1 => self.find_code(needle.at(0)),
-            _ => self.search(needle, search::<_, false>, search::<_, false>),
+            _ => self.search::<First>(needle),
         }
     }
 
     pub fn find_last(self, needle: Units) -> Option<usize> {
-        if needle.is_empty() { Some(self.len()) } else { self.search(needle, find_last, find_last) }
+        if needle.is_empty() { Some(self.len()) } else { self.search::<Last>(needle) }
     }
 
     /// Counts occurrences that do not overlap.
     pub fn count(self, needle: Units) -> usize {
         match needle.len() {
             0 => self.len() + 1,
-            1 => self.search(needle, count_unit, count_unit).unwrap_or(0),
+            1..=LANES => self.search::<Count>(needle).unwrap_or(0),
             _ => self.occurrences(needle).count(),
         }
     }
 
-    /// Brings the needle to this width.
     #[inline(never)]
-    fn search(
-        self,
-        needle: Units,
-        narrow: impl Fn(&[u8], &[u8]) -> Option<usize>,
-        wide: impl Fn(&[u32], &[u32]) -> Option<usize>,
-    ) -> Option<usize> {
-        match (self, needle) {
-            _ if needle.len() > self.len() => None,
-            (Units::Wide(haystack), Units::Wide(needle)) => wide(haystack, needle),
-            (Units::Wide(haystack), _) => {
-                wide(haystack, &needle.iter().collect::<smallvec::SmallVec<[u32; 32]>>())
+    fn search<G: Goal>(self, needle: Units) -> Option<usize> {
+        match self {
+            _ if needle.len() > self.len() || needle.width().size() > self.width().size() => None,
+            Units::Ascii(haystack) | Units::Latin1(haystack) => {
+                G::reach(haystack, needle.as_bytes())
             }
-            (_, Units::Wide(_)) => None,
-            _ => narrow(self.as_bytes(), needle.as_bytes()),
+            Units::Basic(haystack) => G::reach(haystack, &widened(needle)),
+            Units::Wide(haystack) => G::reach(haystack, &widened(needle)),
         }
+    }
+}
+
+#[inline(always)]
+fn widened<T: Unit>(needle: Units) -> SmallVec<[T; LANES]> {
+    let mut units = match needle.len() {
+        length @ ..=LANES => SmallVec::from_buf_and_len([T::from_code(0); LANES], length),
+        length => SmallVec::from_vec(vec![T::from_code(0); length]),
+    };
+    units.iter_mut().enumerate().for_each(|(at, unit)| *unit = T::from_code(code_at(needle, at)));
+    units
+}
+
+/// Needles are short, and do not repay a loop for each pair of widths.
+#[inline(never)]
+fn code_at(units: Units, at: usize) -> u32 {
+    units.at(at)
+}
+
+/// What a search gives, written once for every width.
+trait Goal {
+    fn reach<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize>;
+}
+
+struct First;
+struct Last;
+/// For a short needle.
+struct Count;
+
+impl Goal for First {
+    fn reach<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
+        search::<T, false>(haystack, needle)
+    }
+}
+
+impl Goal for Last {
+    fn reach<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
+        match *needle {
+            [only] => only.last_position_in(haystack),
+            _ => search::<T, true>(haystack, needle),
+        }
+    }
+}
+
+impl Goal for Count {
+    fn reach<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
+        let (gap, mut from, mut count) = (needle.len() - 1, 0, 0);
+        if gap == 0 {
+            return Some(count_unit(haystack, needle[0]));
+        }
+        let ends = [needle[0].code(), needle[gap].code()];
+        for at in set_bits(haystack.len() - gap, |start| candidates(haystack, ends, gap, start)) {
+            if at >= from && same_bytes(T::as_bytes(&haystack[at..=at + gap]), T::as_bytes(needle))
+            {
+                (from, count) = (at + needle.len(), count + 1);
+            }
+        }
+        Some(count)
     }
 }
 
@@ -166,7 +249,7 @@ fn search<T: Unit, const LAST: bool>(haystack: &[T], needle: &[T]) -> Option<usi
     let (mut left, mut effort) = (0..(haystack.len() + 1).checked_sub(needle.len())?, 0);
     let (wanted, count, gap) = (T::as_bytes(needle), left.len(), needle.len() - 1);
     let (ends, patience) =
-        ([needle[0].code(), needle[gap].code()], if LAST { usize::MAX } else { 256 });
+        ([needle[0].code(), needle[gap].code()], if LAST || gap == 0 { usize::MAX } else { 256 });
     while !left.is_empty()
         && effort <= 256 + 4 * (count - left.len())
         && count - left.len() < patience
@@ -196,18 +279,10 @@ fn search<T: Unit, const LAST: bool>(haystack: &[T], needle: &[T]) -> Option<usi
     None
 }
 
-fn find_last<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
-    match *needle {
-        [only] => only.last_position_in(haystack),
-        _ => search::<T, true>(haystack, needle),
-    }
-}
-
-fn count_unit<T: Unit>(haystack: &[T], needle: &[T]) -> Option<usize> {
-    let wanted = needle[0];
+fn count_unit<T: Unit>(haystack: &[T], wanted: T) -> usize {
     // A byte-sized tally lets a vector hold one for each unit.
     let tally = |chunk: &[T]| {
         chunk.iter().fold(0u8, |tally, &unit| tally.wrapping_add((unit == wanted).into()))
     };
-    Some(haystack.chunks(224).map(|chunk| usize::from(tally(chunk))).sum())
+    haystack.chunks(224).map(|chunk| usize::from(tally(chunk))).sum()
 }

@@ -2,8 +2,6 @@
 
 use std::cell::Cell;
 
-use davit_python_abi::text::Width;
-
 use super::bytes::byte_argument;
 use super::str::check_length;
 use super::{Kind, StrBuilder, Text, Units, bytes_argument, bytes_like, percent};
@@ -90,14 +88,11 @@ pub(super) fn repeat(this: Text, count: Value) -> Outcome {
             }
         }
     };
-    let width = match this.units {
-        _ if !this.is_str() => return this.kind.try_fill_bytes(length, fill),
-        Units::Ascii(_) => Width::Ascii,
-        Units::Latin1(_) => Width::Latin1,
-        Units::Wide(_) => Width::Wide,
-    };
+    if !this.is_str() {
+        return this.kind.try_fill_bytes(length, fill);
+    }
     check_length(length)?;
-    Ok(Str::fill(length, width, fill).into())
+    Ok(Str::fill(length, this.units.width(), fill).into())
 }
 
 #[inline]
@@ -147,11 +142,8 @@ impl Text {
         let mut out = StrBuilder::new();
         let (Span { start, step, length }, indices) = (span, span.positions());
         match self.units {
-            Units::Wide(codes) => {
-                return self
-                    .kind
-                    .make(Units::Wide(&indices.map(|index| codes[index]).collect::<Vec<_>>()));
-            }
+            Units::Basic(codes) => return self.kind.make(Units::Basic(&selected(codes, span))),
+            Units::Wide(codes) => return self.kind.make(Units::Wide(&selected(codes, span))),
             Units::Ascii(bytes) | Units::Latin1(bytes) if step == -1 => {
                 out.tail().extend(bytes[start + 1 - length..=start].iter().rev());
             }
@@ -161,6 +153,10 @@ impl Text {
         }
         self.kind.make(out.units())
     }
+}
+
+fn selected<T: Copy>(codes: &[T], span: Span) -> Vec<T> {
+    span.positions().map(|index| codes[index]).collect()
 }
 
 fn contains(this: Value, item: Value) -> Outcome<bool> {

@@ -14,8 +14,8 @@ use std::slice;
 use davit_python_abi::objects::Str as StrObject;
 use davit_python_abi::text::{self, Width};
 
-use super::units::{Units, copy_bytes, leading, same_bytes};
-use super::{StrBuilder, codecs, short};
+use super::units::{Unit, Units, copy_bytes, leading, same_bytes, with_slice};
+use super::{codecs, short, utf8};
 use crate::exceptions::out_of_memory;
 use crate::heap::Contents;
 use crate::numbers::Int;
@@ -113,32 +113,42 @@ routines! {
     }
 }
 
-#[inline(always)]
-fn unit_size(width: Width) -> usize {
-    if width == Width::Wide { 4 } else { 1 }
-}
-
 /// Writes at the start of `out`, which holds code points of this width, and gives the rest of it.
 #[inline(always)]
-fn write<'a>(out: &'a mut [u8], width: Width, units: Units<'_>) -> &'a mut [u8] {
-    let (out, rest) = out.split_at_mut(units.len() * unit_size(width));
+pub(super) fn write<'a>(out: &'a mut [u8], width: Width, units: Units<'_>) -> &'a mut [u8] {
+    let (out, rest) = out.split_at_mut(units.len() * width.size());
     if out.len() == units.as_bytes().len() {
         copy_bytes(out, units.as_bytes());
     } else {
-        write_converted(out, units);
+        write_converted(out, width, units);
     }
     rest
 }
 
 #[inline(never)]
-fn write_converted(out: &mut [u8], units: Units<'_>) {
-    if let Units::Wide(codes) = units {
-        out.iter_mut().zip(codes).for_each(|(out, &code)| *out = code as u8);
-    } else {
-        for (out, &byte) in out.as_chunks_mut().0.iter_mut().zip(units.as_bytes()) {
-            *out = u32::from(byte).to_ne_bytes();
-        }
+fn write_converted(out: &mut [u8], width: Width, units: Units<'_>) {
+    #[inline(always)]
+    fn convert<To: Unit>(out: &mut [u8], units: &[impl Unit]) {
+        let pairs = To::in_bytes(out).iter_mut().zip(units);
+        pairs.for_each(|(out, unit)| *out = To::from_code(unit.code()));
     }
+    with_slice!(units, units => match width {
+        Width::Ascii | Width::Latin1 => convert::<u8>(out, units),
+        Width::Basic => convert::<u16>(out, units),
+        Width::Wide => convert::<u32>(out, units),
+    })
+}
+
+/// As [`write`], for copies of one code point.
+#[inline]
+pub(super) fn write_repeated(out: &mut [u8], width: Width, code: u32, count: usize) -> &mut [u8] {
+    let (out, rest) = out.split_at_mut(count * width.size());
+    match width {
+        Width::Ascii | Width::Latin1 => out.fill(code as u8),
+        Width::Basic => u16::in_bytes(out).fill(code as u16),
+        Width::Wide => u32::in_bytes(out).fill(code),
+    }
+    rest
 }
 
 /// Raises `MemoryError` for more code points than a string can hold.
@@ -169,9 +179,7 @@ impl Str {
         if text.is_ascii() {
             return Str::from_units(Units::Ascii(text.as_bytes()));
         }
-        let mut out = StrBuilder::new();
-        out.push_str(text);
-        out.finish()
+        utf8::decode(text.as_bytes()).expect("it is UTF-8")
     }
 
     /// Raises `UnicodeDecodeError`.
@@ -186,11 +194,9 @@ impl Str {
 
     #[inline(always)]
     pub fn from_units(units: Units<'_>) -> Str {
-        match units {
-            Units::Ascii(bytes) | Units::Latin1(bytes) => {
-                Str::from_bytes(bytes, matches!(units, Units::Ascii(_)))
-            }
-            Units::Wide(codes) => Str::from_codes(codes),
+        match units.is_narrow() {
+            true => Str::from_bytes(units.as_bytes(), units.width() == Width::Ascii),
+            false => Str::from_codes(units),
         }
     }
 
@@ -236,22 +242,31 @@ impl Str {
     }
 
     #[inline(never)]
-    fn from_codes(codes: &[u32]) -> Str {
-        let width = match &codes[leading(codes, |code| code < 0x80)..] {
-            [] => Width::Ascii,
-            rest if leading(rest, |code| code < 0x100) == rest.len() => Width::Latin1,
-            _ => Width::Wide,
-        };
-        match *codes {
-            [] => Str::EMPTY,
-            [code @ ..0x100] => CHARACTERS[code as usize].get(),
-            _ => Str::fill(codes.len(), width, |out| _ = write(out, width, Units::Wide(codes))),
+    fn from_codes(units: Units<'_>) -> Str {
+        let width = with_slice!(units, codes => {
+            let mut rest = codes;
+            let mut all_below = |limit| {
+                rest = &rest[leading(rest, |unit| unit.code() < limit)..];
+                rest.is_empty()
+            };
+            match () {
+                () if all_below(0x80) => Width::Ascii,
+                () if all_below(0x100) => Width::Latin1,
+                () if units.width() == Width::Basic || all_below(0x1_0000) => Width::Basic,
+                () => Width::Wide,
+            }
+        });
+        match units.len() {
+            0 => Str::EMPTY,
+            1 => Str::character(units.at(0)),
+            length => Str::fill(length, width, |out| _ = write(out, width, units)),
         }
     }
 
     #[inline(never)]
     fn wide_character(code: u32) -> Str {
-        Str::fill(1, Width::Wide, |out| out.copy_from_slice(&code.to_ne_bytes()))
+        let width = Width::of(code);
+        Str::fill(1, width, |out| _ = write_repeated(out, width, code, 1))
     }
 
     /// Makes a narrow string of the pieces that `give` hands over, last first. Each may spill over
@@ -277,7 +292,7 @@ impl Str {
     /// `fill` writes every byte, and `width` is the narrowest for what it writes.
     #[inline(always)]
     pub(super) fn fill(length: usize, width: Width, fill: impl FnOnce(&mut [u8])) -> Str {
-        let size = length * unit_size(width);
+        let size = length * width.size();
         let object = Str::describe(length, width, 0, std::ptr::null());
         let string = Gc::allocate_with_tail(object, size, Contents::PointerFree);
         // SAFETY: the tail has this size, and nothing else refers to the string yet.
@@ -307,13 +322,7 @@ impl Str {
     #[inline(always)]
     pub fn units<'a>(self) -> Units<'a> {
         // SAFETY: the data is `length` code points of that width, which the slice keeps alive.
-        unsafe {
-            match self.width {
-                Width::Ascii => Units::Ascii(slice::from_raw_parts(self.data, self.len())),
-                Width::Latin1 => Units::Latin1(slice::from_raw_parts(self.data, self.len())),
-                Width::Wide => Units::Wide(slice::from_raw_parts(self.data.cast(), self.len())),
-            }
-        }
+        unsafe { Units::from_raw(self.width, self.data, self.len()) }
     }
 
     /// The string of the code point at `index`.
@@ -357,7 +366,7 @@ impl Str {
     #[inline(always)]
     fn stored<'a>(self) -> &'a [u8] {
         // SAFETY: as for `units`.
-        unsafe { slice::from_raw_parts(self.data, self.len() * unit_size(self.width)) }
+        unsafe { slice::from_raw_parts(self.data, self.len() * self.width.size()) }
     }
 
     #[inline]
@@ -428,7 +437,7 @@ impl Str {
             return self.append(other, length, width);
         }
         let appends = if length >= SHORTEST_SHARED { self.appends + 1 } else { 0 };
-        if width == Width::Wide {
+        if width > Width::Latin1 {
             return Ok(self.copy_with(other, width, appends));
         }
         Ok(Str::from_pieces(length, width, appends, |out| {
@@ -449,14 +458,13 @@ impl Str {
 
     #[inline(never)]
     fn append(self, other: Str, length: usize, width: Width) -> Outcome<Str> {
-        let (start, size) = (self.len() * unit_size(width), length * unit_size(width));
+        let (start, size) = (self.len() * width.size(), length * width.size());
         let mut data = self.data.cast_mut();
         let room = |data: *mut u8| data.cast::<Room>().wrapping_sub(1);
         // SAFETY: the data of a string with that many appends follows a `Room`, and no string
         // reaches past what it has used.
         unsafe {
-            let shares =
-                self.appends == APPENDS_TO_SHARE && unit_size(self.width) == unit_size(width);
+            let shares = self.appends == APPENDS_TO_SHARE && self.width.size() == width.size();
             if shares && (*room(data)).used != start {
                 // Another string took the room, so this one is a common prefix.
                 return Ok(self.copy_with(other, width, 0));
@@ -493,7 +501,7 @@ impl Str {
         Ok(match items {
             _ if length == 0 => Str::EMPTY,
             [only] => only.to(),
-            [first, rest @ ..] if width != Width::Wide => {
+            [first, rest @ ..] if width <= Width::Latin1 => {
                 Str::from_pieces(length, width, 0, |out| {
                     for item in rest.iter().rev() {
                         out.put(item.to());

@@ -135,6 +135,14 @@ fn translate(this: Str, table: Value) -> Outcome<Str> {
         out.tail().resize(bytes.len(), 0);
         let room = out.tail().as_mut_slice();
         while let Some(&byte) = bytes.get(done) {
+            if let (Some(group), 0) = (bytes[done..].first_chunk::<8>(), done % 8) {
+                let changed = group.map(|byte| simple[usize::from(byte)]);
+                if changed.is_ascii() {
+                    room[length..length + 8].copy_from_slice(&changed);
+                    (done, length) = (done + 8, length + 8);
+                    continue;
+                }
+            }
             let entry = &mut simple[usize::from(byte)];
             if *entry == UNKNOWN {
                 *entry = match *known[usize::from(byte)].insert(look_up(table, byte.into())?) {
@@ -189,7 +197,7 @@ natives! { "str":
     fn encode(this: Str, arguments) {
         let ([], [encoding, errors]) = arguments.bind(&["encoding", "errors"])?;
         let (codec, handler) = codecs::from_arguments("encode", encoding, errors)?;
-        Ok(super::Bytes::new(&codecs::encode(this, codec, handler)?))
+        codecs::encode_to_bytes(this, codec, handler)
     }
 
     fn maketrans(arguments) {

@@ -2,6 +2,7 @@
 
 use davit_python_abi::operators::Conversion;
 
+use super::builder::Pieces;
 use super::specification::{Scanner, TOO_MANY_DIGITS, show_code_point};
 use super::{StrBuilder, Units, format, str_argument};
 use crate::exceptions::raise_with;
@@ -40,6 +41,9 @@ natives! { "_string":
     }
 }
 
+/// A field's specification may have fields, but theirs may not.
+const DEEPEST: u32 = 2;
+
 #[derive(Clone, Copy)]
 enum Source<'a> {
     Arguments(Arguments<'a>),
@@ -56,6 +60,7 @@ enum Numbering {
 struct Template<'a> {
     source: Source<'a>,
     numbering: Numbering,
+    pieces: Pieces,
 }
 
 /// `{name!conversion:specification}`.
@@ -68,9 +73,10 @@ struct Field<'a> {
 
 fn render(text: Str, source: Source<'_>) -> Outcome<Str> {
     let mut out = StrBuilder::new();
-    // A field's specification may have fields, but theirs may not.
-    Template { source, numbering: Numbering::Undecided }.write(&mut out, text.units(), 2)?;
-    Ok(out.finish())
+    let mut template =
+        Template { source, numbering: Numbering::Undecided, pieces: Pieces::default() };
+    template.write(&mut out, text.units(), DEEPEST)?;
+    template.pieces.finish(&mut out)
 }
 
 impl Template<'_> {
@@ -85,7 +91,12 @@ impl Template<'_> {
             scanner.position = end;
             if (units.byte(end), units.byte(end + 1)) == (Some(b'{'), Some(b'}')) {
                 scanner.position += 2;
-                format::write(out, self.argument(Units::Ascii(&[]))?, Units::Ascii(&[]))?;
+                match self.argument(Units::Ascii(&[]))? {
+                    text if text.exact::<Str>().is_some() && depth == DEEPEST => {
+                        self.pieces.push_display(out, text)?
+                    }
+                    value => format::write(out, value, Units::Ascii(&[]))?,
+                }
                 continue;
             }
             let (literal, field) = read_piece(&mut scanner)?;

@@ -2,15 +2,21 @@
 
 use std::cmp::Ordering;
 use std::ops::{Bound, RangeBounds};
+use std::slice::from_raw_parts;
+
+use davit_python_abi::text::Width;
 
 use super::{search, short};
 
 /// The variant bounds the code points, which may all be narrower. Bytes are `Latin1`.
+/// A variant has its width's number, so that one becomes the other with no branch.
 #[derive(Clone, Copy)]
+#[repr(usize)]
 pub enum Units<'a> {
-    Ascii(&'a [u8]),
-    Latin1(&'a [u8]),
-    Wide(&'a [u32]),
+    Ascii(&'a [u8]) = Width::Ascii as usize,
+    Latin1(&'a [u8]) = Width::Latin1 as usize,
+    Basic(&'a [u16]) = Width::Basic as usize,
+    Wide(&'a [u32]) = Width::Wide as usize,
 }
 
 /// Expands `$body` once for each type of slice.
@@ -18,24 +24,45 @@ macro_rules! with_slice {
     ($units:expr, $slice:ident => $body:expr) => {
         match $units {
             Units::Ascii($slice) | Units::Latin1($slice) => $body,
+            Units::Basic($slice) => $body,
             Units::Wide($slice) => $body,
         }
     };
 }
-pub(super) use with_slice;
+pub(crate) use with_slice;
 
-pub trait Unit: Copy + Eq {
+pub trait Unit: Copy + Ord {
     fn code(self) -> u32;
+    /// Keeps the low bits.
+    fn from_code(code: u32) -> Self;
     /// A bit for each of 64 units from `start` on that has the low bits of `code`.
     fn places(code: u32, units: &[Self], start: usize) -> u64;
     fn position_in(self, haystack: &[Self]) -> Option<usize>;
     fn last_position_in(self, haystack: &[Self]) -> Option<usize>;
-    fn as_bytes(units: &[Self]) -> &[u8];
+
+    #[inline(always)]
+    fn as_bytes(units: &[Self]) -> &[u8] {
+        // SAFETY: every unit is an integer, which can be read as bytes.
+        unsafe { from_raw_parts(units.as_ptr().cast(), size_of_val(units)) }
+    }
+
+    /// The memory of a string of this width.
+    #[inline(always)]
+    fn in_bytes(bytes: &mut [u8]) -> &mut [Self] {
+        // SAFETY: any bytes make an integer.
+        let (before, units, _) = unsafe { bytes.align_to_mut() };
+        debug_assert!(before.is_empty());
+        units
+    }
 }
 
 impl Unit for u8 {
     fn code(self) -> u32 {
         self.into()
+    }
+
+    fn from_code(code: u32) -> u8 {
+        code as u8
     }
 
     #[inline(always)]
@@ -59,10 +86,6 @@ impl Unit for u8 {
     fn last_position_in(self, haystack: &[u8]) -> Option<usize> {
         memchr::memrchr(self, haystack)
     }
-
-    fn as_bytes(units: &[u8]) -> &[u8] {
-        units
-    }
 }
 
 /// How many units are tested at once, with no early exit, so that the test is vectorised.
@@ -76,36 +99,65 @@ pub fn leading<T: Copy>(units: &[T], test: impl Fn(T) -> bool) -> usize {
     skipped + units[skipped..].iter().take_while(|&&unit| test(unit)).count()
 }
 
-impl Unit for u32 {
-    fn code(self) -> u32 {
-        self
+macro_rules! wide_units {
+    ($($type:ty)*) => {$(
+        impl Unit for $type {
+            fn code(self) -> u32 {
+                self.into()
+            }
+
+            fn from_code(code: u32) -> $type {
+                code as $type
+            }
+
+            #[inline(always)]
+            fn places(code: u32, units: &[$type], start: usize) -> u64 {
+                search::wide_mask(units, start, |unit| unit == code as $type)
+            }
+
+            fn position_in(self, haystack: &[$type]) -> Option<usize> {
+                search::find_wide_unit::<_, false>(haystack, self)
+            }
+
+            fn last_position_in(self, haystack: &[$type]) -> Option<usize> {
+                search::find_wide_unit::<_, true>(haystack, self)
+            }
+        }
+    )*};
+}
+
+wide_units!(u16 u32);
+
+impl<'a> Units<'a> {
+    /// # Safety
+    /// `data` is that many code points of that width, which outlive the result.
+    #[inline(always)]
+    pub(super) unsafe fn from_raw(width: Width, data: *const u8, length: usize) -> Units<'a> {
+        // SAFETY: the caller's promise. Each variant is its number and then a slice. A `match`
+        // here would become a table in every caller.
+        unsafe {
+            let mut units = Units::Ascii(from_raw_parts(data, length));
+            (&raw mut units).cast::<usize>().write(width as usize);
+            units
+        }
     }
 
     #[inline(always)]
-    fn places(code: u32, units: &[u32], start: usize) -> u64 {
-        search::wide_mask(units, start, |unit| unit == code)
+    pub fn width(self) -> Width {
+        match self {
+            Units::Ascii(_) => Width::Ascii,
+            Units::Latin1(_) => Width::Latin1,
+            Units::Basic(_) => Width::Basic,
+            Units::Wide(_) => Width::Wide,
+        }
     }
 
-    fn position_in(self, haystack: &[u32]) -> Option<usize> {
-        // SAFETY: it reads only the haystack, whose units are the size of a wide character.
-        let found = unsafe { libc::wmemchr(haystack.as_ptr().cast(), self as _, haystack.len()) };
-        (!found.is_null()).then(|| (found as usize - haystack.as_ptr() as usize) / 4)
+    /// Whether each takes one byte.
+    #[inline(always)]
+    pub fn is_narrow(self) -> bool {
+        self.width() <= Width::Latin1
     }
 
-    fn last_position_in(self, haystack: &[u32]) -> Option<usize> {
-        let lacks =
-            |chunk: &&[u32; LANES]| chunk.iter().fold(true, |all, &unit| all & (unit != self));
-        let skipped = LANES * haystack.as_rchunks().1.iter().rev().take_while(lacks).count();
-        haystack[..haystack.len() - skipped].iter().rposition(|&unit| unit == self)
-    }
-
-    fn as_bytes(units: &[u32]) -> &[u8] {
-        // SAFETY: any memory can be read as bytes.
-        unsafe { std::slice::from_raw_parts(units.as_ptr().cast(), size_of_val(units)) }
-    }
-}
-
-impl<'a> Units<'a> {
     #[inline(always)]
     pub fn len(self) -> usize {
         with_slice!(self, slice => slice.len())
@@ -146,18 +198,21 @@ impl<'a> Units<'a> {
             Bound::Unbounded => self.len(),
         };
         assert!(start <= end && end <= self.len());
-        let range = start..end;
-        match self {
-            Units::Ascii(slice) => Units::Ascii(&slice[range]),
-            Units::Latin1(slice) => Units::Latin1(&slice[range]),
-            Units::Wide(slice) => Units::Wide(&slice[range]),
-        }
+        let data = self.start().wrapping_add(start * self.width().size());
+        // SAFETY: the range is within it. This needs no branch on the width.
+        unsafe { Units::from_raw(self.width(), data, end - start) }
     }
 
     /// The memory that holds them.
     #[inline(always)]
     pub fn as_bytes(self) -> &'a [u8] {
-        with_slice!(self, slice => Unit::as_bytes(slice))
+        // SAFETY: any memory can be read as bytes.
+        unsafe { from_raw_parts(self.start(), self.len() * self.width().size()) }
+    }
+
+    #[inline(always)]
+    fn start(self) -> *const u8 {
+        with_slice!(self, slice => slice.as_ptr().cast())
     }
 
     /// The index of the first code point from `start` on that passes the test, or the length.
@@ -190,37 +245,41 @@ impl<'a> Units<'a> {
 
     #[inline(always)]
     pub fn compare(self, other: Units) -> Ordering {
-        match (self, other) {
-            (Units::Wide(_), _) | (_, Units::Wide(_)) => self.compare_wide(other),
-            _ => match short::load(self.as_bytes()).zip(short::load(other.as_bytes())) {
-                Some((left, right)) => {
-                    (left.swap_bytes(), self.len()).cmp(&(right.swap_bytes(), other.len()))
-                }
-                None => self.as_bytes().cmp(other.as_bytes()),
-            },
+        if !self.is_narrow() || !other.is_narrow() {
+            return self.compare_wide(other);
+        }
+        match short::load(self.as_bytes()).zip(short::load(other.as_bytes())) {
+            Some((left, right)) => {
+                (left.swap_bytes(), self.len()).cmp(&(right.swap_bytes(), other.len()))
+            }
+            None => self.as_bytes().cmp(other.as_bytes()),
         }
     }
 
     #[inline(never)]
     fn compare_wide(self, other: Units) -> Ordering {
-        if let (Units::Wide(left), Units::Wide(right)) = (self, other) {
-            let mut pairs = left.chunks(8 * LANES).zip(right.chunks(8 * LANES));
-            return pairs
-                .find(|(left, right)| left != right)
-                .map_or(left.len().cmp(&right.len()), |(left, right)| left.cmp(right));
+        const PIECE: usize = 256;
+        let mut same = 0;
+        if self.width() == other.width() {
+            let pieces = self.as_bytes().chunks(PIECE).zip(other.as_bytes().chunks(PIECE));
+            let count = pieces.take_while(|(left, right)| left == right).count();
+            same = (count * PIECE / self.width().size()).min(self.len());
         }
-        with_slice!(self, left => with_slice!(other, right => {
-            left.iter().map(|unit| unit.code()).cmp(right.iter().map(|unit| unit.code()))
-        }))
+        self.slice(same..).iter().cmp(other.slice(same..).iter())
     }
 
     #[inline]
     pub fn equals(self, other: Units) -> bool {
-        if matches!(self, Units::Wide(_)) == matches!(other, Units::Wide(_)) {
+        if self.width().size() == other.width().size() {
             same_bytes(self.as_bytes(), other.as_bytes())
         } else {
-            self.len() == other.len() && self.compare_wide(other).is_eq()
+            self.len() == other.len() && self.equals_in_other_width(other)
         }
+    }
+
+    #[inline(never)]
+    fn equals_in_other_width(self, other: Units) -> bool {
+        (0..self.len()).all(|index| self.at(index) == other.at(index))
     }
 
     #[inline]

@@ -120,7 +120,7 @@ impl Text {
 
     #[inline(always)]
     pub fn is_space(self, code: u32) -> bool {
-        if self.is_str() { unicode::is_space(code) } else { is_ascii_space(code) }
+        code == 0x20 || if self.is_str() { unicode::is_space(code) } else { is_ascii_space(code) }
     }
 
     /// The classes of a character. Bytes outside ASCII have none.

@@ -9,6 +9,8 @@ use crate::prelude::*;
 
 /// Up to this many slots, halving the load buys more than the extra cache misses cost.
 const LARGEST_SPARSE: usize = 1 << 17;
+/// And up to this many, halving it again does. Each collision is a mispredicted branch.
+const LARGEST_VERY_SPARSE: usize = 1 << 8;
 
 /// What does the same for up to eight entries: a byte of each one's hash, all compared at once.
 #[derive(Clone, Copy, Default)]
@@ -59,7 +61,8 @@ pub struct Index(Gc<Shape>);
 impl Index {
     /// Has room for two thirds of `size`, which is a power of two.
     pub fn new(size: usize) -> Index {
-        let slots = if size < LARGEST_SPARSE { size * 2 } else { size };
+        let slots =
+            size << (u32::from(size < LARGEST_SPARSE) + u32::from(size <= LARGEST_VERY_SPARSE));
         let Ok(mask) = u32::try_from(slots - 1) else { crate::exceptions::out_of_memory() };
         let index = Index::uninitialised(mask);
         // SAFETY: the tail has room.

@@ -121,7 +121,19 @@ fn intersection(left: Value, right: Value) -> Outcome<Set> {
     }
     let is_larger = set_like(other).is_some_and(|other| other.dict.len() > length);
     let (searched, walked) = if is_larger { (other, view) } else { (view, other) };
-    let (result, mut cursor) = (Set::new(BuiltinClass::Set), Cursor::new(walked)?);
+    let result = Set::new(BuiltinClass::Set);
+    if let [Some(searched), Some(walked)] = [searched, walked].map(set_like)
+        && [searched.part, walked.part] == [Part::Key; 2]
+    {
+        let entries: DictIterator = iterate(walked.dict, Part::Key).to();
+        while let Some(Entry { key, hash, .. }) = entries.next_entry()? {
+            if searched.dict.get_hashed(key, hash)?.is_some() {
+                result.add_key(key)?;
+            }
+        }
+        return Ok(result);
+    }
+    let mut cursor = Cursor::new(walked)?;
     while let Some(item) = cursor.next()? {
         if contains(searched, item)? {
             result.add_key(item)?;

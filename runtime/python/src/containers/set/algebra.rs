@@ -3,6 +3,8 @@
 
 use super::{Element, Set};
 use crate::containers::cursor::Cursor;
+use crate::containers::keys;
+use crate::containers::sequence::Sequence;
 use crate::prelude::*;
 
 /// Calls `visit` with each element of `iterable` for as long as it gives `true`, and gives whether
@@ -53,10 +55,19 @@ impl Set {
             return self.merge(other);
         } else if let Some(dict) = iterable.exact::<Dict>() {
             self.reserve(dict.len());
-            return all_elements(iterable, &mut |element| self.insert(element).map(|()| true))
-                .map(drop);
+            let mut entries = dict.hashed_entries();
+            return entries.try_for_each(|at| self.insert(Element { key: at.key, hash: at.hash }));
         }
-        protocol::for_each(iterable, |key| self.add_key(key))
+        let Some(items) = iterable.exact::<List>() else {
+            return protocol::for_each(iterable, |key| self.add_key(key));
+        };
+        for key in items.iter() {
+            match keys::known_hash(key) {
+                Some(hash) => self.insert_in_line(Element { key, hash })?,
+                None => self.add_key(key)?,
+            }
+        }
+        Ok(())
     }
 
     pub fn union(self, others: &[Value]) -> Outcome<Set> {
@@ -70,7 +81,7 @@ impl Set {
     #[inline(never)]
     fn filtered(self, other: Set, wanted: bool, class: BuiltinClass) -> Outcome<Set> {
         let result = Set::new(class);
-        for element in self.elements() {
+        for element in self.elements_to_find_in(other) {
             if other.shares(self, element)? == wanted {
                 result.push(element);
             }
@@ -149,8 +160,9 @@ impl Set {
             _ => other,
         };
         let toggle = &mut |element| {
-            if !self.remove(element)? {
-                self.insert(element)?;
+            match self.find(element, false)? {
+                Ok(at) => self.vacate(at),
+                Err(at) => self.fill(at, element),
             }
             Ok(true)
         };
@@ -169,7 +181,7 @@ impl Set {
         #[inline(never)]
         fn search(part: Set, whole: Set) -> Outcome<bool> {
             let _level = crate::stack::descend(" in comparison")?;
-            all(part.elements(), |element| whole.shares(part, element))
+            all(part.elements_to_find_in(whole), |element| whole.shares(part, element))
         }
         let lacks_one = self.summary.get().certain & !other.summary.get().possible != 0;
         if lacks_one || self.len() > other.len() { Ok(false) } else { search(self, other) }
@@ -184,10 +196,11 @@ impl Set {
 
     pub fn is_disjoint(self, other: Value) -> Outcome<bool> {
         let (searched, walked) = match other.exact::<Set>() {
-            Some(other) if other.len() > self.len() => (other, self.into()),
-            _ => (self, other),
+            Some(other) if other.len() > self.len() => (other, self),
+            Some(other) => (self, other),
+            None => return all_elements(other, &mut |element| Ok(!self.has(element)?)),
         };
-        all_elements(walked, &mut |element| Ok(!searched.has(element)?))
+        all(walked.elements(), |element| Ok(!searched.shares(walked, element)?))
     }
 }
 

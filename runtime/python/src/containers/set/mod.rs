@@ -136,9 +136,14 @@ impl Set {
     pub fn add_key(self, key: Value) -> Outcome<()> {
         match self.find_quickly(key) {
             Some((_, Ok(_))) => Ok(()),
-            Some((hash, Err(at))) => Ok(self.fill(at, Element { key, hash })),
+            Some((hash, Err(at))) => self.add_at(at, key, hash),
             None => self.add_slowly(key),
         }
+    }
+
+    #[inline(never)]
+    fn add_at(self, at: usize, key: Value, hash: i64) -> Outcome<()> {
+        Ok(self.fill(at, Element { key, hash }))
     }
 
     #[inline(never)]
@@ -381,6 +386,25 @@ impl Set {
         Ok(self.find(element, is_trusted)?.is_ok())
     }
 
+    /// The elements, for a search of each in `other`. In large sets of objects that would mostly
+    /// wait for memory, so the keys to be compared are fetched a few elements ahead.
+    #[inline(always)]
+    fn elements_to_find_in(self, other: Set) -> impl Iterator<Item = Element> {
+        const FEWEST: usize = 1 << 13;
+        #[inline(never)]
+        fn fetch(ahead: &mut Elements, other: Set) {
+            let Some(Element { key, hash }) = ahead.next() else { return };
+            let met = other.search(hash, |_, _| true).ok().and_then(|at| other.slot(at).key);
+            heap::prefetch(key.bits() as *const u8);
+            heap::prefetch(met.unwrap_or(key).bits() as *const u8);
+        }
+        let is_large = self.len().min(other.len()) >= FEWEST && !self.header.has_only_plain_pairs();
+        let has_objects = || self.iter().next().is_some_and(Value::is_object);
+        let mut ahead = (is_large && has_objects()).then(|| self.elements());
+        ahead.iter_mut().for_each(|ahead| _ = ahead.nth(8));
+        self.elements().inspect(move |_| ahead.iter_mut().for_each(|ahead| fetch(ahead, other)))
+    }
+
     #[inline(never)]
     fn remove(self, element: Element) -> Outcome<bool> {
         Ok(self.find(element, false)?.map(|at| self.vacate(at)).is_ok())
@@ -388,6 +412,11 @@ impl Set {
 
     #[inline(never)]
     fn insert(self, element: Element) -> Outcome<()> {
+        self.insert_in_line(element)
+    }
+
+    #[inline(always)]
+    fn insert_in_line(self, element: Element) -> Outcome<()> {
         if let Err(at) = self.find(element, false)? {
             self.fill(at, element);
         }
@@ -512,7 +541,10 @@ impl Set {
         } else if self.filled.get() != 0 {
             self.reserve(other.len());
             if self.filled.get() != 0 {
-                return other.elements().try_for_each(|element| self.insert(element));
+                for element in other.elements() {
+                    self.insert_in_line(element)?;
+                }
+                return Ok(());
             }
         }
         let size = self.size_for(other.len()).unwrap_or(self.mask.get() + 1);

@@ -1,6 +1,6 @@
 //! Sorting lists.
 //!
-//! Numbers, narrow strings and tuples of them are sorted without comparing Python values: each key
+//! Numbers, dates, narrow strings and tuples of them are sorted without comparing Python values: each key
 //! gets a 64-bit rank for its first part, and the keys that tie get one for their next part.
 //! Whatever has no rank goes to the general sort in [`merge`].
 
@@ -122,7 +122,13 @@ fn rank(entries: &mut [Entry], keys: &[Value], Part { column, offset }: Part) ->
         false => Some(keys[entry.index]),
     };
     let next_column = Part { column: column + 1, offset: 0 };
-    if part_of(&entries[0])?.exact::<Str>().is_none() {
+    let first = part_of(&entries[0])?;
+    if let Some(rank) = first.builtin_class().and_then(|class| Slots::of_builtin(class).rank) {
+        for entry in entries {
+            entry.rank = rank(part_of(entry).filter(|it| it.class_id() == first.class_id())?)?;
+        }
+        return Some(next_column);
+    } else if first.exact::<Str>().is_none() {
         for entry in entries {
             entry.rank = number_rank(part_of(entry)?)?;
         }
@@ -130,7 +136,7 @@ fn rank(entries: &mut [Entry], keys: &[Value], Part { column, offset }: Part) ->
     }
     let mut longest = 0;
     for entry in entries {
-        let text = part_of(entry)?.exact::<Str>().filter(|text| text.width != Width::Wide)?;
+        let text = part_of(entry)?.exact::<Str>().filter(|text| text.width <= Width::Latin1)?;
         let rest = text.units().as_bytes().get(offset..).unwrap_or_default();
         longest = longest.max(rest.len());
         entry.rank = (short::padded(&rest[..rest.len().min(8)]) as u64).swap_bytes();

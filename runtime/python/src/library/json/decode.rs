@@ -4,7 +4,7 @@ use crate::exceptions::raise_instance_of;
 use crate::numbers::{float, float_text, int_text};
 use crate::prelude::*;
 use crate::stack::descend;
-use crate::text::{StrBuilder, Unit, Units, str_argument};
+use crate::text::{StrBuilder, Unit, Units, str_argument, with_slice};
 
 /// Keys seen lately, by hash. Reusing one saves memory as well as time.
 static KEYS: Root<Gc<[Field<Str>; KEY_COUNT]>> = Root::new();
@@ -58,12 +58,7 @@ fn decode(
     options: Options,
 ) -> Outcome<(Value, usize)> {
     let (at, is_whole) = (start.unwrap_or(0), start.is_none());
-    match source.units() {
-        Units::Ascii(text) | Units::Latin1(text) => {
-            Decoder { source, text, at, error_class, options }.run(is_whole)
-        }
-        Units::Wide(text) => Decoder { source, text, at, error_class, options }.run(is_whole),
-    }
+    with_slice!(source.units(), text => Decoder { source, text, at, error_class, options }.run(is_whole))
 }
 
 impl<T: Unit> Decoder<T> {

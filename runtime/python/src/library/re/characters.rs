@@ -1,6 +1,7 @@
 //! Sets of characters: what `[a-z]`, `\d`, `.` and a letter of either case match.
 
 use super::flag;
+use crate::text::short;
 use crate::text::unicode::{self, Mapped};
 
 /// No character above this has a case.
@@ -141,12 +142,45 @@ impl Guard {
     }
 }
 
+/// The members of a set below U+0080, as ranges that a vector of bytes can be tested against.
+#[derive(Clone, Copy)]
+pub struct AsciiRanges(Option<[[u8; 2]; 4]>);
+
+impl AsciiRanges {
+    fn of(guard: &Guard) -> AsciiRanges {
+        let members: Vec<u8> = (0..0x80).filter(|&byte| guard.allows(byte.into())).collect();
+        let runs = members.chunk_by(|byte, next| byte + 1 == *next);
+        let ranges: Vec<_> = runs.map(|run| [run[0], run[run.len() - 1]]).collect();
+        let repeated = || std::array::from_fn(|at| ranges[at % ranges.len()]);
+        AsciiRanges((1..=4).contains(&ranges.len()).then(repeated))
+    }
+
+    /// How many bytes at the start are ASCII, and are members or are not. It may stop short.
+    #[inline(always)]
+    pub fn leading(&self, bytes: &[u8], are_members: bool) -> usize {
+        let (Some(ranges), mut done) = (&self.0, 0) else { return 0 };
+        while let Some(word) = short::load(&bytes[done..bytes.len().min(done + short::MOST)]) {
+            let members =
+                ranges.iter().fold(0, |bits, &range| bits | short::bits_within(word, range));
+            let passing =
+                if are_members { members } else { !members & short::bits_within(word, [0, 0x7f]) };
+            let count = passing.trailing_ones() as usize;
+            done = bytes.len().min(done + count);
+            if count < short::MOST {
+                break;
+            }
+        }
+        done
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Set {
     /// Exact up to U+00FF.
     pub guard: Guard,
     /// The byte that ends a run of members, if only one does.
     pub only_outsider: Option<u8>,
+    pub ascii: AsciiRanges,
     description: Description<&'static [(u32, u32)]>,
 }
 
@@ -167,6 +201,7 @@ impl Set {
         let mut outsiders = (0..=u8::MAX).filter(|&byte| !guard.allows(byte.into()));
         Set {
             guard,
+            ascii: AsciiRanges::of(&guard),
             only_outsider: outsiders.next().filter(|_| outsiders.next().is_none()),
             description,
         }

@@ -5,7 +5,7 @@ use super::characters::{Alphabet, Guard, Set};
 use super::program::{Instruction, LAST_GROUP, Label, Program, Register};
 use super::syntax::{Assertion, ENDLESS, Greed};
 use crate::state::Global;
-use crate::text::{Unit, Units};
+use crate::text::{Unit, Units, with_slice};
 
 /// In a register that has not been set.
 pub const UNSET: usize = usize::MAX;
@@ -76,12 +76,7 @@ impl Program {
         take: impl FnOnce(usize, &[[usize; 2]]) -> R,
     ) -> Option<R> {
         SCRATCH.with(|scratch| {
-            let span = match text {
-                Units::Ascii(bytes) | Units::Latin1(bytes) => {
-                    self.search(bytes, text, start, mode, scratch)
-                }
-                Units::Wide(codes) => self.search(codes, text, start, mode, scratch),
-            };
+            let span = with_slice!(text, codes => self.search(codes, text, start, mode, scratch));
             if scratch.frames.capacity() > MOST_KEPT_FRAMES {
                 scratch.frames = Vec::new();
             }
@@ -117,6 +112,12 @@ impl Program {
         };
         let scans = matches!(mode, Mode::Search | Mode::SearchOnward) && !self.is_anchored;
         let last = text.len().checked_sub(self.shortest)?;
+        if let (Some(set), true, 1) = (self.only_run, scans, size_of::<T>()) {
+            start += set.ascii.leading(T::as_bytes(text.get(start..)?), false);
+            start += text[start..].iter().position(|unit| set.contains(unit.code()))?;
+            machine.registers[..2].fill(UNSET);
+            return Some([start, start + run_length(set, &text[start..])]);
+        }
         while start <= last {
             if scans && !self.prefix.is_empty() {
                 start += units.slice(start..).find(self.prefix.units())?;
@@ -138,12 +139,15 @@ impl Program {
 
 #[inline(always)]
 fn run_length<T: Unit>(set: &Set, text: &[T]) -> usize {
-    match set.only_outsider {
-        Some(outsider) if size_of::<T>() == 1 && text.len() >= 16 => {
-            memchr::memchr(outsider, T::as_bytes(text)).unwrap_or(text.len())
+    let mut done = 0;
+    if size_of::<T>() == 1 {
+        let bytes = T::as_bytes(text);
+        match set.only_outsider {
+            Some(outsider) => return outsider.position_in(bytes).unwrap_or(text.len()),
+            None => done = set.ascii.leading(bytes, true),
         }
-        _ => text.iter().position(|unit| !set.contains(unit.code())).unwrap_or(text.len()),
     }
+    done + text[done..].iter().take_while(|unit| set.contains(unit.code())).count()
 }
 
 impl<T: Unit> Machine<'_, T> {

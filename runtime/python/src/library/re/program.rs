@@ -78,6 +78,8 @@ pub struct Program {
     /// It starts with an endless run of these, so if it fails at the start of such a run, it fails
     /// anywhere within.
     pub leading_run: Option<&'static Set>,
+    /// The set, if the whole pattern is like `\w+`.
+    pub only_run: Option<&'static Set>,
 }
 
 /// Copies to the collected heap, where it lasts as long as anything points to it.
@@ -120,6 +122,15 @@ pub fn compile(tree: Tree) -> Program {
         is_anchored: matches!(steps().next(), Some(Instruction::Assertion(Assertion::Start))),
         prefix: Str::from_units(crate::text::Units::Wide(&prefix.collect::<Vec<_>>())),
         guard,
+        only_run: match *instructions {
+            [Instruction::Run { set, repetition, .. }, Instruction::Match]
+                if (repetition.least, repetition.most) == (1, ENDLESS)
+                    && repetition.greed != Greed::Lazy =>
+            {
+                Some(set)
+            }
+            _ => None,
+        },
         leading_run: match steps().next() {
             Some(&Instruction::Run { set, repetition, .. }) if repetition.most == ENDLESS => {
                 Some(set).filter(|_| !compiler.reads_groups)
