@@ -45,6 +45,8 @@ class CodecInfo(tuple):
         incrementalencoder: Any = None,
         incrementaldecoder: Any = None,
         name: str | None = None,
+        *,
+        _is_text_encoding: bool | None = None,
     ) -> CodecInfo:
         self = super().__new__(cls, (encode, decode, streamreader, streamwriter))
         self.encode, self.decode, self.streamreader, self.streamwriter = self

@@ -69,6 +69,9 @@ show(
 ending = "sh", "-c", "exit 1$N"
 print(os.spawnl(os.P_WAIT, "/bin/sh", *ending), os.spawnle(os.P_WAIT, "/bin/sh", *ending, {"N": "1"}), os.spawnv(os.P_WAIT, "none", ending))
 print(os.spawnlpe(os.P_WAIT, "sh", *ending, {"N": "2"}), os.spawnvp(os.P_WAIT, "sh", ending), os.waitpid(os.spawnvpe(os.P_NOWAIT, "sh", ending, env={}), 0)[1], flush=True)
+if (child := os.fork()) == 0:
+    os.setpgrp(), os.setpgid(0, 0), os._exit(os.getpgid(pid=0) == os.getpid())
+print(os.wait()[1], os.system(command="exit 1"), os.getpriority(which=os.PRIO_PROCESS, who=0) == os.nice(0), os.preadv(fd, [bytearray(2)], 0, 0), flush=True)
 child, terminal = os.forkpty()
 if child == 0:
     os.write(1, b"%d" % (os.tcgetpgrp(0) == os.getpid())), os.tcsetpgrp(0, os.getpid()), os._exit(0)

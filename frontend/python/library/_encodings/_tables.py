@@ -3,6 +3,10 @@
 # In turn: an encoding's usual name and its others, and then its characters from byte 128 on. A
 # hyphen joins the ends of a run of code points, and a question mark is a byte with no meaning.
 TABLES = (
+    "iso8859-1 csisolatin1 ibm819 iso8859 iso885911987 isoir100",
+    "\x80-ÿ",
+    "ascii ansix3.41986 ansix341968 cp367 csascii ibm367 iso646.irv1991 iso646us isoir6",
+    "?" * 128,
     "cp1125 1125 cp866u ibm1125 ruscii",
     "А-п░▒▓│┤╡╢╖╕╣║╗╝╜╛┐└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀р-яЁёҐґЄєІіЇї·√№¤■\xa0",
     "cp1250 1250 windows1250",

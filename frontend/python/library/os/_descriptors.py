@@ -29,7 +29,13 @@ def readv(fd: int, buffers: Any, /) -> int:
     return _scatter(buffers, lambda size: _os.read(fd, size))
 
 
-def preadv(fd: int, buffers: Any, offset: int, /) -> int:
+def _refuse_flags(flags: int) -> None:
+    if flags:
+        raise NotImplementedError("flags are unavailable on this platform")
+
+
+def preadv(fd: int, buffers: Any, offset: int, flags: int = 0, /) -> int:
+    _refuse_flags(flags)
     return _scatter(buffers, lambda size: _os.pread(fd, size, offset))
 
 
@@ -41,7 +47,8 @@ def writev(fd: int, buffers: Any, /) -> int:
     return _os.write(fd, b"".join(buffers))
 
 
-def pwritev(fd: int, buffers: Any, offset: int, /) -> int:
+def pwritev(fd: int, buffers: Any, offset: int, flags: int = 0, /) -> int:
+    _refuse_flags(flags)
     return _os.pwrite(fd, b"".join(buffers), offset)
 
 

@@ -79,6 +79,10 @@ setresuid = _setter(_os.setresuid)
 setresgid = _setter(_os.setresgid)
 
 
+def getpgid(pid: int) -> int:
+    return _os.getpgid(pid)
+
+
 def getpgrp() -> int:
     return _os.getpgid(0)
 
@@ -89,6 +93,10 @@ def setpgid(pid: int, pgrp: int, /) -> None:
 
 def setpgrp() -> None:
     setpgid(0, 0)
+
+
+def getpriority(which: int, who: int) -> int:
+    return _os.getpriority(which, who)
 
 
 def setpriority(which: int, who: int, priority: int) -> None:

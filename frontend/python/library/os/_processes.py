@@ -55,6 +55,10 @@ def forkpty() -> tuple[int, int]:
     return process, master
 
 
+def system(command: Any) -> int:
+    return _os.system(command)
+
+
 def kill(pid: int, signal: int, /) -> None:
     _os.kill(pid, signal)
 
