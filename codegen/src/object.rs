@@ -107,9 +107,9 @@ impl Writer<'_> {
             Reference::Thunk(_) => self.declare_function(&name, Linkage::Local)?,
             Reference::Library(_) => self.declare_function(&name, Linkage::Import)?,
             Reference::Symbol(Symbol::Data(data)) => self.declare_data(&self.module.data[data])?,
-            Reference::AddressOf(function) => {
+            Reference::AddressOf(symbol) => {
                 let mut word = Data::new(name, Linkage::Local, false);
-                word.push_address(Symbol::Function(function), 0);
+                word.push_address(symbol, 0);
                 let id = self.declare_data(&word)?;
                 self.define_data(id, &word)?;
                 id

@@ -2,16 +2,16 @@
 
 use cranelift_codegen::ir::{self as clif, ExtFuncData, ExternalName, GlobalValueData, LibCall};
 use cranelift_module::default_libcall_names;
-use davit_midend::ir::{FuncId, Module, Signature, Symbol};
+use davit_midend::ir::{Module, Signature, Symbol};
 
 use crate::cold_calls;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Reference {
     Symbol(Symbol),
-    /// A word that holds the address of an imported function. The function may be in a shared
-    /// library, where only calls and the loader can reach it.
-    AddressOf(FuncId),
+    /// A word that holds the address of an imported function or of an export. Either may end up in
+    /// another shared object, where only calls and the loader can reach it.
+    AddressOf(Symbol),
     /// The thunk for cold calls with this signature.
     Thunk(Signature),
     /// A C library function that stands in for an instruction.
@@ -22,9 +22,7 @@ impl Reference {
     pub fn name(&self, module: &Module) -> String {
         match self {
             Reference::Symbol(symbol) => module.symbol_name(*symbol).to_owned(),
-            Reference::AddressOf(function) => {
-                format!("{}$address", module.functions[*function].name)
-            }
+            Reference::AddressOf(symbol) => format!("{}$address", module.symbol_name(*symbol)),
             Reference::Thunk(signature) => cold_calls::thunk_name(signature),
             Reference::Library(call) => default_libcall_names()(*call),
         }

@@ -37,7 +37,10 @@ impl Contents {
                 encoding: RelocationEncoding::Generic,
                 size: size * 8,
             };
-            let (offset, symbol) = (offset as u64, symbol(target));
+            // In a shared library an export's name may come to mean another object's function.
+            let (symbol, start) =
+                object.symbol_section_and_offset(symbol(target)).expect("the target is defined");
+            let (offset, addend) = (offset as u64, addend + start as i64);
             object.add_relocation(section, elf::Relocation { offset, symbol, addend, flags })?;
         }
         Ok(())

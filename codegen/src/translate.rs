@@ -229,13 +229,15 @@ impl<'a> Translator<'a> {
     }
 
     fn address(&mut self, symbol: Symbol) -> clif::Value {
-        match symbol {
-            Symbol::Function(id) if self.module.functions[id].linkage == Linkage::Import => {
-                let word = self.near_address(Reference::AddressOf(id));
-                self.builder.ins().load(ADDRESS, MEMORY, word, 0)
-            }
-            _ => self.near_address(Reference::Symbol(symbol)),
+        let is_near = match symbol {
+            Symbol::Function(id) => self.module.functions[id].linkage == Linkage::Local,
+            Symbol::Data(id) => self.module.data[id].linkage != Linkage::Export,
+        };
+        if is_near {
+            return self.near_address(Reference::Symbol(symbol));
         }
+        let word = self.near_address(Reference::AddressOf(symbol));
+        self.builder.ins().load(ADDRESS, MEMORY, word, 0)
     }
 
     fn near_address(&mut self, reference: Reference) -> clif::Value {

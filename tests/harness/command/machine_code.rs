@@ -24,6 +24,40 @@ fn check_with_c(ir: &str, c: &str) {
 }
 
 #[test]
+fn objects_go_into_a_shared_library_that_cc_links() {
+    let folder = Folder::new();
+    folder.write("n.lus", "node n(x : int) returns (y : int) let y = x + (0 -> pre y); tel\n");
+    folder.write(
+        "own.ir",
+        "alias memory any\nexport data @count writable { 0 }\n\
+         export function @bump() -> i64 {\nentry:\n  %old = load memory @count\n\
+         %new = add %old, 1\n  store memory @count, %new\n  return @bump\n}\n",
+    );
+    folder.write(
+        "main.c",
+        "#include \"n_alloc.h\"\nextern long count;\nvoid *bump(void);\n\
+         int main(void) {\n  int y;\n  n_ALLOC(static, n);\n  n_reset(&n);\n  n_step(4, &y, &n);\n\
+         return !(y == 4 && bump() == (void *)bump && count == 1);\n}\n",
+    );
+    for target in TARGETS {
+        let cc = c_compiler(target);
+        folder.succeed(&format!(
+            "davit --target={target} -g -c n.lus own.ir --header n.h
+             {cc} -shared -Wl,-z,text n.o own.o -o libboth.so; {cc} main.c $PWD/libboth.so"
+        ));
+        folder.launch(target);
+    }
+    folder.write(
+        "twice.py",
+        "import davit\n@davit.export\ndef twice(n: int) -> int:\n    return 2 * n\n",
+    );
+    folder.write("main.c", "long twice(long);\nint main(void) { return twice(21) != 42; }\n");
+    folder.succeed(
+        "davit -c twice.py; cc -shared twice.o -lm -o libpy.so; cc main.c ./libpy.so; ./a.out",
+    );
+}
+
+#[test]
 fn calls_frames_and_unwinding_follow_the_c_abi() {
     check_with_c(include_str!("fixtures/abi.ir"), include_str!("fixtures/abi.c"));
 }
