@@ -82,7 +82,7 @@ pub struct Flags {
     /// Show the commands that are run
     #[arg(short)]
     pub verbose: bool,
-    /// Also write the C header of dataflow nodes, or of a Diderot program, to FILE
+    /// Also write the C header of Python's exports, dataflow nodes or a Diderot program to FILE
     #[arg(long, value_name = "FILE", conflicts_with = "node")]
     pub header: Option<PathBuf>,
     /// Print a script that completes davit's options in SHELL

@@ -29,11 +29,13 @@ const STATUSES: [(&str, &str); 3] = [
     ("4", "a fault in davit itself"),
 ];
 
-/// Changes the prefix of each one-dash option in `text`.
+/// Changes the prefix of each one-dash option in `text`. A name is known by its first word, since
+/// roff escapes the dashes within it.
 pub fn respell(text: &str, from: &str, to: &str) -> String {
-    let respell =
-        |text: String, name| text.replace(&format!("{from}{name}"), &format!("{to}{name}"));
-    ONE_DASH.iter().fold(text.to_owned(), respell)
+    let words = ONE_DASH.iter().filter_map(|name| name.split('-').next());
+    words.fold(text.to_owned(), |text, word| {
+        text.replace(&format!("{from}{word}"), &format!("{to}{word}"))
+    })
 }
 
 /// Completes the parser's own help.
@@ -68,12 +70,7 @@ pub fn man_page() -> Result<String> {
         }
     }
     lists.to_writer(&mut page)?;
-    // Roff escapes each dash.
-    let respell = |page: String, name: &str| {
-        let name = name.replace('-', r"\-");
-        page.replace(&format!(r"\-\-{name}"), &format!(r"\-{name}"))
-    };
-    Ok(ONE_DASH.into_iter().fold(String::from_utf8(page)?, respell))
+    Ok(respell(str::from_utf8(&page)?, r"\-\-", r"\-"))
 }
 
 pub fn completions(shell: Shell) -> Result<String> {

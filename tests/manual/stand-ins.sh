@@ -20,9 +20,7 @@ cargo() {
     case "$*" in
         "run --release -- "*) davit "${@:4}" ;;
         "run --release --example plugin -- "*) DAVIT_BE_PLUGIN_EXAMPLE=1 "$PLUGIN_EXAMPLE" "${@:6}" ;;
-        # scripts/check-install runs these.
-        "install --locked --path ." | "install --locked --git "*)
-            grep -qF "cargo $1 $2 $3" "$ROOT/scripts/check-install" ;;
+        "install "*) grep -qF "cargo $*" "$ROOT/scripts/check-install" ;;
         *) echo "tests/manual/stand-ins.sh does not know \`cargo $*\`" >&2 && false ;;
     esac
 }

@@ -29,7 +29,10 @@ fn mistakes_are_refused_with_a_reason() {
         ("hello.ir -o", "a value is required"),
         ("hello.ir -MF deps", "-MD"),
         ("hello.ir -gstabs", "unknown option `-gstabs`"),
-        ("hello.ir --header hello.h", "`--header` takes one Lustre, Heptagon or Diderot file"),
+        (
+            "hello.ir --header hello.h",
+            "`--header` takes one Python, Lustre, Heptagon or Diderot file",
+        ),
         ("hello.ir --node top", "`--node` takes one Lustre or Heptagon file"),
         ("hello.ir --target=riscv64-linux-gnu", "the targets are"),
         ("hello.ir --target=x86_64-linux-musl", "the targets are"),
