@@ -132,8 +132,7 @@ impl Driver for Options {
     }
 
     fn needs_main(&self) -> bool {
-        let has_main =
-            |input: &Input| matches!(input, Input::LinkerFile(path) if guests::has_main(path));
+        let has_main = |input: &Input| matches!(input, Input::LinkerFile(path) if guests::defines(path, "main"));
         let could_have_main = |source: &&Source| !source.language.has_nodes();
         matches!(self.action, Action::Link | Action::Run(_))
             && self.sources().filter(could_have_main).count() == 1

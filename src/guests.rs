@@ -12,11 +12,12 @@ use anyhow::{Context, Result, bail, ensure};
 use davit_codegen::Target;
 
 use crate::interrupts::Deferred;
+use crate::options::{Input, Options};
 use crate::runtime::Runtime;
 use crate::{link, outputs};
 
 /// What the copies of the runtime in a process share.
-pub const HOST_SYMBOL: &str = "davit_host";
+const HOST_SYMBOL: &str = "davit_host";
 const WEAK_SYMBOLS: [&str; 2] = [HOST_SYMBOL, "davit_error"];
 
 /// Gives the object with the runtime of `language` inside, and only `exports` to be seen.
@@ -69,9 +70,25 @@ pub fn check_names(exports: &[String], language: &str) -> Result<()> {
     Ok(())
 }
 
-/// Whether an object or an archive has the `main` of a C program.
-pub fn has_main(file: &Path) -> bool {
-    symbols(file, &["--defined-only"]).is_ok_and(|names| names.contains("main"))
+/// Whether an object or an archive has the symbol for others to use.
+pub fn defines(file: &Path, name: &str) -> bool {
+    symbols(file, &["--defined-only"]).is_ok_and(|names| names.contains(name))
+}
+
+/// What a shared library that holds such an object is linked with.
+pub fn library_flags(options: &Options) -> Vec<String> {
+    let is_guest = |input: &Input| match input {
+        Input::Source(source) => source.language.has_exports(),
+        other => other.path().is_some_and(|path| defines(path, HOST_SYMBOL)),
+    };
+    // Its heap cannot be given back, so it stays loaded.
+    let flags =
+        [format!("-Wl,--export-dynamic-symbol={HOST_SYMBOL}"), "-Wl,-z,nodelete".to_owned()];
+    if options.frontend.shared && options.inputs.iter().any(is_guest) {
+        flags.into()
+    } else {
+        Vec::new()
+    }
 }
 
 /// Only the global ones.

@@ -11,7 +11,7 @@ use davit_codegen::Target;
 use crate::compile::Compiled;
 use crate::interrupts::Deferred;
 use crate::options::{Input, Options};
-use crate::{outputs, runtime};
+use crate::{guests, outputs, runtime};
 
 /// Returns the linked file, open for reading. Its name is already gone.
 pub fn link(options: &Options, units: &[Compiled]) -> Result<File> {
@@ -24,7 +24,7 @@ pub fn link(options: &Options, units: &[Compiled]) -> Result<File> {
     let scratch = tempfile::tempdir().context("cannot create a temporary folder")?;
     let linked = scratch.path().join("linked");
     let mut command = linker(options.target())?;
-    command.args(&options.link_flags).arg("-o").arg(&linked);
+    command.args(&options.link_flags).args(guests::library_flags(options)).arg("-o").arg(&linked);
     add_inputs(&mut command, options, units, scratch.path())?;
     if options.verbose {
         outputs::say(&format!("{command:?}\n"));

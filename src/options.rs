@@ -11,8 +11,8 @@ use davit_midend::passes::{self, Level};
 
 use crate::command_line::Flags;
 use crate::dependencies::{self, Rules};
+use crate::languages;
 use crate::runtime::Runtime;
-use crate::{guests, languages};
 
 #[derive(PartialEq, Eq)]
 pub enum Action {
@@ -318,12 +318,10 @@ fn is_for_linker(path: &Path) -> bool {
 }
 
 fn link_flags(flags: &Flags) -> Vec<OsString> {
-    let share_host = format!("-Wl,--export-dynamic-symbol={}", guests::HOST_SYMBOL);
     let switches = [
         (flags.shared, "-shared"),
         // Code reaches the library's own symbols directly, so nothing may override them.
         (flags.shared, "-Wl,-Bsymbolic"),
-        (flags.shared, &share_host),
         (flags.static_link, "-static"),
         (flags.strip, "-s"),
     ];

@@ -26,6 +26,8 @@ pub struct Interface {
 #[derive(Debug)]
 pub struct NamedType {
     pub name: String,
+    /// Whether the file declares it, and not one that the file uses.
+    pub is_own: bool,
     pub definition: Definition,
 }
 

@@ -2,6 +2,9 @@
 
 use crate::program::{Array, Program};
 
+/// The least number that rounds to infinity in 32 bits: half a step past the greatest.
+pub const FLOAT32_OVERFLOW: f64 = f32::MAX as f64 + (1_u128 << 103) as f64;
+
 /// Between compiled code and the runtime each is a word: an integer extended to 64 bits, the bits of
 /// an `f64`, or an address. Bytes have their length in a second word.
 #[repr(usize)]

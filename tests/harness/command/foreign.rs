@@ -68,6 +68,7 @@ print(library.runaway(0), library.davit_error(), library.nest(1), flush=True)",
         davit -shared other_guest.py --header other_guest.h -o libother.so
         cc host.c ./libguest.so ./libother.so && ./a.out";
     assert_eq!(folder.succeed(linked), HOSTED);
+    folder.succeed("readelf -d libguest.so | grep NODELETE");
     assert_eq!(
         folder
             .succeed("cc -c stub.c; davit -shared guest.o stub.o -o libalone.so; python3 load.py"),

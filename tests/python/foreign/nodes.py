@@ -38,6 +38,19 @@ def values():
     print(sampled.step(True, 2), sampled.step(False, None), sampled.step(True, 3))
 
 
+def names():
+    print(lights.spot._fields, lights.spot_._fields, lights.twice_._fields)
+    print(lights.twice().step(lights.spot(1), (2, 3), lambda__=10, lambda_=4))
+    print(lights.third().step(3.4028235e38))
+
+    class Labelled(total):
+        pass
+
+    node = Labelled()
+    node.label = "kept"
+    print(copy.copy(node).label)
+
+
 def refusals():
     node = plant.both()
     for arguments in [(1.0, True), ("1", True), (2**31, True), (-(2**80), True), (1, 1), (1,)]:
@@ -67,6 +80,7 @@ def faults():
 
 instances()
 values()
+names()
 refusals()
 faults()
 print("before the node")

@@ -45,6 +45,7 @@ def main():
             print(error)
     drain(**kept)
     print(kept, dict(**kept) is kept, area(*(1,), **kept), area(2, **OrderedDict(kept)))
+    print(area(*map(kept.pop, ["height"]), **kept), kept)
 
 
 main()

@@ -1,4 +1,4 @@
-"""Checks the arguments of the nodes that a program imports from Lustre or Heptagon."""
+"""What is common to the nodes that a program imports from Lustre or Heptagon."""
 
 from typing import Any
 
@@ -10,6 +10,15 @@ def case(value: object, numbers: dict[str, int], subject: str) -> int:
     if value not in numbers:
         raise ValueError(f"{subject} must be one of {', '.join(numbers)}, not {value!r}")
     return numbers[value]
+
+
+def copy_node(node: Any) -> Any:
+    """An instance in the same state, which goes its own way."""
+    twin = object.__new__(type(node))
+    twin._memory = node._memory[:]
+    if hasattr(node, "__dict__"):
+        twin.__dict__.update(node.__dict__)
+    return twin
 
 
 def sized(value: Any, length: int, subject: str) -> Any:

@@ -1,6 +1,6 @@
 //! Reads the C prototypes of the functions that have `@davit.export` or `@davit.extern`.
 
-use davit_frontend::{Context, Diagnostic, FileId, Span};
+use davit_frontend::{Context, Diagnostic, FileId, Span, c_names};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 use rustc_hash::FxHashMap;
@@ -68,8 +68,10 @@ impl<'a> Reader<'a, '_, '_> {
     fn prototype(&mut self, function: &'a ast::StmtFunctionDef, direction: Direction) -> Prototype {
         let (name, span, written) =
             (&function.name, self.span(&function.name), &function.parameters);
-        if !name.is_ascii() || name.as_str() == "main" || name.starts_with("davit_") {
-            let help = "use ASCII, and neither `main` nor a name that starts with `davit_`";
+        let is_type = name.ends_with("_t") && c_names::is_reserved_globally(name);
+        if !name.is_ascii() || name.as_str() == "main" || name.starts_with("davit_") || is_type {
+            let help =
+                "use ASCII, and not `main`, a type of C's, or a name that starts with `davit_`";
             self.context
                 .report(Diagnostic::error(span, "this name cannot be a C symbol").help(help));
         }

@@ -1,7 +1,5 @@
 //! The C header of a program's exports.
 
-use std::fmt::Write;
-
 use davit_frontend::{Header, c_names};
 
 use crate::hir::{CType, Program, Prototype};
@@ -28,13 +26,14 @@ pub fn header(program: &Program, name: &str) -> Header {
     for export in &program.exports {
         text.push('\n');
         export.doc.as_deref().inspect(|doc| text += &comment(doc));
-        _ = writeln!(
-            text,
-            "{}{}({});",
-            spelling(export.result),
-            export.symbol(),
-            parameters(export)
-        );
+        let (symbol, parameters) = (export.symbol(), parameters(export));
+        let declare = |name: &str| format!("{}{name}({parameters})", spelling(export.result));
+        text += &if c_names::is_reserved_in_cpp(&symbol) {
+            let (in_cpp, in_c) = (declare(&format!("{symbol}_")), declare(&symbol));
+            format!("#ifdef __cplusplus\n{in_cpp} __asm__(\"{symbol}\");\n#else\n{in_c};\n#endif\n")
+        } else {
+            declare(&symbol) + ";\n"
+        };
     }
     Header { name: name.to_owned(), text: text + CLOSING }
 }
@@ -49,10 +48,15 @@ fn parameters(export: &Prototype) -> String {
     declared
         .extend((export.result == CType::Bytes).then(|| ("size_t *", "result_size".to_owned())));
     let (types, names): (Vec<_>, _) = declared.into_iter().unzip();
-    let names =
-        c_names::distinct(names, |it| c_names::is_reserved_in_cpp(it) || it.ends_with("_t"));
+    let names = c_names::distinct(names, may_be_taken);
     let list = Vec::from_iter(types.iter().zip(names).map(|(ty, name)| format!("{ty}{name}")));
     if list.is_empty() { "void".to_owned() } else { list.join(", ") }
+}
+
+/// By the language, or by a type or a macro of a header that the caller includes.
+fn may_be_taken(name: &str) -> bool {
+    let is_like_macro = !name.ends_with('_') && !name.contains(char::is_lowercase);
+    c_names::is_reserved_in_cpp(name) || name.ends_with("_t") || name == "errno" || is_like_macro
 }
 
 fn spelling(kind: CType) -> &'static str {

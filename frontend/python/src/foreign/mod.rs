@@ -3,6 +3,7 @@
 mod declarations;
 mod header;
 mod nodes;
+mod spelling;
 
 use std::path::Path;
 

@@ -7,9 +7,13 @@
 use std::fmt::Write;
 
 use davit_frontend::Span;
-use davit_frontend::interface::{Definition, Fault, Interface, Literal, Node, Port, ValueType};
+use davit_frontend::interface::{
+    Definition, Fault, Interface, Literal, NamedType, Node, Port, ValueType,
+};
 use davit_midend::ir::Type;
+use indexmap::IndexSet;
 
+use super::spelling::{identifiers, listed, literal, string};
 use crate::hir::{CType, Callee, Foreign, Program};
 
 /// In the text, a call of this, followed by a number, is of that foreign function.
@@ -17,39 +21,68 @@ pub const FOREIGN_PREFIX: &str = "_davit_foreign_";
 
 const PRELUDE: &str = "\
 from collections import namedtuple as _davit_record
-from davit._nodes import case as _davit_case, sized as _davit_sized
+from davit._nodes import case as _davit_case, copy_node as _davit_copy, sized as _davit_sized
+def _davit_error(number):
+    kind, message = _davit_faults[number - 1]
+    return kind(message)
 ";
 
 /// The module's statements, each with the place that it is blamed on.
 pub fn bindings(interface: &Interface, program: &mut Program) -> Vec<(String, Span)> {
-    let mut text = PRELUDE.to_owned();
-    for (number, named) in interface.types.iter().enumerate() {
-        let name = identifier(&named.name);
-        match &named.definition {
-            Definition::Enumeration(cases) => {
-                let numbers =
-                    cases.iter().enumerate().map(|(number, it)| format!("{it:?}: {number}"));
-                _ = writeln!(
-                    text,
-                    "_davit_type{number} = ({})",
-                    listed(cases.iter().map(|it| format!("{it:?}")))
-                );
-                _ = writeln!(text, "_davit_numbers{number} = {{{}}}", listed(numbers));
-                cases.iter().for_each(|case| _ = writeln!(text, "{} = {case:?}", identifier(case)));
-            }
-            Definition::Record(fields) => {
-                let fields = listed(fields.iter().map(|it| format!("{:?}", identifier(&it.name))));
-                _ = writeln!(
-                    text,
-                    "_davit_type{number} = _davit_record({name:?}, [{fields}], rename=True)"
-                );
-            }
+    let mut text = PRELUDE.to_owned() + &types(interface) + &faults(interface);
+    let (values, nodes) = (named_values(interface), interface.nodes.iter());
+    let refused = interface.refused.iter().map(|(name, _)| name);
+    // Where two things have one name in Python, the earlier keeps it.
+    let names = nodes.clone().map(|it| &it.name).chain(refused).chain(values.iter().map(|it| it.0));
+    let mut names = identifiers(names).into_iter();
+    let classes = Vec::from_iter(nodes.zip(&mut names).map(|(node, name)| {
+        let parameters = identifiers(node.inputs.iter().map(|port| &port.field.name));
+        let class =
+            Class { interface, node, name, parameters, program, text: String::new(), locals: 0 };
+        (class.write(), node.span)
+    }));
+    for ((_, reason), name) in interface.refused.iter().zip(&mut names) {
+        let message = string(&format!("Python cannot pass {reason}"));
+        _ = writeln!(text, "def {name}(): raise __builtins_NotImplementedError__({message})");
+    }
+    values.iter().zip(names).for_each(|((_, value), name)| _ = writeln!(text, "{name} = {value}"));
+    [(text, Span::new(interface.file, 0, 0))].into_iter().chain(classes).collect()
+}
+
+/// The names of the constants, types and constructors, each with its value.
+fn named_values(interface: &Interface) -> IndexSet<(&String, String)> {
+    let constants = interface.constants.iter().map(|(name, value)| (name, literal(value)));
+    let (mut values, mut types) =
+        (IndexSet::from_iter(constants), Vec::from_iter(interface.types.iter().enumerate()));
+    types.sort_by_key(|(_, named)| !named.is_own);
+    for (number, named) in types {
+        values.insert((&named.name, format!("_davit_type{number}")));
+        if let Definition::Enumeration(cases) = &named.definition {
+            values.extend(cases.iter().map(|case| (case, string(case))));
         }
-        _ = writeln!(text, "{name} = _davit_type{number}");
     }
-    for (name, value) in &interface.constants {
-        _ = writeln!(text, "{} = {}", identifier(name), literal(value));
-    }
+    values
+}
+
+fn types(interface: &Interface) -> String {
+    let definition = |(number, named): (usize, &NamedType)| match &named.definition {
+        Definition::Enumeration(cases) => {
+            let names = listed(cases.iter().map(|it| string(it)));
+            let numbers =
+                listed(cases.iter().enumerate().map(|(at, it)| format!("{}: {at}", string(it))));
+            format!("_davit_type{number} = ({names})\n_davit_numbers{number} = {{{numbers}}}\n")
+        }
+        Definition::Record(fields) => {
+            let name = string(&identifiers([&named.name])[0]);
+            let fields =
+                listed(identifiers(fields.iter().map(|it| &it.name)).iter().map(|it| string(it)));
+            format!("_davit_type{number} = _davit_record({name}, [{fields}], rename=True)\n")
+        }
+    };
+    interface.types.iter().enumerate().map(definition).collect()
+}
+
+fn faults(interface: &Interface) -> String {
     let faults = interface.faults.iter().map(|(fault, message)| {
         let class = match fault {
             Fault::Division => "ZeroDivisionError",
@@ -58,28 +91,14 @@ pub fn bindings(interface: &Interface, program: &mut Program) -> Vec<(String, Sp
         };
         format!("(__builtins_{class}__, {})", string(message))
     });
-    _ = writeln!(text, "_davit_faults = ({})", listed(faults));
-    _ = writeln!(
-        text,
-        "def _davit_fail(number):\n    kind, message = _davit_faults[number - 1]\n    raise kind(message)"
-    );
-    for (name, reason) in &interface.refused {
-        let message = string(&format!("Python cannot pass {reason}"));
-        _ = writeln!(
-            text,
-            "def {}(): raise __builtins_NotImplementedError__({message})",
-            identifier(name)
-        );
-    }
-    let classes = interface.nodes.iter().map(|node| {
-        (Class { interface, node, program, text: String::new(), locals: 0 }.write(), node.span)
-    });
-    [(text, Span::new(interface.file, 0, 0))].into_iter().chain(classes).collect()
+    format!("_davit_faults = ({})\n", listed(faults))
 }
 
 struct Class<'a> {
     interface: &'a Interface,
     node: &'a Node,
+    name: String,
+    parameters: Vec<String>,
     program: &'a mut Program,
     text: String,
     locals: usize,
@@ -93,30 +112,27 @@ struct Demand {
 
 impl Class<'_> {
     fn write(mut self) -> String {
-        let (node, name) = (self.node, identifier(&self.node.name));
+        let (node, parameters) = (self.node, self.parameters.clone());
         let reset = self.call(Callee::Linked(node.reset), Vec::new(), CType::Void);
-        let parameters: String =
-            node.inputs.iter().map(|it| format!(", {}", identifier(&it.field.name))).collect();
         self.text = format!(
             "\
 class {name}:
     __slots__ = ('_memory',)
     def __init__(self):
-        self._memory = _davit_memory = __builtins_bytearray__({bytes})
-        {reset}(_davit_memory)
+        self.reset()
     def __copy__(self):
-        twin = __builtins_object__.__new__(__builtins_type__(self))
-        twin._memory = self._memory[:]
-        return twin
+        return _davit_copy(self)
     def reset(self):
         self._memory = _davit_memory = __builtins_bytearray__({bytes})
         {reset}(_davit_memory)
-    def step(_davit_self{parameters}):
+    def step(_davit_self, {inputs}):
         _davit_memory = _davit_self._memory
 ",
-            bytes = node.bytes
+            name = self.name,
+            bytes = node.bytes,
+            inputs = parameters.join(", "),
         );
-        node.inputs.iter().for_each(|port| self.store_input(port));
+        node.inputs.iter().zip(&parameters).for_each(|(port, name)| self.store_input(port, name));
         if self.interface.faults.is_empty() {
             let step = self.call(Callee::Linked(node.step), Vec::new(), CType::Void);
             self.line(2, &format!("{step}(_davit_memory)"));
@@ -124,14 +140,15 @@ class {name}:
             let step = self.call(Callee::Linked(node.step), Vec::new(), CType::Int32);
             self.line(
                 2,
-                &format!("if _davit_fault := {step}(_davit_memory): _davit_fail(_davit_fault)"),
+                &format!(
+                    "if _davit_fault := {step}(_davit_memory): raise _davit_error(_davit_fault)"
+                ),
             );
         }
-        for port in &node.inputs {
+        for (port, name) in node.inputs.iter().zip(&parameters) {
             if let Some(is_used) = self.presence(port) {
-                let name = identifier(&port.field.name);
                 let message =
-                    string(&format!("{} is None, but is on its clock", self.subject(port)));
+                    string(&format!("{} is None, but is on its clock", self.subject(name)));
                 self.line(
                     2,
                     &format!(
@@ -151,24 +168,24 @@ class {name}:
         self.text
     }
 
-    fn subject(&self, port: &Port) -> String {
-        format!("{}.step() argument '{}'", self.node.name, identifier(&port.field.name))
+    fn subject(&self, parameter: &str) -> String {
+        format!("{}.step() argument '{parameter}'", self.name)
     }
 
     fn presence(&mut self, port: &Port) -> Option<String> {
         port.presence.as_ref().map(|flag| self.load(&flag.ty, &flag.offset.to_string()))
     }
 
-    fn store_input(&mut self, port: &Port) {
-        let (name, is_slow) = (identifier(&port.field.name), port.presence.is_some());
+    fn store_input(&mut self, port: &Port, name: &str) {
+        let is_slow = port.presence.is_some();
         if is_slow {
             self.line(2, &format!("if {name} is not None:"));
         }
-        let demand = Demand { subject: self.subject(port), range: port.range };
+        let demand = Demand { subject: self.subject(name), range: port.range };
         self.store(
             &port.field.ty,
             &port.field.offset.to_string(),
-            &name,
+            name,
             &demand,
             2 + usize::from(is_slow),
         );
@@ -280,46 +297,5 @@ fn scalar(ty: &ValueType) -> (CType, Type) {
         ValueType::Float32 => (CType::Float32, Type::F32),
         ValueType::Float64 => (CType::Float64, Type::F64),
         _ => (CType::Int32, Type::I32),
-    }
-}
-
-fn literal(value: &Literal) -> String {
-    match value {
-        Literal::Bool(truth) => if *truth { "True" } else { "False" }.to_owned(),
-        Literal::Int(number) => number.to_string(),
-        Literal::Float(number) if number.is_finite() => format!("{number:?}"),
-        Literal::Float(number) => format!("__builtins_float__('{number}')"),
-        Literal::Constructor(name) => string(name),
-        Literal::Record(number, fields) => {
-            format!("_davit_type{number}({})", listed(fields.iter().map(literal)))
-        }
-        Literal::Array(items) => format!("[{}]", listed(items.iter().map(literal))),
-        Literal::Repeat(item, count) => {
-            format!("[{} for _ in __builtins_range__({count})]", literal(item))
-        }
-    }
-}
-
-fn listed(items: impl Iterator<Item = String>) -> String {
-    items.map(|item| item + ", ").collect()
-}
-
-fn string(text: &str) -> String {
-    let escaped = text.chars().map(|it| match it {
-        ' '..='~' if it != '"' && it != '\\' => it.to_string(),
-        _ => format!("\\U{:08x}", u32::from(it)),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
-}
-
-/// A prime is spelt as in C. A name that Python keeps for itself gains `_`.
-fn identifier(name: &str) -> String {
-    let spelt = name.replace('\'', "_prime").replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-    let is_name =
-        ruff_python_parser::parse_expression(&spelt).is_ok_and(|it| it.expr().is_name_expr());
-    match spelt.strip_prefix("__") {
-        Some(rest) => format!("_dunder_{rest}"),
-        None if is_name => spelt,
-        None => spelt + "_",
     }
 }

@@ -64,6 +64,9 @@ impl Output<'_> {
         if length_place.is_some() {
             let (place, length) =
                 (code.param(kinds.len()), code.get(words, layout::ARGUMENT.at(1)));
+            let is_unwanted = code.equals(place, 0);
+            let spare = code.add_imm(words, layout::WORD as i64);
+            let place = code.select(is_unwanted, spare, place);
             code.set(place, layout::ARGUMENT, length);
         }
         let result = machine_type(prototype.result).map(|ty| {

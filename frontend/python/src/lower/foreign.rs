@@ -6,6 +6,7 @@ use davit_midend::ir::{
     Linkage, Op, Signature, Type, UnaryOp, Value,
 };
 use davit_python_abi::classes::BuiltinClass;
+use davit_python_abi::foreign::FLOAT32_OVERFLOW;
 use davit_python_abi::routines::{Effect, Routine};
 
 use super::emitter::Emitter;
@@ -149,8 +150,8 @@ impl Walker<'_, '_> {
             }
             CType::Float32 => {
                 let size = self.unary(UnaryOp::FloatAbs, held);
-                let (greatest, infinity) = (self.f64(f32::MAX.into()), self.f64(f64::INFINITY));
-                let is_large = self.float_compare(FloatCondition::Greater, size, greatest);
+                let (limit, infinity) = (self.f64(FLOAT32_OVERFLOW), self.f64(f64::INFINITY));
+                let is_large = self.float_compare(FloatCondition::GreaterEqual, size, limit);
                 let is_finite = self.float_compare(FloatCondition::Less, size, infinity);
                 Some(self.and(is_large, is_finite))
             }

@@ -17,6 +17,13 @@ struct Term {
     comes_first: bool,
 }
 
+impl Term {
+    /// The two operands, in order.
+    fn beside(self, product: Value) -> [Value; 2] {
+        if self.comes_first { [self.value, product] } else { [product, self.value] }
+    }
+}
+
 impl Walker<'_, '_> {
     pub fn modular_product(&mut self, dividend: &Recipe, modulus: &Operand, modulus_type: &Type) {
         let Some((product, other)) = split(dividend) else { return self.leave_to_generic() };
@@ -38,33 +45,37 @@ impl Walker<'_, '_> {
             let long =
                 if modulus_type.width > Width::Small { self.block() } else { self.cold_block() };
             let low = self.exactly(OverflowOp::Mul, left, right, long);
-            self.give_remainder(low, term, &modulus, long, miss);
+            let sum = term.map_or(low, |term| {
+                let [left, right] = term.beside(low);
+                self.exactly(term.op, left, right, long)
+            });
+            let divisor = self.held(&modulus, Rep::Signed, miss);
+            let result = self.floored(true, sum, divisor, modulus.constant(), miss);
+            self.give(Operand::Signed(result));
             self.switch_to(long);
         }
         let args = operands.map(|operand| self.held(operand, Rep::Unsigned, miss));
         self.require(IntCondition::NotEqual, args[2], 0, miss);
         let reduced = self.routine(Routine::MultiplyModulo, &args);
         match term {
-            Some(_) => self.give_remainder(reduced, term, &modulus, miss, miss),
+            Some(term) => self.give_reduced_sum(reduced, term, &modulus, miss),
             None if is_unsigned => self.give(Operand::Unsigned(reduced)),
             None => self.give(Operand::Signed(reduced)),
         }
     }
 
-    fn give_remainder(
-        &mut self,
-        product: Value,
-        term: Option<Term>,
-        modulus: &Operand,
-        overflow: BlockId,
-        miss: BlockId,
-    ) {
+    /// Once the term is below the modulus too, the sum is at most one modulus out.
+    fn give_reduced_sum(&mut self, product: Value, term: Term, modulus: &Operand, miss: BlockId) {
         let divisor = self.held(modulus, Rep::Signed, miss);
-        let dividend = term.map_or(product, |Term { op, value, comes_first }| {
-            let [left, right] = if comes_first { [value, product] } else { [product, value] };
-            self.exactly(op, left, right, overflow)
-        });
-        let result = self.floored(true, dividend, divisor, modulus.constant(), miss);
+        let value = self.floored(true, term.value, divisor, modulus.constant(), miss);
+        let [left, mut right] = Term { value, ..term }.beside(product);
+        if term.op == OverflowOp::Add {
+            right = self.sub(divisor, right);
+        }
+        let difference = self.sub(left, right);
+        let (is_negative, raised) =
+            (self.compare_imm(IntCondition::Less, difference, 0), self.add(difference, divisor));
+        let result = self.select(is_negative, raised, difference);
         self.give(Operand::Signed(result));
     }
 }

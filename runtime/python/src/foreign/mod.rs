@@ -4,7 +4,7 @@ mod hosted;
 
 use std::ffi::{CStr, c_char};
 
-use davit_python_abi::foreign::CType;
+use davit_python_abi::foreign::{CType, FLOAT32_OVERFLOW};
 
 use crate::io;
 use crate::numbers::Int;
@@ -25,7 +25,7 @@ fn to_words(value: Value, kind: CType, subject: Str) -> Outcome<[u64; 2]> {
         CType::Float32 | CType::Float64 => {
             let from_int = || value.cast::<Int>().ok_or_else(|| mismatch("float"))?.to_f64();
             let float = value.cast::<f64>().map_or_else(from_int, Ok)?;
-            if kind == CType::Float32 && float.is_finite() && float.abs() > f32::MAX.into() {
+            if kind == CType::Float32 && float.is_finite() && float.abs() >= FLOAT32_OVERFLOW {
                 return Err(overflow("a 32-bit float"));
             }
             float.to_bits()

@@ -208,6 +208,8 @@ mod exported {
                 let (callee, given) = (describe(callee)?, arguments.type_name());
                 return raise!(TypeError, "{callee} argument after * must be an iterable, not {given}");
             }
+            // Iterating may run code that changes the caller's dictionary.
+            let keywords = if exact_items(arguments).is_some() { keywords } else { keywords.map(Dict::copy) };
             call_with_dict(callee, Tuple::collect(arguments)?.as_slice(), keywords)
         }
 

@@ -119,8 +119,12 @@ impl<'a> Types<'a> {
                 _ => None,
             };
             types.numbers.push(types.described.len());
-            let name = declaration.name.clone();
-            types.described.extend(definition.map(|definition| NamedType { name, definition }));
+            let (name, is_own) = (declaration.name.clone(), declaration.module == program.module);
+            types.described.extend(definition.map(|definition| NamedType {
+                name,
+                is_own,
+                definition,
+            }));
         }
         types
     }
