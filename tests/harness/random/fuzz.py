@@ -28,8 +28,10 @@ TESTS = Path(__file__).resolve().parents[2]
 MEMORY_BYTES = 2_000_000_000
 CPU_SECONDS = 10
 LARGEST_SEED_BYTES = 30_000
+# A program's faults are diagnostics. The driver's own errors are those of the code generator.
 CRASH = re.compile(
-    r"panicked at .*\n.{,40}|internal error|overflowed its stack|memory allocation|out of memory"
+    r"panicked at .*\n.{,40}|internal error|overflowed its stack|out of memory"
+    r"|davit: error: (?!the program has more than).{,40}"
 )
 
 
@@ -219,7 +221,7 @@ def cpu_seconds():
 
 def is_slow(fault):
     """Faults of these kinds take long to repeat, and say nothing of their cause."""
-    return fault.startswith(("takes", "waits", "memory", "out of"))
+    return fault.startswith(("takes", "waits", "davit: error: out of", "out of"))
 
 
 def report(target, name, seed, flags, fault, keep):
