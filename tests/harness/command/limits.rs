@@ -42,6 +42,15 @@ fn nesting_far_past_the_limit_is_refused() {
 }
 
 #[test]
+fn finally_blocks_whose_copies_multiply_are_refused() {
+    let folder = Folder::new();
+    let level = |depth| "_try:\n_ if x: return\n_finally:\n".replace('_', &" ".repeat(depth));
+    let levels: String = (1..=10).map(level).collect();
+    folder.write("nested.py", &format!("def f(x):\n{levels}{:11}x()\nf(1)", ""));
+    folder.refuse(&format!("{CAPPED} nested.py"), "over 4096 ways into this one");
+}
+
+#[test]
 fn running_out_of_memory_is_an_error() {
     let folder = Folder::new();
     folder.write("large.ir", "export data @a { 1, zeros 1000000000, 1 }");

@@ -4,14 +4,15 @@ use davit_frontend::Span;
 use davit_python_abi::classes::BuiltinClass;
 use davit_python_abi::routines::Routine;
 use ruff_python_ast::helpers::any_over_expr;
+use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::{self as ast, ExceptHandler, ExceptHandlerExceptHandler as Handler};
 
 use super::Desugarer;
 use crate::hir::Operation;
 use crate::tree::{Block, Expr, Stmt, StmtKind, SymbolId, Target, Try};
 
-/// A `finally` block is compiled once for each way out, so code doubles at each level.
-const MAX_CLEANUP_DEPTH: usize = 10;
+/// A `finally` block is compiled once for each way out, so the copies of nested ones multiply.
+const MAX_CLEANUP_COPIES: usize = 4096;
 
 impl Desugarer<'_> {
     pub(super) fn try_statement(&mut self, statement: &ast::StmtTry) -> Block {
@@ -45,14 +46,19 @@ impl Desugarer<'_> {
             body = vec![StmtKind::Try(attempt).at(span)];
         }
         let Some(first) = statement.finalbody.first() else { return body };
-        if self.frame.cleanup_depth == MAX_CLEANUP_DEPTH {
-            let message = format!("`finally` blocks are nested more than {MAX_CLEANUP_DEPTH} deep");
+        let outer = self.frame.cleanup_copies;
+        let copies = outer * ways_out(statement);
+        if outer > 1 && copies > MAX_CLEANUP_COPIES {
+            let message = format!(
+                "`finally` blocks are nested so deep that there are over {MAX_CLEANUP_COPIES} ways \
+                 into this one"
+            );
             self.invalid(self.span(first), message);
             return body;
         }
-        self.frame.cleanup_depth += 1;
+        self.frame.cleanup_copies = copies;
         let cleanup = self.block(&statement.finalbody);
-        self.frame.cleanup_depth -= 1;
+        self.frame.cleanup_copies = outer;
         vec![StmtKind::Finally { body, cleanup }.at(span)]
     }
 
@@ -208,4 +214,25 @@ fn names_import_error(expression: &ast::Expr) -> bool {
     any_over_expr(expression, |part| {
         part.as_name_expr().is_some_and(|name| classes().any(|class| name.id == class.name()))
     })
+}
+
+/// At most how many paths lead to its `finally` block: its end, an exception, and each jump.
+fn ways_out(statement: &ast::StmtTry) -> usize {
+    struct Ways(usize);
+
+    impl StatementVisitor<'_> for Ways {
+        fn visit_stmt(&mut self, statement: &ast::Stmt) {
+            match statement {
+                ast::Stmt::Return(_) | ast::Stmt::Break(_) | ast::Stmt::Continue(_) => self.0 += 1,
+                ast::Stmt::FunctionDef(_) | ast::Stmt::ClassDef(_) => {}
+                _ => walk_stmt(self, statement),
+            }
+        }
+    }
+
+    let mut ways = Ways(2);
+    ways.visit_body(&statement.body);
+    statement.handlers.iter().for_each(|handler| ways.visit_except_handler(handler));
+    ways.visit_body(&statement.orelse);
+    ways.0
 }

@@ -165,8 +165,8 @@ struct Frame {
     in_loop: bool,
     in_group_handler: bool,
     catches_interrupt: bool,
-    /// How many `finally` blocks are open.
-    cleanup_depth: usize,
+    /// How many times the open `finally` blocks have this code compiled.
+    cleanup_copies: usize,
     /// What a class's body has defined that could be a type, and so what its annotations see.
     class_types: FxHashSet<Name>,
     /// Whether this is the body of a dataclass that the compiler expands.
@@ -185,7 +185,7 @@ impl Frame {
             in_loop: false,
             in_group_handler: false,
             catches_interrupt: false,
-            cleanup_depth: 0,
+            cleanup_copies: 1,
             class_types: FxHashSet::default(),
             is_dataclass: false,
         }
