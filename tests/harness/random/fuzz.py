@@ -9,6 +9,7 @@ import gzip
 import os
 import re
 import resource
+import select
 import subprocess
 import sys
 import tempfile
@@ -49,14 +50,19 @@ def without_names(message):
 
 def run(command, folder):
     """Returns "accepted", "refused", or else the kind of fault; and standard error."""
-    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=folder, **quiet) as child:
+    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+    with tempfile.TemporaryFile() as errors:
+        child = subprocess.Popen(command, cwd=folder, stderr=errors, **quiet)
         resource.prlimit(child.pid, resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-        try:
-            said = child.communicate(timeout=30 * CPU_SECONDS)[1].decode(errors="replace")
-        except subprocess.TimeoutExpired:
-            child.kill()
-            return "waits for ever", ""
+        # `wait` with a timeout would poll, and sleep for longer than most runs take.
+        with open(os.pidfd_open(child.pid), "rb", buffering=0) as process:
+            if not select.select([process], [], [], 30 * CPU_SECONDS)[0]:
+                child.kill()
+                child.wait()
+                return "waits for ever", ""
+        child.wait()
+        errors.seek(0)
+        said = errors.read(100_000).decode(errors="replace")
     if child.returncode == -9:
         return f"takes over {CPU_SECONDS} s", said
     crash = CRASH.search(said)
