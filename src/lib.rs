@@ -98,8 +98,15 @@ fn drive(arguments: Vec<OsString>) -> Result<()> {
 
 fn print_libraries(options: &Options) -> Result<()> {
     let libraries = options.runtime().lasting_libraries()?;
-    let paths = libraries.iter().map(|path| path.as_os_str().as_bytes());
-    let words = Vec::from_iter(paths.chain(runtime::LINK_FLAGS.map(str::as_bytes)));
+    // A plain path stays bare, since `$(davit --print-libs)` takes no quotes away.
+    let quoted = |path: &PathBuf| match path.as_os_str().as_bytes() {
+        bytes if bytes.iter().any(|byte| b" \t\n'\"".contains(byte)) => {
+            shlex::bytes::try_quote(bytes).map(Vec::from)
+        }
+        bytes => Ok(bytes.to_vec()),
+    };
+    let mut words = libraries.iter().map(quoted).collect::<Result<Vec<_>, _>>()?;
+    words.extend(runtime::LINK_FLAGS.map(Vec::from));
     outputs::print(&[&words.join(&b' ')[..], b"\n"].concat())
 }
 

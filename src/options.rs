@@ -203,13 +203,11 @@ impl Options {
     }
 }
 
-/// Headers include each other by name, and C has no way to escape a character there.
 fn header_name(path: &Path) -> Result<String> {
     let name = path.file_name().and_then(OsStr::to_str).filter(|&name| name != "-");
-    match name.filter(|name| !name.contains(|it: char| it == '"' || it.is_control())) {
-        Some(name) => Ok(name.to_owned()),
-        None => bail!("`{}` cannot be the name of a C header", path.display()),
-    }
+    let name =
+        name.with_context(|| format!("`{}` cannot be the name of a C header", path.display()));
+    Ok(name?.to_owned())
 }
 
 /// As in GCC, the flag that stops earliest wins.

@@ -37,6 +37,18 @@ fn odd_paths_reach_the_linker_and_headers() {
 }
 
 #[test]
+fn names_that_need_quoting_work_in_a_link_by_hand() {
+    let folder = Folder::new();
+    folder.write("node.lus", "node f(x : int) returns (y : int) let y = 0 -> pre x; tel");
+    folder
+        .write("main.c", "#include <a\"b_alloc.h>\nint main(void) { f_ALLOC(, f); f_reset(&f); }");
+    folder.succeed(
+        r#"davit -c node.lus --header 'a"b.h'; export XDG_CACHE_HOME="$PWD/it's mine"
+        eval "cc -I. main.c node.o $(davit --print-libs)"; ./a.out"#,
+    );
+}
+
+#[test]
 fn make_finds_the_odd_paths_of_a_rule() {
     let folder = Folder::new();
     for stem in STEMS.into_iter().chain(["a:b", "\"q\"", "back\\slash"]) {

@@ -27,51 +27,44 @@ pub fn headers(
     let stem = name.strip_suffix(".h").unwrap_or(name);
     let exported = || program.nodes.iter_enumerated().filter(|(_, node)| node.exported);
     let declarations = writer.types() + &writer.constants();
-    let (main, suffix, companion) = match program.dialect {
-        Dialect::Heptagon => {
-            let nodes: String =
-                exported().map(|(id, node)| writer.heptagon_node(id, node)).collect();
-            let own = include(&format!("{stem}_types.h"));
-            let standard = "#include <assert.h>\n#include <stdbool.h>\n#include <string.h>\n";
-            (
-                own + &writer.imports("") + &writer.external_states() + &nodes,
-                "_types",
-                format!(
-                    "{standard}{}\ntypedef float real;\n{declarations}",
-                    writer.imports("_types")
-                ),
-            )
-        }
-        Dialect::Lustre => {
-            let nodes: String = exported().map(|(_, node)| writer.lustre_node(node)).collect();
-            let stateful = exported().filter(|(_, node)| node.stateful);
-            let allocators: String =
-                stateful.map(|(id, node)| writer.lustre_allocators(id, node)).collect();
-            let families = writer.families();
-            let nodes = families.values().fold(nodes, |text, it| text + &writer.dispatchers(it));
-            let allocators =
-                families.values().fold(allocators, |text, it| text + &writer.union(it));
-            (
-                format!("#include <stdint.h>\n{}{declarations}{nodes}", writer.imports("")),
-                "_alloc",
-                format!(
-                    "#include <stdlib.h>\n{}{}{allocators}",
-                    include(name),
-                    writer.external_states()
-                ),
-            )
-        }
-    };
     let header = |name: String, body: String| {
         let guard = names::spelled(&format!("DAVIT_{}_{}", program.module, name.replace('.', "_")));
         let notice = "/* Written by davit. It fits only the object that was compiled with it. */";
-        Header {
-            name,
-            text: format!("{notice}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"),
-        }
+        let text = format!("{notice}\n#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n");
+        Header { name, text }
     };
-    let companion = header(format!("{stem}{suffix}.h"), companion);
-    Ok(vec![header(name.to_owned(), main), companion])
+    Ok(match program.dialect {
+        Dialect::Heptagon => {
+            let standard = "#include <assert.h>\n#include <stdbool.h>\n#include <string.h>\n";
+            let imports = writer.imports("_types");
+            let types = format!("{standard}{imports}\ntypedef float real;\n{declarations}");
+            let types = header(format!("{stem}_types.h"), types);
+            let nodes: String =
+                exported().map(|(id, node)| writer.heptagon_node(id, node)).collect();
+            let main = include_own(&types) + &writer.imports("") + &writer.external_states();
+            vec![header(name.to_owned(), main + &nodes), types]
+        }
+        Dialect::Lustre => {
+            let families = writer.families();
+            let nodes = exported().map(|(_, node)| writer.lustre_node(node));
+            let nodes: String =
+                nodes.chain(families.values().map(|it| writer.dispatchers(it))).collect();
+            let main = format!("#include <stdint.h>\n{}{declarations}{nodes}", writer.imports(""));
+            let main = header(name.to_owned(), main);
+            let stateful = exported().filter(|(_, node)| node.stateful);
+            let allocators = stateful.map(|(id, node)| writer.lustre_allocators(id, node));
+            let allocators: String =
+                allocators.chain(families.values().map(|it| writer.union(it))).collect();
+            let (own, states) = (include_own(&main), writer.external_states());
+            let allocators = format!("#include <stdlib.h>\n{own}{states}{allocators}");
+            vec![main, header(format!("{stem}_alloc.h"), allocators)]
+        }
+    })
+}
+
+/// C has no escapes in the name of a header, so one whose name needs them is copied.
+fn include_own(Header { name, text }: &Header) -> String {
+    if name.contains(['"', '\n', '\r']) { text.clone() } else { include(name) }
 }
 
 fn include(name: &str) -> String {
