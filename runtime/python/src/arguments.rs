@@ -18,22 +18,6 @@ impl<'a> Arguments<'a> {
         Arguments { callee: &"function", values, names }
     }
 
-    /// # Safety
-    /// `items` holds `count` values and then one for each of `names`.
-    #[inline(always)]
-    pub unsafe fn from_raw(
-        callee: &'static &'static str,
-        items: *const Value,
-        count: usize,
-        names: Option<Tuple>,
-    ) -> Self {
-        let total = count + names.map_or(0, |names| names.as_slice().len());
-        // SAFETY: the caller's promise. An empty array may have any address.
-        let values =
-            if total == 0 { &[] } else { unsafe { std::slice::from_raw_parts(items, total) } };
-        Arguments { callee, values, names }
-    }
-
     /// Sets the name that messages give: `arguments.named(&"range")`. A native has its own, and
     /// the slots `new` and `init` have their class's.
     #[inline(always)]

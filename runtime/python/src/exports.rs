@@ -26,6 +26,7 @@ macro_rules! routines {
             let parameters = [$(<$type as $crate::exports::Parameter>::KIND),*];
             assert!(has_signature(declared::$name(), &parameters, <Result as Returned>::KIND));
 
+            #[allow(unsafe_code, reason = "the ABI's table has each name once")]
             #[unsafe(export_name = concat!("davit_", stringify!($name)))]
             extern "C" fn export($($parameter: $type),*) -> <Result as Returned>::Raw {
                 Returned::into_raw($name($($parameter),*))
@@ -55,6 +56,7 @@ macro_rules! natives {
             use $crate::prelude::{Arguments, Outcome, Tuple, Value};
 
             $(#[$attribute])*
+            #[allow(unsafe_code, reason = "it is called through a raw pointer")]
             #[unsafe(export_name = concat!("davit.", $owner, ".", stringify!($name)))]
             unsafe extern "C" fn export(
                 items: *const Value,
@@ -64,6 +66,7 @@ macro_rules! natives {
                 let callee = &concat!($owner, ".", stringify!($name));
                 // SAFETY: this is how every native is called.
                 let arguments = unsafe { Arguments::from_raw(callee, items, count, names) };
+                #[deny(unsafe_code)]
                 let run = $crate::exports::natives!(@closure $parameters $body);
                 let outcome: Outcome<_> = run(arguments);
                 outcome.ok().map(Value::from)
@@ -82,17 +85,72 @@ macro_rules! natives {
 }
 pub(crate) use natives;
 
+/// Exports the functions that the midend knows by their roles, as `davit_image_NAME`.
+macro_rules! image_entries {
+    ($(fn $name:ident($($parameter:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
+        #[allow(unsafe_code, reason = "the ABI's table has each name once")]
+        #[unsafe(export_name = concat!("davit_image_", stringify!($name)))]
+        extern "C" fn $name($($parameter: $type),*) $(-> $result)? {
+            #[deny(unsafe_code)]
+            $body
+        }
+    )*};
+}
+pub(crate) use image_entries;
+
+/// A method that the runtime adds to a class that it makes. It ignores all but its receiver.
+pub trait MadeMethod {
+    fn call(this: Value) -> Outcome;
+}
+
+/// # Safety
+/// It is called as every native is.
+pub unsafe extern "C" fn entry_of<Method: MadeMethod>(
+    items: *const Value,
+    count: usize,
+    names: Option<Value>,
+) -> Option<Value> {
+    // SAFETY: the caller's promise.
+    let arguments = unsafe { Arguments::from_raw(&"method", items, count, names.map(Value::to)) };
+    Method::call(arguments.receiver().ok()?.0).ok()
+}
+
+impl Arguments<'_> {
+    /// # Safety
+    /// `items` holds `count` values and then one for each of `names`.
+    #[inline(always)]
+    pub unsafe fn from_raw(
+        callee: &'static &'static str,
+        items: *const Value,
+        count: usize,
+        names: Option<Tuple>,
+    ) -> Self {
+        let total = count + names.map_or(0, |names| names.as_slice().len());
+        let values = match total {
+            // An empty array may have any address.
+            0 => &[],
+            // SAFETY: the caller's promise.
+            _ => unsafe { std::slice::from_raw_parts(items, total) },
+        };
+        Arguments::new(values, names).named(callee)
+    }
+}
+
 /// The address of an array of values that compiled code passed.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct Items(*mut Value);
+pub struct Items<T = Value>(*mut T);
 
-impl Items {
+impl<T> Items<T> {
     /// `count` is what compiled code passed with the address.
     #[inline(always)]
-    pub fn slice<'a>(self, count: usize) -> &'a mut [Value] {
-        // SAFETY: the array is the routine's until it returns. An empty one may have any address.
-        if count == 0 { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(self.0, count) } }
+    pub fn slice<'a>(self, count: usize) -> &'a mut [T] {
+        match count {
+            // An empty array may have any address.
+            0 => &mut [],
+            // SAFETY: the array is the routine's until it returns.
+            _ => unsafe { std::slice::from_raw_parts_mut(self.0, count) },
+        }
     }
 }
 
@@ -131,7 +189,7 @@ passed_as_they_are! {
     Word: [] usize, [] isize, [] u64, [] i64, [] Binary, [] Unary, [] Comparison, [] Conversion;
     Word: [] davit_python_abi::foreign::CType;
     Float: [] f64;
-    Address: [] Items, [T] *mut T, [T] &T, [T] Option<&T>;
+    Address: [T] Items<T>, [T] *mut T, [T] &T, [T] Option<&T>;
     Address: [] davit_python_abi::objects::Resume<Value>;
     Nothing: [] ();
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use davit_python_abi::program::{Array, Program};
 
+use crate::exports::Items;
 use crate::model::{class, module};
 use crate::prelude::*;
 use crate::state::Global;
@@ -20,10 +21,11 @@ pub fn program() -> &'static Program<Value> {
 /// The items of an array in the program's description.
 #[inline]
 pub fn items<T>(array: &'static Array<T>) -> &'static [T] {
-    // SAFETY: the compiler emitted that many. An empty array may have any address.
+    // An empty array may have any address.
     if array.length == 0 {
         &[]
     } else {
+        // SAFETY: the compiler emitted that many.
         unsafe { std::slice::from_raw_parts(array.items, array.length) }
     }
 }
@@ -50,10 +52,10 @@ pub fn run_program(
     program: &'static Program<Value>,
     stack: Range<usize>,
     count: usize,
-    arguments: *mut *const c_char,
+    arguments: Items<*const c_char>,
 ) -> usize {
-    // SAFETY: these are the arguments of `main`, whose count is a C `int`.
-    ARGUMENTS.set(unsafe { std::slice::from_raw_parts(arguments, count as u32 as usize) });
+    // The count is a C `int`.
+    ARGUMENTS.set(arguments.slice(count as u32 as usize));
     signals::install(stack::spare_above(&stack));
     stack::adopt(stack);
     prepare(program);
@@ -61,7 +63,7 @@ pub fn run_program(
 }
 
 routines! {
-    fn start(program: &'static Program<Value>, count: usize, arguments: *mut *const c_char) -> usize {
+    fn start(program: &'static Program<Value>, count: usize, arguments: Items<*const c_char>) -> usize {
         let stack = stack::map();
         stack::run_at(stack.end, || run_program(program, stack.clone(), count, arguments))
     }

@@ -2,7 +2,8 @@
 
 use std::cell::UnsafeCell;
 
-use davit_python_abi::state::{Cursor, MAX_INLINE_WORDS, State};
+use davit_python_abi::program::Code;
+use davit_python_abi::state::{Cursor, MAX_INLINE_WORDS, SITE_COUNT, State};
 
 use crate::stack::DEFAULT_RECURSION_LIMIT;
 use crate::value::Value;
@@ -43,6 +44,23 @@ impl<T> Global<T> {
         action(unsafe { &mut *self.as_ptr() })
     }
 }
+
+/// A static that changes only through its own cells.
+pub struct Shared<T>(pub T);
+
+// SAFETY: only one thread runs the runtime at a time.
+unsafe impl<T> Sync for Shared<T> {}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub code: Option<&'static Code<Value>>,
+    pub line: usize,
+}
+
+#[unsafe(export_name = "davit_sites")]
+pub static SITES: Global<[Site; SITE_COUNT]> =
+    Global::new([Site { code: None, line: 0 }; SITE_COUNT]);
 
 #[unsafe(export_name = "davit_state")]
 pub static STATE: Global<State<Value>> = Global::new(State {

@@ -66,11 +66,7 @@ impl Window {
     fn part<'a>(self, start: usize, size: usize) -> Outcome<&'a mut [u8]> {
         let all = match self.storage.exact::<ByteArray>() {
             Some(array) => array.as_mut_slice(),
-            None => {
-                let bytes = self.storage.to::<Bytes>();
-                // SAFETY: it is that many bytes, in the heap or in writable data.
-                unsafe { std::slice::from_raw_parts_mut(bytes.data.cast_mut(), bytes.length) }
-            }
+            None => self.storage.to::<Bytes>().as_viewed_slice(),
         };
         if all.len() != self.extent {
             return Err(resized());

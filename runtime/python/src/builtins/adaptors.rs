@@ -65,8 +65,7 @@ impl Lanes {
 
     #[inline(always)]
     fn all(&self) -> &[SharedCursor] {
-        // SAFETY: a shared cursor is laid out as a cursor, and the buffer is never resized.
-        unsafe { std::slice::from_raw_parts(self.cursors.as_ptr().cast(), self.cursors.len()) }
+        self.cursors.fields()
     }
 
     /// `name` is the class, for messages.

@@ -1,8 +1,6 @@
 //! Stepping through any iterable, with no iterator object for the builtin sequences: for the
 //! runtime's own loops, and for the loops and unpacking of compiled code.
 
-use std::cell::UnsafeCell;
-
 use davit_python_abi::text::Width;
 
 use super::dict::views::DictIterator;
@@ -140,36 +138,29 @@ impl Cursor {
 }
 
 /// A cursor in an object, which Python code may step while it is being stepped.
-#[repr(transparent)]
-pub struct SharedCursor(UnsafeCell<Cursor>);
+pub type SharedCursor = Field<Cursor>;
 
 impl From<Cursor> for SharedCursor {
     fn from(cursor: Cursor) -> SharedCursor {
-        SharedCursor(UnsafeCell::new(cursor))
+        Field::new(cursor)
     }
 }
 
 impl SharedCursor {
-    #[inline]
-    pub fn set(&self, cursor: Cursor) {
-        // SAFETY: it is borrowed only within `next`, while no Python code runs.
-        unsafe { *self.0.get() = cursor };
-        heap::write_barrier_range(self, 1);
-    }
-
     #[inline(always)]
     pub fn next(&self) -> Outcome<Option<Value>> {
         #[inline(never)]
         fn step(cursor: &mut Cursor) -> Outcome<Option<Value>> {
             cursor.next()
         }
-        // SAFETY: only an iterator runs Python code, and nothing is borrowed while it does. No
-        // step changes a pointer, so there is no barrier.
-        unsafe {
-            match *self.0.get() {
-                Cursor::Iterator(iterator, next) => protocol::next_by(iterator, next),
-                _ => step(&mut *self.0.get()),
-            }
+        // Only an iterator runs Python code, and no step changes a pointer.
+        let iterator = self.with(|cursor| match *cursor {
+            Cursor::Iterator(iterator, next) => Some((iterator, next)),
+            _ => None,
+        });
+        match iterator {
+            Some((iterator, next)) => protocol::next_by(iterator, next),
+            None => self.with(step),
         }
     }
 }

@@ -57,8 +57,7 @@ pub(super) fn drain_backward(value: Value, buffer: &Buffer) -> bool {
     let items = items.get(..stepper.index.get().wrapping_add(1)).unwrap_or_default();
     let length = buffer.len();
     buffer.extend_from_slice(items);
-    // SAFETY: these were just appended, and the barrier for all their places has run.
-    unsafe { std::slice::from_raw_parts_mut(buffer.as_ptr().add(length), items.len()) }.reverse();
+    buffer.edit(length..buffer.len(), <[Value]>::reverse);
     true
 }
 

@@ -10,11 +10,11 @@ use super::slice::{Bounds, Index, Span, Subscript};
 use super::{iterators, repr, sort};
 use crate::exports::Items;
 use crate::heap::Contents;
+use crate::heap::copying;
 use crate::prelude::*;
 
 /// What fits after a list in the largest object that is allocated without a call.
-pub(super) const MOST_INLINE: usize =
-    MAX_INLINE_WORDS - size_of::<ListObject>() / size_of::<Value>();
+pub const MOST_INLINE: usize = MAX_INLINE_WORDS - size_of::<ListObject>() / size_of::<Value>();
 /// A shorter list moves its items when it loses the first, and so keeps its room.
 const SHORTEST_QUEUE: usize = 32;
 
@@ -67,7 +67,7 @@ impl List {
     #[inline(never)]
     pub fn from_slice(items: &[Value]) -> List {
         // SAFETY: it copies that many.
-        unsafe { List::try_filled(items.len(), |to| sequence::copy(items, to)) }
+        unsafe { List::try_filled(items.len(), |to| copying::copy(items, to)) }
             .unwrap_or_else(|_| crate::exceptions::out_of_memory())
     }
 
@@ -75,8 +75,8 @@ impl List {
         // SAFETY: it copies that many.
         unsafe {
             List::try_filled(front.len() + back.len(), |to| {
-                sequence::copy(front, to);
-                sequence::copy(back, to.add(front.len()));
+                copying::copy(front, to);
+                copying::copy(back, to.add(front.len()));
             })
         }
     }
@@ -140,7 +140,7 @@ impl List {
             List::try_filled(
                 length,
                 #[inline(always)]
-                |to| sequence::gather(from, step, length, to),
+                |to| copying::gather(from, step, length, to),
             )
         }
     }
@@ -148,11 +148,7 @@ impl List {
     /// Lets `change`, which must not allocate, rearrange or replace the items in `range`.
     #[inline(always)]
     pub fn edit(self, range: Range<usize>, change: impl FnOnce(&mut [Value])) {
-        // SAFETY: the items are initialised, and nothing else reads them meanwhile.
-        let all = unsafe { std::slice::from_raw_parts_mut(self.items.as_ptr(), self.len()) };
-        let part = &mut all[range];
-        change(part);
-        heap::write_barrier_range(part.as_ptr(), part.len());
+        self.items.edit(range, change);
     }
 
     /// Replaces the items in `range` by `new`, which must not be the list's own.
@@ -161,7 +157,7 @@ impl List {
         if range.len() == new.len() {
             // SAFETY: the two are distinct and of one length.
             return self.edit(range, |items| unsafe {
-                sequence::gather(new.as_ptr(), 1, new.len(), items.as_mut_ptr())
+                copying::gather(new.as_ptr(), 1, new.len(), items.as_mut_ptr())
             });
         }
         self.splice_and_shift(range, new);
@@ -194,7 +190,7 @@ impl List {
         self.items.try_reserve(total - length)?;
         // SAFETY: there is room, and the barrier follows.
         unsafe {
-            sequence::fill_by_doubling(self.items.as_ptr(), length, total);
+            copying::fill_by_doubling(self.items.as_ptr(), length, total);
             self.items.set_len(total);
         }
         heap::write_barrier_range(self.items.as_ptr(), total);
@@ -206,8 +202,8 @@ impl List {
         let first = &self.as_slice()[..self.len().min(total)];
         // SAFETY: it is given new storage with room for the total, which needs no barrier.
         let fill = |to| unsafe {
-            sequence::copy(first, to);
-            sequence::fill_by_doubling(to, first.len(), total);
+            copying::copy(first, to);
+            copying::fill_by_doubling(to, first.len(), total);
         };
         // SAFETY: it writes that many.
         unsafe { List::try_filled(total, fill) }

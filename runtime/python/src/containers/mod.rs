@@ -2,19 +2,23 @@
 
 pub mod alias;
 pub mod cursor;
+#[allow(unsafe_code, reason = "probes its table with no checks of bounds")]
 pub mod dict;
 pub mod items;
 pub mod iterators;
 mod keys;
+#[allow(unsafe_code, reason = "owns a layout that compiled code shares")]
 pub mod list;
 mod patterns;
 pub mod range;
 pub mod record;
 pub mod repr;
 pub mod sequence;
+#[allow(unsafe_code, reason = "probes its table with no checks of bounds")]
 pub mod set;
 pub mod slice;
 pub mod sort;
+#[allow(unsafe_code, reason = "owns a layout that compiled code shares")]
 pub mod tuple;
 
 use crate::prelude::*;

@@ -4,6 +4,7 @@ use davit_python_abi::natives::Kind;
 use davit_python_abi::objects::{Native, NativeEntry};
 
 use super::sequence::Sequence;
+use crate::exports::{MadeMethod, entry_of};
 use crate::model::class::Class;
 use crate::prelude::*;
 use crate::text::StrBuilder;
@@ -25,8 +26,8 @@ pub fn class(module: Str, name: Str, fields: &str) -> Outcome {
     let fields = List::from_buffer(fields.split(' ').map(Value::from).collect()).to_tuple();
     let members = Dict::new();
     members.set_name(literal!("__match_args__"), fields.into());
-    add_method(members, literal!("__init__"), entry::<true>);
-    add_method(members, literal!("__repr__"), entry::<false>);
+    add_method(members, literal!("__init__"), entry_of::<Initialise>);
+    add_method(members, literal!("__repr__"), entry_of::<Repr>);
     new_class(module, name, &[Class::builtin(BuiltinClass::Tuple).into()], members)
 }
 
@@ -36,15 +37,19 @@ fn add_method(members: Dict, name: Str, entry: NativeEntry<Value>) {
     members.set_name(name, Gc::allocate(native).into());
 }
 
-unsafe extern "C" fn entry<const INITIALISES: bool>(
-    items: *const Value,
-    count: usize,
-    names: Option<Value>,
-) -> Option<Value> {
-    // SAFETY: this is how every native is called.
-    let arguments = unsafe { Arguments::from_raw(&"method", items, count, names.map(Value::to)) };
-    let (this, _) = arguments.receiver().ok()?;
-    if INITIALISES { initialise(this) } else { repr(this) }.ok()
+struct Initialise;
+struct Repr;
+
+impl MadeMethod for Initialise {
+    fn call(this: Value) -> Outcome {
+        initialise(this)
+    }
+}
+
+impl MadeMethod for Repr {
+    fn call(this: Value) -> Outcome {
+        repr(this)
+    }
 }
 
 fn fields(this: Value) -> Outcome<Tuple> {

@@ -7,6 +7,7 @@ use super::slice::{Span, Subscript};
 use super::{iterators, keys, repr};
 use crate::exports::Items;
 use crate::heap::Contents;
+use crate::heap::copying;
 use crate::prelude::*;
 use crate::state::Global;
 
@@ -35,8 +36,8 @@ impl Tuple {
         let tuple = Tuple::blank(front.len() + back.len());
         // SAFETY: the tail has room.
         unsafe {
-            sequence::copy(front, tuple.tail());
-            sequence::copy(back, tuple.tail::<Value>().add(front.len()));
+            copying::copy(front, tuple.tail());
+            copying::copy(back, tuple.tail::<Value>().add(front.len()));
         }
         tuple
     }
@@ -127,7 +128,7 @@ impl Tuple {
         // SAFETY: the tail has room.
         unsafe {
             tuple.tail::<Value>().copy_from_nonoverlapping(self.tail(), first);
-            sequence::fill_by_doubling(tuple.tail(), first, total);
+            copying::fill_by_doubling(tuple.tail(), first, total);
         }
         Ok(tuple)
     }

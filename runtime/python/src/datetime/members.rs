@@ -6,6 +6,7 @@ use super::text::{self, Line};
 use super::{SECOND, field, iso, zone};
 use crate::model::class::Class;
 use crate::prelude::*;
+use crate::system::clocks::Query;
 use crate::text::str_argument;
 use crate::time::{NANOSECONDS, ask, time_argument};
 
@@ -24,7 +25,7 @@ fn precision(given: Option<Value>, which: &str) -> Outcome<Option<Str>> {
 }
 
 fn now(class: Value, zone: Option<Value>) -> Outcome {
-    let now = ask(libc::clock_gettime, libc::CLOCK_REALTIME)?;
+    let now = ask(Query::Time, libc::CLOCK_REALTIME)?;
     let microsecond = (now.rem_euclid(NANOSECONDS) / 1000) as u32;
     moment::at_instant(Class::known(class), now.div_euclid(NANOSECONDS), microsecond, zone)
 }
@@ -86,7 +87,7 @@ natives! { "datetime.date":
 /// A subclass may replace `fromtimestamp`.
 fn today(class: Value) -> Outcome {
     if Class::known(class).as_builtin().is_none() {
-        let now = ask(libc::clock_gettime, libc::CLOCK_REALTIME)? as f64 / NANOSECONDS as f64;
+        let now = ask(Query::Time, libc::CLOCK_REALTIME)? as f64 / NANOSECONDS as f64;
         return protocol::call_method(class, literal!("fromtimestamp"), &[now.into()]);
     }
     let moment = now(Class::builtin(BuiltinClass::DateTime).into(), None)?;

@@ -201,6 +201,6 @@ fn broken_down(day: Day, clock: Clock) -> libc::tm {
         tm_wday: (day.weekday() as i32 + 1) % 7,
         tm_yday: day.of_year() as i32 - 1,
         tm_isdst: -1,
-        ..system::blank()
+        ..crate::system::clocks::blank_date()
     }
 }

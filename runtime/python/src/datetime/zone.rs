@@ -5,6 +5,7 @@ use super::duration::Duration;
 use super::text::Line;
 use crate::containers::header;
 use crate::prelude::*;
+use crate::system::clocks::Zone;
 use crate::time::calendar::{date_at, zone_name};
 
 #[repr(C)]
@@ -130,12 +131,12 @@ natives! { "datetime.timezone":
 // The functions below count seconds from 1970: `instant` in UTC, and `wall` on the local clock.
 
 pub fn local_zone(instant: i64) -> Outcome<FixedZone> {
-    let local = date_at(instant, libc::localtime_r)?;
+    let local = date_at(instant, Zone::Local)?;
     FixedZone::new(Duration::new(local.tm_gmtoff, 0)?, zone_name(&local).cast())
 }
 
 pub fn wall_clock(instant: i64) -> Outcome<i64> {
-    Ok(instant + date_at(instant, libc::localtime_r)?.tm_gmtoff)
+    Ok(instant + date_at(instant, Zone::Local)?.tm_gmtoff)
 }
 
 /// Near a change of offset, fold 0 goes by the offset before it and fold 1 by the one after.

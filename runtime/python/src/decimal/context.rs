@@ -274,8 +274,6 @@ natives! { "_decimal.Settings":
     // Takes the settings of another.
     fn _take(this: Context, arguments) {
         let model = Context::of(Some(arguments.one()?))?;
-        // SAFETY: both are settings, which hold no pointers.
-        unsafe { this.raw().copy_from(model.raw(), 1) };
-        Ok(())
+        Ok(this.overwrite(model))
     }
 }

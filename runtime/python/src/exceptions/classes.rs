@@ -37,12 +37,6 @@ impl Exception {
     }
 
     #[inline]
-    pub fn of(value: Value) -> Option<Exception> {
-        // SAFETY: every instance of a subclass of `BaseException` starts this way.
-        is_exception_class(value.class()).then(|| unsafe { Gc::from_value(value) })
-    }
-
-    #[inline]
     pub fn known(value: Value) -> Exception {
         Exception::of(value).expect("the value is an exception")
     }

@@ -11,7 +11,7 @@ pub mod traceback;
 
 use std::fmt;
 
-pub use self::classes::{Exception, ExceptionObject, slots};
+pub use self::classes::{Exception, ExceptionObject, is_exception_class, slots};
 pub use self::description::{describe, headline};
 pub use self::report::{AT_EXIT, IS_FINALISING, finish, out_of_memory, report_ignored};
 pub use self::statements::{catch, to_throw, undefined_name};

@@ -1,6 +1,5 @@
 //! `OSError` and its subclasses.
 
-use std::ffi::CStr;
 use std::io;
 
 use super::{Exception, raise_with};
@@ -16,8 +15,7 @@ pub fn raise_os_error(error: &io::Error, filename: Option<Value>) -> Raised {
         return interrupted;
     }
     let Some(number) = error.raw_os_error() else { return raised!(OSError, "{error}") };
-    // SAFETY: it gives a string for any number.
-    let message = unsafe { CStr::from_ptr(libc::strerror(number)) }.to_string_lossy();
+    let message = crate::system::describe_error(number);
     let arguments = [number.into(), Value::from(&*message), filename.into()];
     raise_with(BuiltinClass::OSError, &arguments[..2 + usize::from(filename.is_some())])
 }

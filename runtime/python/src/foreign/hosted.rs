@@ -14,6 +14,7 @@ use davit_python_abi::program::Program;
 
 use super::{from_c, to_words};
 use crate::exceptions::headline;
+use crate::exports::Items;
 use crate::model::module;
 use crate::prelude::*;
 use crate::state::Global;
@@ -185,7 +186,7 @@ routines! {
         unsafe { *shared_error() = outcome.err().unwrap_or(ptr::null()) };
     }
 
-    fn start_with_exports(program: &'static Program<Value>, count: usize, arguments: *mut *const c_char) -> usize {
+    fn start_with_exports(program: &'static Program<Value>, count: usize, arguments: Items<*const c_char>) -> usize {
         let run = |shared| {
             HAS_STARTED.set(true);
             start::run_program(program, shared, count, arguments)

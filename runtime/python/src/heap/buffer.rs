@@ -1,6 +1,7 @@
 //! A growable array whose items the collector sees.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::ptr::{self, NonNull};
 
 use super::{
@@ -97,6 +98,30 @@ impl<T: Copy> Buffer<T> {
     pub fn as_slice<'a>(&self) -> &'a [T] {
         // SAFETY: the first `length` items are initialised, and the slice keeps them alive.
         unsafe { std::slice::from_raw_parts(self.as_ptr(), self.len()) }
+    }
+
+    /// The items, each of which may change while it is shared. The buffer must keep its length.
+    #[inline(always)]
+    pub fn fields<'a>(&self) -> &'a [Field<T>] {
+        // SAFETY: a field is laid out as its contents, and the slice keeps them alive.
+        unsafe { std::slice::from_raw_parts(self.as_ptr().cast(), self.len()) }
+    }
+
+    /// `change` must not run Python code, nor reach the buffer.
+    #[inline(always)]
+    fn with_items<R>(&self, change: impl FnOnce(&mut [T]) -> R) -> R {
+        // SAFETY: the items are initialised, and nothing else reads them meanwhile.
+        change(unsafe { std::slice::from_raw_parts_mut(self.as_ptr(), self.len()) })
+    }
+
+    /// `change` must not allocate, nor reach the buffer.
+    #[inline(always)]
+    pub fn edit(&self, range: Range<usize>, change: impl FnOnce(&mut [T])) {
+        self.with_items(|items| {
+            let part = &mut items[range];
+            change(part);
+            write_barrier_range(part.as_ptr(), part.len());
+        })
     }
 
     #[inline(always)]
@@ -267,6 +292,29 @@ impl Buffer {
         assert!(index < self.len());
         // SAFETY: the index is in bounds, and `None` needs no barrier.
         unsafe { self.items.get().add(index).replace(Value::NONE) }
+    }
+}
+
+impl Buffer<Value> {
+    /// Moves a run of items to a place apart from it, and leaves `None` where it was.
+    #[inline(always)]
+    pub fn move_within(&self, from: usize, to: usize, count: usize) {
+        assert!(from.max(to) + count <= self.len() && from.abs_diff(to) >= count);
+        // SAFETY: both runs are in bounds, and they are apart.
+        unsafe {
+            let (from, to) = (self.items.get().add(from), self.items.get().add(to));
+            super::copying::copy(std::slice::from_raw_parts(from, count), to);
+            std::slice::from_raw_parts_mut(from, count).fill(Value::NONE);
+            if count == 1 { write_barrier(to) } else { write_barrier_range(to, count) }
+        }
+    }
+}
+
+impl Buffer<usize> {
+    /// Numbers need no barrier. `change` must not run Python code, nor reach the buffer.
+    #[inline(always)]
+    pub fn with_numbers<R>(&self, change: impl FnOnce(&mut [usize]) -> R) -> R {
+        self.with_items(change)
     }
 }
 

@@ -23,6 +23,7 @@ macro_rules! layout {
     ($type:ty, $class:ident) => {
         const _: () = assert!(std::mem::offset_of!($type, header) == 0);
 
+        #[allow(unsafe_code, reason = "the assertion above checks what can be checked")]
         // SAFETY: it starts with a header, and only its own module makes objects of the class.
         unsafe impl $crate::heap::Object for $type {
             const CLASS: $crate::prelude::BuiltinClass = $crate::prelude::BuiltinClass::$class;
@@ -34,6 +35,7 @@ macro_rules! layout {
         impl Cast for Gc<$type> {
             const CLASS: BuiltinClass = BuiltinClass::$first;
 
+            #[allow(unsafe_code, reason = "the assertion above checks what can be checked")]
             #[inline(always)]
             fn exactly(value: Value) -> Option<Self> {
                 let class = value.header()?.class;
@@ -73,6 +75,38 @@ impl<T> Gc<T> {
         // SAFETY: the allocation is large enough, aligned and unshared.
         unsafe { address.write(object) };
         Gc(address)
+    }
+
+    /// Allocates an object together with a copy of `items`, which `make` is given.
+    #[inline(always)]
+    pub fn allocate_with_items<Item: Copy + 'static>(
+        items: &[Item],
+        make: impl FnOnce(&'static [Item]) -> T,
+    ) -> Gc<T> {
+        const { assert!(align_of::<Item>() <= align_of::<T>()) };
+        const { assert!(!std::mem::needs_drop::<T>() && align_of::<T>() <= 8) };
+        let object: Gc<T> =
+            Gc(allocate(size_of::<T>() + size_of_val(items), Contents::Scanned).cast());
+        // SAFETY: the allocation has room for both, and a reference into it keeps it alive.
+        unsafe {
+            object.tail::<Item>().copy_from_nonoverlapping(items.as_ptr(), items.len());
+            object.raw().write(make(std::slice::from_raw_parts(object.tail(), items.len())));
+        }
+        object
+    }
+
+    /// A reference keeps the object alive wherever a `Gc` would.
+    #[inline(always)]
+    pub fn as_static(self) -> &'static T {
+        // SAFETY: the collector follows it as it does any pointer.
+        unsafe { self.0.as_ref() }
+    }
+
+    /// For `__init__`: gives the object the contents of another. No reference into it may be held.
+    pub fn overwrite(self, other: Gc<T>) {
+        // SAFETY: both are of this type, and nothing in the heap is ever dropped.
+        unsafe { self.raw().copy_from(other.raw(), 1) };
+        super::write_barrier_range(self.raw(), 1);
     }
 
     /// # Safety
@@ -146,6 +180,18 @@ impl<T: Object> Cast for Gc<T> {
     }
 }
 
+/// Moves something that points to nothing in the heap there, whatever its alignment. It is never
+/// dropped, and the reference keeps it alive.
+pub fn hold_opaque<T>(contents: T) -> &'static T {
+    let room = allocate(size_of::<T>() + align_of::<T>(), Contents::PointerFree);
+    // SAFETY: the allocation has room for it, once aligned.
+    unsafe {
+        let place = room.add(room.align_offset(align_of::<T>())).cast::<T>();
+        place.write(contents);
+        place.as_ref()
+    }
+}
+
 /// A mutable field that may hold pointers. Numbers need only a [`Cell`].
 #[repr(transparent)]
 #[derive(Default)]
@@ -176,6 +222,13 @@ impl<T: Copy> Field<T> {
         let old = self.get();
         self.set(value);
         old
+    }
+
+    /// Runs no barrier, so `action` must store no new pointer. Nor may it run Python code.
+    #[inline(always)]
+    pub fn with<R>(&self, action: impl FnOnce(&mut T) -> R) -> R {
+        // SAFETY: there is one thread, and `action` does not reach the field again.
+        action(unsafe { &mut *self.0.as_ptr() })
     }
 }
 

@@ -11,6 +11,7 @@ mod allocator;
 mod blocks;
 mod buffer;
 mod collector;
+pub mod copying;
 mod handles;
 
 use std::ptr::NonNull;
@@ -24,7 +25,7 @@ pub use self::collector::{
     spend, stress, take_revived,
 };
 pub(crate) use self::handles::layout;
-pub use self::handles::{Field, Gc, Object, Root, add_roots};
+pub use self::handles::{Field, Gc, Object, Root, add_roots, hold_opaque};
 use crate::prelude::*;
 use crate::state::Global;
 

@@ -7,19 +7,13 @@ use davit_python_abi::image::{MOST_ARGUMENTS, Measure, Operator};
 
 use super::operators::{self, Call, engine_measure};
 use super::{DEFERS, Handle, with_engine};
+use crate::exports::image_entries;
 use crate::prelude::*;
 
 /// What a measure gives in place of raising.
 const FAILED: u64 = u64::MAX;
 
-macro_rules! entries {
-    ($(fn $name:ident($($parameter:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {$(
-        #[unsafe(export_name = concat!("davit_image_", stringify!($name)))]
-        extern "C" fn $name($($parameter: $type),*) $(-> $result)? $body
-    )*};
-}
-
-entries! {
+image_entries! {
     fn start(defers: u64) {
         DEFERS.set(defers != 0);
     }

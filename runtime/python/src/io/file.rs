@@ -5,13 +5,14 @@ use std::ffi::c_int;
 use std::mem::ManuallyDrop;
 
 use super::foreign::Foreign;
-use super::stream::{Stream, checked};
+use super::stream::Stream;
 use super::{retry, unsupported};
 use crate::containers::cursor::Cursor;
 use crate::containers::header;
 use crate::containers::slice::clamped_index;
 use crate::numbers::Int;
 use crate::prelude::*;
+use crate::system::descriptors;
 
 /// A binary file. A text file wraps one, and has no buffer of its own.
 #[repr(C)]
@@ -122,7 +123,7 @@ impl File {
     pub fn take_over(self, other: File) -> Outcome<()> {
         self.close()?;
         super::unregister(other);
-        overwrite(self, other);
+        self.overwrite(other);
         Ok(super::register(self))
     }
 
@@ -133,6 +134,7 @@ impl File {
     }
 
     /// Must not be held across Python code or another use of the file.
+    #[allow(unsafe_code, reason = "a check on each write would cost much of its time")]
     #[inline(always)]
     pub fn stream<'a>(self) -> &'a mut Stream {
         // SAFETY: there is one thread, and callers keep to the rule above.
@@ -165,16 +167,14 @@ impl File {
         if let Some(foreign) = self.foreign {
             return foreign.says(literal!("isatty"));
         }
-        // SAFETY: it takes no pointers.
-        Ok(unsafe { libc::isatty(self.descriptor()?) } == 1)
+        Ok(descriptors::is_terminal(self.descriptor()?))
     }
 
     pub fn is_seekable(self) -> Outcome<bool> {
         if let Some(foreign) = self.foreign {
             return foreign.says(literal!("seekable"));
         }
-        // SAFETY: it takes no pointers.
-        Ok(unsafe { libc::lseek(self.descriptor()?, 0, libc::SEEK_CUR) } >= 0)
+        Ok(descriptors::seek(self.descriptor()?, 0, libc::SEEK_CUR).is_ok())
     }
 
     /// The file must be open for writing.
@@ -271,8 +271,7 @@ impl File {
         if let Some(foreign) = self.foreign {
             return foreign.number(literal!("truncate"), &[size.into()]).map(|_| size);
         }
-        // SAFETY: it takes no pointers.
-        retry(None, || checked(unsafe { libc::ftruncate(descriptor, size) })).map(|_| size)
+        retry(None, || descriptors::truncate(descriptor, size)).map(|_| size)
     }
 
     /// It ends up closed even if the last flush raises.
@@ -286,13 +285,6 @@ impl File {
         flushed?;
         closed.or_else(|error| super::raise_unless_interrupted(&error, None))
     }
-}
-
-/// For `__init__`: moves a new object into the place of the one that the program holds.
-pub fn overwrite<T>(held: Gc<T>, made: Gc<T>) {
-    // SAFETY: no reference to either is held, and the new one is not used again.
-    unsafe { held.raw().copy_from_nonoverlapping(made.raw(), 1) };
-    heap::write_barrier_range(held.raw(), 1);
 }
 
 /// Those that the program has set on a stream, such as `name`.

@@ -71,9 +71,8 @@ impl Memory {
 
     fn all<'a>(self) -> Units<'a> {
         let bytes = self.data.get().as_slice();
-        // SAFETY: any four bytes are a number. Storage is aligned, and changes by whole units.
         if self.is_wide.get() {
-            Units::Wide(unsafe { bytes.align_to() }.1)
+            Units::Wide(crate::text::as_wide(bytes))
         } else {
             Units::Latin1(bytes)
         }
@@ -148,10 +147,8 @@ impl Memory {
         }
         let (inside, beyond) = bytes.split_at(size.saturating_sub(start).min(bytes.len()));
         if !inside.is_empty() {
-            // SAFETY: it fits. The bytes may be the data's own, through `getbuffer`.
-            unsafe {
-                data.as_mut_slice()[start..].as_mut_ptr().copy_from(inside.as_ptr(), inside.len())
-            };
+            let inside = apart(inside, data.as_slice().as_ptr_range());
+            data.as_mut_slice()[start..][..inside.len()].copy_from_slice(&inside);
         }
         data.extend(beyond)?;
         self.position.set(self.position.get() + bytes.len() / self.unit_size());
@@ -361,10 +358,17 @@ natives! { "_io.BytesIO":
     }
 }
 
+/// The bytes, or a copy if they overlap where they are to go, as they can through `getbuffer`.
+fn apart(bytes: &[u8], target: std::ops::Range<*const u8>) -> std::borrow::Cow<'_, [u8]> {
+    let source = bytes.as_ptr_range();
+    let overlaps = source.start < target.end && target.start < source.end;
+    if overlaps { bytes.to_vec().into() } else { bytes.into() }
+}
+
 fn read_into(memory: Memory, target: Value) -> Outcome<usize> {
     let room = file::room(target)?;
     let bytes = memory.take(Some(room.len()), |rest| rest.len())?.as_bytes();
-    // SAFETY: it fits. The two may overlap, through `getbuffer`.
-    unsafe { room.as_mut_ptr().copy_from(bytes.as_ptr(), bytes.len()) };
+    let bytes = apart(bytes, room.as_ptr_range());
+    room[..bytes.len()].copy_from_slice(&bytes);
     Ok(bytes.len())
 }

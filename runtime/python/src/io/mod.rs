@@ -17,7 +17,6 @@ mod text;
 use std::io::ErrorKind;
 
 use self::file::File;
-pub use self::stream::checked;
 use crate::exceptions::raise_os_error;
 use crate::library::error::LibraryError;
 use crate::prelude::*;
@@ -93,7 +92,7 @@ fn flush_or_report(file: File) -> bool {
 pub fn write_error(text: &str) {
     let mut rest = text.as_bytes();
     while !rest.is_empty() {
-        match stream::write_some(libc::STDERR_FILENO, rest) {
+        match crate::system::descriptors::write_some(libc::STDERR_FILENO, rest) {
             Ok(count) => rest = &rest[count..],
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(_) => return,

@@ -3,12 +3,12 @@
 use std::ffi::c_int;
 
 use super::file::{File, Mode};
-use super::stream::checked;
 use super::text::{Format, TextFile};
 use super::{flush_all, path, retry, with_descriptor};
 use crate::exceptions::raise_os_error;
 use crate::numbers::Int;
 use crate::prelude::*;
+use crate::system::descriptors;
 use crate::text::str_argument;
 
 natives! { "builtins":
@@ -120,19 +120,12 @@ fn open_path(name: Value, mode: Mode, opener: Option<Value>) -> Outcome<c_int> {
     if let Some(opener) = opener {
         return as_descriptor(Int::index(protocol::call(opener, &[name, flags.into()])?)?);
     }
-    // SAFETY: the path ends in a zero.
-    let open = || checked(unsafe { libc::open(path.as_ptr(), flags, 0o666) });
-    Ok(retry(Some(name), || with_descriptor(open))? as c_int)
+    retry(Some(name), || with_descriptor(|| descriptors::open(&path, flags)))
 }
 
 /// Refuses a directory, and moves to the end for appending.
 fn prepare(file: File, descriptor: c_int) -> Outcome<()> {
-    // SAFETY: zeros are a valid `stat`, which `fstat` fills.
-    let status = unsafe {
-        let mut status: libc::stat = std::mem::zeroed();
-        checked(libc::fstat(descriptor, &mut status)).map(|_| status)
-    };
-    let error = match status {
+    let error = match descriptors::status(descriptor) {
         Ok(status) if status.st_mode & libc::S_IFMT == libc::S_IFDIR => {
             std::io::Error::from_raw_os_error(libc::EISDIR)
         }

@@ -3,6 +3,8 @@
 use std::ffi::c_int;
 use std::io::{self, ErrorKind};
 
+use crate::system::descriptors::{self, write_some};
+
 /// How much is read ahead or held back. Reading starts smaller, since most files are.
 const BUFFER_SIZE: usize = 1 << 16;
 const FIRST_READ: usize = 1 << 12;
@@ -16,39 +18,6 @@ pub struct Stream {
     /// Read from the descriptor; the program has had the first `consumed` bytes.
     ahead: Vec<u8>,
     consumed: usize,
-}
-
-/// Turns the result of a system call into Rust's.
-pub fn checked<T: TryInto<usize>>(result: T) -> io::Result<usize> {
-    result.try_into().map_err(|_| io::Error::last_os_error())
-}
-
-/// Makes a read or a write, waiting if another process has made the descriptor non-blocking.
-fn transfer(descriptor: c_int, events: i16, mut call: impl FnMut() -> isize) -> io::Result<usize> {
-    loop {
-        match checked(call()) {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                let mut request = libc::pollfd { fd: descriptor, events, revents: 0 };
-                // SAFETY: it is given one request.
-                checked(unsafe { libc::poll(&mut request, 1, -1) })?;
-            }
-            result => return result,
-        }
-    }
-}
-
-pub fn write_some(descriptor: c_int, bytes: &[u8]) -> io::Result<usize> {
-    unsafe extern "C" {
-        static stdout: *mut libc::FILE;
-    }
-    // What C has printed came first, since Python's writes go out before C runs.
-    if descriptor == libc::STDOUT_FILENO {
-        // SAFETY: it is the C library's own stream.
-        unsafe { libc::fflush(stdout) };
-    }
-    // SAFETY: the bytes are readable.
-    let write = || unsafe { libc::write(descriptor, bytes.as_ptr().cast(), bytes.len()) };
-    transfer(descriptor, libc::POLLOUT, write)
 }
 
 impl Stream {
@@ -135,29 +104,20 @@ impl Stream {
             self.ahead.shrink_to(2 * BUFFER_SIZE);
         }
         self.ahead.try_reserve((self.ahead.capacity() * 2).clamp(FIRST_READ, BUFFER_SIZE))?;
-        let room = self.ahead.spare_capacity_mut();
-        let (start, most) = (room.as_mut_ptr().cast(), room.len().min(most));
-        // SAFETY: there is that much room, and `read` says how much it has filled.
-        unsafe {
-            let count = transfer(descriptor, libc::POLLIN, || libc::read(descriptor, start, most))?;
-            self.ahead.set_len(self.ahead.len() + count);
-            Ok(count != 0)
-        }
+        Ok(descriptors::read(descriptor, &mut self.ahead, most)? != 0)
     }
 
     /// Where the program is in the file.
     pub fn position(&mut self) -> io::Result<usize> {
         self.flush()?;
-        // SAFETY: it takes no pointers.
-        let position = checked(unsafe { libc::lseek(self.raw(), 0, libc::SEEK_CUR) })?;
+        let position = descriptors::seek(self.raw(), 0, libc::SEEK_CUR)?;
         Ok(position.saturating_sub(self.available().len()))
     }
 
     pub fn seek(&mut self, offset: i64, whence: c_int) -> io::Result<usize> {
         self.flush()?;
         let offset = self.offset_for_source(offset, whence);
-        // SAFETY: it takes no pointers.
-        let position = checked(unsafe { libc::lseek(self.raw(), offset, whence) })?;
+        let position = descriptors::seek(self.raw(), offset, whence)?;
         self.discard_input();
         Ok(position)
     }
@@ -182,8 +142,7 @@ impl Stream {
     /// Lets go of the buffers and the descriptor. What is still pending is lost.
     pub fn close(&mut self, owns_descriptor: bool) -> io::Result<()> {
         match std::mem::replace(self, Stream::from_bytes(Vec::new())).descriptor {
-            // SAFETY: nothing uses the descriptor again.
-            Some(raw) if owns_descriptor => checked(unsafe { libc::close(raw) }).map(drop),
+            Some(raw) if owns_descriptor => descriptors::close(raw),
             _ => Ok(()),
         }
     }

@@ -191,7 +191,7 @@ impl TextFile {
         let file = buffer.exact().map_or_else(|| File::over(buffer, None), Ok)?;
         file.writes_through.set(through? || file.writes_through.get());
         let made = TextFile::new(file, None, format, by_line?)?;
-        Ok(file::overwrite(self, made))
+        Ok(self.overwrite(made))
     }
 
     /// What the program gave or would expect as the binary file.

@@ -4,25 +4,14 @@
 
 use std::f64::consts::{E, LN_10, PI, TAU};
 
-use crate::math::{asinh, is_close};
+use crate::math::is_close;
 use crate::numbers::complex::to_complex;
 use crate::numbers::float::admit;
 use crate::numbers::{Complex, to_f64};
 use crate::prelude::*;
-
-// Both targets pass a C `double complex` as they do a structure of its parts.
-unsafe extern "C" {
-    safe fn cacos(z: Complex) -> Complex;
-    safe fn cacosh(z: Complex) -> Complex;
-    safe fn casinh(z: Complex) -> Complex;
-    safe fn catanh(z: Complex) -> Complex;
-    safe fn ccosh(z: Complex) -> Complex;
-    safe fn cexp(z: Complex) -> Complex;
-    safe fn clog(z: Complex) -> Complex;
-    safe fn csinh(z: Complex) -> Complex;
-    safe fn csqrt(z: Complex) -> Complex;
-    safe fn ctanh(z: Complex) -> Complex;
-}
+use crate::system::maths::{
+    asinh, cacos, cacosh, casinh, catanh, ccosh, cexp, clog, csinh, csqrt, ctanh,
+};
 
 /// Whether squaring its parts neither overflows nor leaves nothing.
 fn is_moderate(z: Complex) -> bool {

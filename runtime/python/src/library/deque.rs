@@ -149,7 +149,7 @@ impl Deque {
         let (steps, length) = (steps as usize, self.len());
         let is_rightward = steps <= length / 2;
         let mut count = if is_rightward { steps } else { length - steps };
-        let (size, ring) = (self.ring.len(), self.ring.as_ptr());
+        let size = self.ring.len();
         self.set_length(length);
         if length == size {
             return self.head.set(self.place(length - steps));
@@ -162,8 +162,7 @@ impl Deque {
                 } else {
                     (head, head + length)
                 };
-                // SAFETY: the place is masked, and `None` needs no barrier.
-                self.ring.set(to & mask, unsafe { ring.add(from & mask).replace(Value::NONE) });
+                self.ring.move_within(from & mask, to & mask, 1);
                 head = if is_rightward { head - 1 } else { head + 1 };
             }
             return self.head.set(head & mask);
@@ -180,12 +179,7 @@ impl Deque {
             } else {
                 (head, tail)
             };
-            // SAFETY: both runs are in the ring, one among the items and one in the gap.
-            unsafe {
-                sequence::copy(std::slice::from_raw_parts(ring.add(from), moved), ring.add(to));
-                std::slice::from_raw_parts_mut(ring.add(from), moved).fill(Value::NONE);
-                heap::write_barrier_range(ring.add(to), moved);
-            }
+            self.ring.move_within(from, to, moved);
             self.head.set(if is_rightward { to } else { self.place(moved) });
             count -= moved;
         }
@@ -421,13 +415,13 @@ natives! { "collections.deque":
 
     fn reverse(this: Deque, arguments) {
         arguments.none()?;
-        let (ring, last) = (this.ring.as_ptr(), this.ring.len().wrapping_sub(1));
+        let last = this.ring.len().wrapping_sub(1);
         let (head, tail) = (this.head.get(), this.head.get() + this.len());
-        for offset in 0..this.len() / 2 {
-            // SAFETY: both places are masked, and the barrier follows.
-            unsafe { ring.add((head + offset) & last).swap(ring.add((tail - 1 - offset) & last)) };
-        }
-        this.runs().into_iter().for_each(|run| heap::write_barrier_range(run.as_ptr(), run.len()));
+        this.ring.edit(0..this.ring.len(), |ring| {
+            for offset in 0..(tail - head) / 2 {
+                ring.swap((head + offset) & last, (tail - 1 - offset) & last);
+            }
+        });
         this.set_length(this.len());
         Ok(())
     }

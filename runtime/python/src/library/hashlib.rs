@@ -4,7 +4,6 @@
 use sha2::Digest;
 use sha2::digest::{ExtendableOutput, Update};
 
-use crate::heap::Contents;
 use crate::model::slots::library_classes;
 use crate::numbers::Int;
 use crate::prelude::*;
@@ -31,14 +30,7 @@ impl<T: Clone + 'static> Running<T> {
         update: fn(&mut T, &[u8]),
         digest: fn(T, usize) -> Outcome<Bytes>,
     ) -> &'static dyn State {
-        let room = heap::allocate(size_of::<Self>() + align_of::<Self>(), Contents::PointerFree);
-        // SAFETY: the allocation fits, and the reference keeps it alive. It is never dropped,
-        // which would at most wipe it.
-        unsafe {
-            let place = room.add(room.align_offset(align_of::<Self>())).cast::<Self>();
-            place.write(Running { state: Global::new(state), update, digest });
-            place.as_ref()
-        }
+        heap::hold_opaque(Running { state: Global::new(state), update, digest })
     }
 }
 

@@ -56,8 +56,7 @@ impl<const LARGEST_FIRST: bool> Heap<LARGEST_FIRST> {
     /// The items, for as long as no Python code runs.
     #[inline(always)]
     fn places<'a>(self) -> &'a [Field<Value>] {
-        // SAFETY: a field is laid out as its value, and may change while it is shared.
-        unsafe { std::slice::from_raw_parts(self.0.items.as_ptr().cast(), self.0.len()) }
+        self.0.items.fields()
     }
 
     /// Each walk first moves a hole for as long as comparing runs no Python code.

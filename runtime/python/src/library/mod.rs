@@ -16,6 +16,7 @@ mod json;
 mod lru_cache;
 mod mappings;
 mod operator;
+#[allow(unsafe_code, reason = "is a table of system calls")]
 mod os;
 mod packing;
 mod random;

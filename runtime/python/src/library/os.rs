@@ -8,9 +8,10 @@ use std::mem::zeroed;
 
 use crate::containers::sequence::{Sequence, all_items};
 use crate::exceptions::{self, raise_with};
-use crate::io::{checked, flush_all, path, with_descriptor};
+use crate::io::{flush_all, path, with_descriptor};
 use crate::numbers::Int;
 use crate::prelude::*;
+use crate::system::checked;
 use crate::text::{Bytes, bytes_argument};
 
 /// Repeats an interrupted call. An error names `files`.
@@ -38,8 +39,7 @@ fn failure(error: &io::Error, files: &[Option<Value>]) -> Raised {
 }
 
 fn describe(number: c_int) -> Value {
-    // SAFETY: it gives a string for any number.
-    Value::from(&*unsafe { CStr::from_ptr(libc::strerror(number)) }.to_string_lossy())
+    Value::from(&*crate::system::describe_error(number))
 }
 
 /// A Python value as an argument of a system call.
@@ -118,6 +118,14 @@ impl Argument for Start {
     }
 }
 
+fn read_link(start: c_int, path: &CStr) -> io::Result<Vec<u8>> {
+    let mut target = vec![0; libc::PATH_MAX as usize];
+    let (room, size) = (target.as_mut_ptr().cast(), target.len());
+    // SAFETY: there is that much room.
+    target.truncate(checked(unsafe { libc::readlinkat(start, path.as_ptr(), room, size) })?);
+    Ok(target)
+}
+
 /// Exports functions whose arguments are read as the given types. A body gives an `io::Result`.
 macro_rules! system_calls {
     ($(fn $name:ident($($parameter:ident: $type:ty),*) $body:block)*) => {
@@ -127,7 +135,7 @@ macro_rules! system_calls {
                 $(let $parameter = <$type>::read($parameter)?;)*
                 // SAFETY: every pointer is to a string that ends in a zero, or to room of the size
                 // that the call expects; zeros are a valid value of each C structure.
-                #[allow(unused_unsafe)]
+                #[allow(unsafe_code, unused_unsafe)]
                 system(&[$($parameter.file_name()),*], || unsafe { $body })
             }
         )* }
@@ -514,12 +522,7 @@ natives! { "_os":
     fn readlinkat(arguments) {
         let ([start, path], []) = arguments.unpack()?;
         let (start, path) = (Start::read(start)?, Path::read(path)?);
-        let mut target = vec![0; libc::PATH_MAX as usize];
-        let (room, size) = (target.as_mut_ptr().cast(), target.len());
-        // SAFETY: there is that much room.
-        let read = || checked(unsafe { libc::readlinkat(start.0, path.raw(), room, size) });
-        let length = system(&[Some(path.0)], read)?;
-        path.answer(&target[..length])
+        path.answer(&system(&[Some(path.0)], || read_link(start.0, &path.1))?)
     }
 
     fn environment(arguments) {

@@ -148,9 +148,8 @@ fn seed(this: Random, seed: Option<Value>) -> Outcome<()> {
             .flat_map(|&limb| [limb as u32, (limb >> 32) as u32])
             .collect();
         key.resize(number.bit_length().div_ceil(32).max(1) as usize, 0);
-    // SAFETY: it writes only the key.
-    } else if unsafe { libc::getrandom(key.as_mut_ptr().cast(), size_of_val(&key[..]), 0) } < 0 {
-        return Err(raise_os_error(&std::io::Error::last_os_error(), None));
+    } else {
+        crate::system::fill_at_random(&mut key).map_err(|error| raise_os_error(&error, None))?;
     }
     Ok(this.twister.with(|twister| twister.seed(&key)))
 }

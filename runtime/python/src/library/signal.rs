@@ -1,11 +1,12 @@
 //! `_signal`. The numbers 0 and 1 stand for `SIG_DFL` and `SIG_IGN`.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 
 use crate::exceptions::{raise_os_error, raise_with};
 use crate::model::method::Native;
 use crate::prelude::*;
 use crate::signals::{self, Response};
+use crate::system::{self, clocks};
 use crate::{io, numbers};
 
 const SIGNALS: std::ops::RangeInclusive<isize> = 1..=64;
@@ -17,8 +18,8 @@ fn number(value: Value) -> Outcome<c_int> {
     }
 }
 
-fn failure() -> Raised {
-    raise_os_error(&std::io::Error::last_os_error(), None)
+fn failure(error: std::io::Error) -> Raised {
+    raise_os_error(&error, None)
 }
 
 fn to_timeval(seconds: Option<Value>) -> Outcome<libc::timeval> {
@@ -41,7 +42,7 @@ natives! { "_signal":
                 "signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object"
             ),
         };
-        if signals::respond(signal, response, handler)? { Ok(()) } else { Err(failure()) }
+        if signals::respond(signal, response, handler)? { Ok(()) } else { Err(failure(std::io::Error::last_os_error())) }
     }
 
     // Gives `None` for the handler that Ctrl-C starts with.
@@ -60,40 +61,33 @@ natives! { "_signal":
     fn raise_signal(arguments) {
         let signal = number(arguments.one()?)?;
         io::flush_all();
-        // SAFETY: it takes any signal.
-        if unsafe { libc::raise(signal) } == 0 { signals::check() } else { Err(failure()) }
+        system::raise_signal(signal).map_err(failure)?;
+        signals::check()
     }
 
     fn pause(arguments) {
         arguments.none()?;
         io::flush_all();
-        // SAFETY: it only waits.
-        unsafe { libc::pause() };
+        system::wait_for_signal();
         signals::check()
     }
 
     fn alarm(arguments) {
         let seconds = protocol::to_isize(arguments.one()?)?;
-        // SAFETY: it only sets a timer.
-        Ok(unsafe { libc::alarm(seconds as u32) })
+        Ok(clocks::alarm(seconds as u32))
     }
 
     fn setitimer(arguments) {
         let ([which, delay], [interval]) = arguments.unpack()?;
         let which = protocol::to_isize(which)? as c_int;
         let new = libc::itimerval { it_interval: to_timeval(interval)?, it_value: to_timeval(Some(delay))? };
-        let mut old = new;
-        // SAFETY: it only sets a timer.
-        if unsafe { libc::setitimer(which, &new, &mut old) } != 0 {
-            return Err(failure());
-        }
+        let old = clocks::set_timer(which, new).map_err(failure)?;
         let seconds = |time: libc::timeval| Value::from(time.tv_sec as f64 + time.tv_usec as f64 / 1e6);
         Ok(Tuple::new(&[seconds(old.it_value), seconds(old.it_interval)]))
     }
 
     fn strsignal(arguments) {
         let signal = number(arguments.one()?)?;
-        // SAFETY: it gives a string for any number.
-        Ok(Str::new(&unsafe { CStr::from_ptr(libc::strsignal(signal)) }.to_string_lossy()))
+        Ok(Str::new(&system::describe_signal(signal)))
     }
 }

@@ -10,18 +10,7 @@ use crate::numbers::float::admit;
 use crate::numbers::float_text::{compose, decompose};
 use crate::numbers::{Complex, Int, call_override, division_by_zero, to_f64};
 use crate::prelude::*;
-
-// What Rust's `f64` lacks, or computes less exactly than the C library that CPython calls.
-unsafe extern "C" {
-    safe fn acosh(x: f64) -> f64;
-    pub safe fn asinh(x: f64) -> f64;
-    safe fn atanh(x: f64) -> f64;
-    /// Under the name `cbrt`, Rust's own would be linked.
-    safe fn cbrtf64(x: f64) -> f64;
-    safe fn erf(x: f64) -> f64;
-    safe fn erfc(x: f64) -> f64;
-    safe fn remainder(x: f64, y: f64) -> f64;
-}
+use crate::system::maths::{acosh, asinh, atanh, cbrtf64, erf, erfc, remainder};
 
 const FINITE: &str = "a finite input";
 const POSITIVE: &str = "a positive input";

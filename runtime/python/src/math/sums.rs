@@ -7,6 +7,7 @@ use crate::containers::cursor::Cursor;
 use crate::containers::sequence::exact_items;
 use crate::numbers::{Int, to_f64};
 use crate::prelude::*;
+use crate::system::maths::with_fused_instructions;
 
 /// The rounded sum and its error, which together are exact.
 #[inline(always)]
@@ -20,21 +21,6 @@ fn exact_sum(a: f64, b: f64) -> (f64, f64) {
 #[inline(always)]
 fn exact_product(a: f64, b: f64) -> (f64, f64) {
     (a * b, a.mul_add(b, -(a * b)))
-}
-
-/// Runs `work` compiled for the processor's own `mul_add`, if it has one. Otherwise that is a call.
-#[inline(always)]
-fn with_fused_instructions<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("fma") {
-        #[target_feature(enable = "fma")]
-        fn run<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: the processor has the instructions.
-        return unsafe { run(work) };
-    }
-    work()
 }
 
 /// A few floats with the same exact sum as many, if all of those are floats of moderate size.

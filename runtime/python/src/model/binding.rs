@@ -2,28 +2,11 @@
 
 use super::function::Function;
 use crate::arguments::plural;
-use crate::heap::Contents;
 use crate::prelude::*;
 
-const ON_STACK: usize = 16;
-
-#[inline(never)]
-pub fn call(function: Function, arguments: Arguments<'_>) -> Outcome {
-    let names = function.code.parameters.to::<Tuple>().as_slice();
-    let mut on_stack = [None; ON_STACK];
-    let values = on_stack.get_mut(..names.len()).unwrap_or_else(|| {
-        // Since it is held on the stack and has a header, of zeros, it needs no barrier.
-        let start = heap::allocate((1 + names.len()) * 8, Contents::Headed).cast();
-        // SAFETY: the allocation is new, large enough and zeroed.
-        unsafe { std::slice::from_raw_parts_mut(start.add(1).as_ptr(), names.len()) }
-    });
-    bind(function, names, arguments, values)?;
-    // SAFETY: `bind` filled every place.
-    unsafe { function.enter(values.as_ptr().cast()) }
-}
-
+/// Fills every place of `values`, which has one for each of `names`.
 #[inline(always)]
-fn bind(
+pub(super) fn bind(
     function: Function,
     names: &[Value],
     arguments: Arguments<'_>,

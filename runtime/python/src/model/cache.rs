@@ -71,7 +71,8 @@ const EMPTY: Entry = Entry {
     has_own_storage: false,
 };
 
-static ENTRIES: Global<[Entry; SIZE]> = Global::new([EMPTY; SIZE]);
+/// The one past the table is the latest that had to be worked out.
+static ENTRIES: Global<[Entry; SIZE + 1]> = Global::new([EMPTY; SIZE + 1]);
 
 #[inline(always)]
 fn position(id: u32, hash: u32) -> usize {
@@ -81,27 +82,29 @@ fn position(id: u32, hash: u32) -> usize {
 /// `id` is the number in an instance's header.
 #[inline(always)]
 pub fn find(id: u32, name: Str) -> Entry {
-    // Joining the two as addresses leaves a caller to read only the fields that it wants.
-    *stored(id, name).unwrap_or_else(|| find_slowly(id, name))
+    // Joining the two as positions leaves a caller to read only the fields that it wants.
+    let position = stored(id, name).unwrap_or_else(|| {
+        find_slowly(id, name);
+        SIZE
+    });
+    ENTRIES.with(|entries| entries[position])
 }
 
 /// Gives the entry only if that takes no work.
 #[inline(always)]
 pub fn peek(id: u32, name: Str) -> Option<Entry> {
-    stored(id, name).copied()
+    stored(id, name).map(|position| ENTRIES.with(|entries| entries[position]))
 }
 
-/// The entry is to be read at once, as is that of `find_slowly`.
 #[inline(always)]
-fn stored<'a>(id: u32, name: Str) -> Option<&'a Entry> {
-    // SAFETY: no entry changes before callers have copied this one.
-    let entry = unsafe { &(*ENTRIES.as_ptr())[position(id, name.header.aux)] };
-    (entry.id == id && entry.name == Some(name)).then_some(entry)
+fn stored(id: u32, name: Str) -> Option<usize> {
+    let position = position(id, name.header.aux);
+    let is_it = |entry: &Entry| entry.id == id && entry.name == Some(name);
+    ENTRIES.with(|entries| is_it(&entries[position])).then_some(position)
 }
 
 #[inline(never)]
-fn find_slowly<'a>(id: u32, name: Str) -> &'a Entry {
-    static LATEST: Global<Entry> = Global::new(EMPTY);
+fn find_slowly(id: u32, name: Str) {
     let position = position(id, name.hash());
     let old = ENTRIES.with(|entries| entries[position]);
     let is_current = old.id == id && old.name.is_some_and(|old| old.equals(name));
@@ -109,9 +112,7 @@ fn find_slowly<'a>(id: u32, name: Str) -> &'a Entry {
     if !heap::contains(name.raw()) {
         ENTRIES.with(|entries| entries[position] = entry);
     }
-    LATEST.set(entry);
-    // SAFETY: as for `stored`.
-    unsafe { &*LATEST.as_ptr() }
+    ENTRIES.with(|entries| entries[SIZE] = entry);
 }
 
 fn describe(id: u32, name: Str) -> Entry {

@@ -5,11 +5,13 @@ use std::cell::Cell;
 use davit_python_abi::classes::FIRST_STATIC_CLASS;
 use davit_python_abi::program::StaticClass;
 
+use super::casts::classes_in;
 use super::instance::Layout;
+use super::method::Native;
 use super::{cache, descriptors, overrides, prediction, special};
 use crate::prelude::*;
 use crate::start;
-use crate::state::Global;
+use crate::state::Shared;
 
 #[repr(C)]
 pub struct ClassObject {
@@ -38,16 +40,15 @@ heap::layout!(ClassObject, Type);
 pub type Class = Gc<ClassObject>;
 
 /// Indexed by number. A builtin class is made when it is first needed, and no class is freed.
-static CLASSES: Global<Buffer<Option<Class>>> = Global::new(Buffer::new());
+static CLASSES: Shared<Buffer<Option<Class>>> = Shared(Buffer::new());
 
 fn classes() -> &'static Buffer<Option<Class>> {
-    // SAFETY: a buffer is only ever shared.
-    unsafe { &*CLASSES.as_ptr() }
+    &CLASSES.0
 }
 
 /// Sets the numbers below `count` aside for builtin and predicted classes.
 pub fn reserve_numbers(count: usize) {
-    heap::add_roots(CLASSES.as_ptr(), 1);
+    heap::add_roots(classes(), 1);
     classes().replace((0..count.max(FIRST_STATIC_CLASS as usize)).map(|_| None).collect());
 }
 
@@ -62,15 +63,6 @@ pub fn builtin_with_id(id: u32) -> Option<BuiltinClass> {
 }
 
 impl Class {
-    /// The value as a class, whatever its metaclass.
-    #[inline]
-    pub fn of(value: Value) -> Option<Class> {
-        let has_metaclass =
-            || value.has_program_class() && value.class().layout.solid == BuiltinClass::Type;
-        // SAFETY: every instance of a subclass of `type` is a class object.
-        value.exact().or_else(|| has_metaclass().then(|| unsafe { Gc::from_value(value) }))
-    }
-
     /// For a value that is known to be a class.
     #[inline]
     pub fn known(value: Value) -> Class {
@@ -222,8 +214,7 @@ impl Class {
         descriptors::add_accessors(builtin, self.slots().accessors, members);
         for native in start::items(&start::program().methods) {
             if native.owner == builtin as usize {
-                // SAFETY: the compiler emitted it as a static object.
-                members.set_name(native.name.to(), unsafe { Gc::from_raw(*native) }.into());
+                members.set_name(native.name.to(), Native::emitted(native).into());
             }
         }
         if builtin == BuiltinClass::Object {
@@ -279,8 +270,7 @@ impl Class {
         let slots = Gc::allocate(overrides::derive_slots(self));
         let claim = self.search(literal!("__class__")).and_then(Value::builtin_class);
         self.may_pretend.set(slots.look_up.is_some() || claim != Some(BuiltinClass::Accessor));
-        // SAFETY: the reference keeps the allocation alive, and it is never changed.
-        self.slots.set(unsafe { &*slots.raw() });
+        self.slots.set(slots.as_static());
     }
 
     /// Includes the class itself.
@@ -307,12 +297,6 @@ pub(super) fn everything_changed() {
     cache::clear();
     let predicted = FIRST_STATIC_CLASS as usize..start::program().first_dynamic_class;
     predicted.filter_map(Class::numbered).for_each(|class| prediction::recheck(class, None));
-}
-
-#[inline]
-fn classes_in(tuple: Tuple) -> impl Iterator<Item = Class> {
-    // SAFETY: a class's bases and order hold only classes.
-    tuple.as_slice().iter().map(|class| unsafe { Gc::from_value(*class) })
 }
 
 natives! { "_runtime":

@@ -7,17 +7,7 @@ use super::function::code_object;
 use super::module;
 use crate::prelude::*;
 use crate::stack;
-use crate::state::{Global, STATE};
-
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Site {
-    code: Option<&'static Code<Value>>,
-    line: usize,
-}
-
-#[unsafe(export_name = "davit_sites")]
-static SITES: Global<[Site; SITE_COUNT]> = Global::new([Site { code: None, line: 0 }; SITE_COUNT]);
+use crate::state::{SITES, STATE, Site};
 
 /// The place for the frame that is `outward` calls from the current one.
 fn position(outward: usize) -> usize {

@@ -4,7 +4,7 @@ use davit_python_abi::objects;
 use davit_python_abi::program::{Code, CodeKind};
 
 use super::descriptors::{Accessor, store_in};
-use super::{annotations, binding, method, module};
+use super::{annotations, method, module};
 use crate::prelude::*;
 
 /// [`objects::Function`], with the fields that change.
@@ -30,29 +30,6 @@ struct Attributes {
 }
 
 impl Function {
-    #[inline(always)]
-    pub fn call(self, arguments: Arguments<'_>) -> Outcome {
-        let code = self.code;
-        let is_exact = arguments.names().is_none()
-            && arguments.values().len() == code.positional as usize
-            && code.keyword_only == 0
-            && !(code.has_star | code.has_double_star);
-        // SAFETY: there is one value for each parameter.
-        if is_exact {
-            unsafe { self.enter(arguments.values().as_ptr()) }
-        } else {
-            binding::call(self, arguments)
-        }
-    }
-
-    /// # Safety
-    /// `values` holds one value for each parameter.
-    #[inline(always)]
-    pub(super) unsafe fn enter(self, values: *const Value) -> Outcome {
-        // SAFETY: only the code of a module has no entry, and no function has that.
-        unsafe { self.code.entry.unwrap_unchecked()(self.into(), values) }.ok_or(Raised)
-    }
-
     fn attributes(self) -> Gc<Attributes> {
         self.attributes.get().unwrap_or_else(|| {
             let attributes =
@@ -159,11 +136,7 @@ pub const SLOTS: Slots = Slots {
         Accessor::new("__globals__", |this| Ok(module::globals_of(this.to::<Function>().code))),
         Accessor::new("__code__", |this| Ok(code_object(this.to::<Function>().code))),
         Accessor::new("__closure__", |this| {
-            let function = this.to::<Function>();
-            // SAFETY: its cells follow a function.
-            let cells = unsafe {
-                std::slice::from_raw_parts(function.tail(), function.code.cells as usize)
-            };
+            let cells = this.to::<Function>().cells();
             Ok((!cells.is_empty()).then(|| Tuple::new(cells)).into())
         }),
     ],

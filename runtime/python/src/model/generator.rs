@@ -9,7 +9,7 @@ use davit_python_abi::program::{Code, CodeKind};
 
 use super::descriptors::Accessor;
 use super::function::{Function, code_object};
-use super::{finalisers, frames};
+use super::{compiled, finalisers, frames};
 use crate::exceptions::{self, Exception, catch_only, raise_stop};
 use crate::heap::Contents;
 use crate::prelude::*;
@@ -70,13 +70,6 @@ impl Step {
 }
 
 impl Generator {
-    #[inline(always)]
-    pub fn of(value: Value) -> Option<Generator> {
-        let kinds = BuiltinClass::Generator as u32..=BuiltinClass::AsyncGenerator as u32;
-        // SAFETY: the three classes have this layout.
-        kinds.contains(&value.header()?.class).then(|| unsafe { Gc::from_value(value) })
-    }
-
     #[inline(always)]
     pub fn known(value: Value) -> Generator {
         Generator::of(value).expect("the value is a generator")
@@ -144,8 +137,7 @@ impl Generator {
     /// Runs its own code once. It must be idle.
     #[inline(always)]
     pub fn enter(self, sent: Option<Value>) -> Outcome<Step> {
-        // SAFETY: it is the function that the generator was made with.
-        let value = unsafe { (self.resume)(self.into(), sent) }.ok_or(Raised)?;
+        let value = compiled::resume(self.resume, self, sent)?;
         Ok(match self.status.get() {
             FINISHED => Step::Returned(value),
             IDLE => Step::Yielded(value),
@@ -288,10 +280,9 @@ routines! {
             finalisers::run_pending();
         }
         let outer = exceptions::enter_generator(generator.handled.get());
-        // SAFETY: it is the code of this generator.
-        let outcome = unsafe { body(generator.into(), sent) };
+        let outcome = compiled::resume(body, generator, sent);
         generator.handled.set(exceptions::leave_generator(outer));
-        outcome.ok_or(Raised)
+        outcome
     }
 
     fn fail_generator(generator: Generator) {

@@ -75,12 +75,6 @@ heap::layout!(objects::Native<Value>, Native);
 pub type Native = Gc<objects::Native<Value>>;
 
 impl Native {
-    #[inline(always)]
-    pub fn kind(self) -> Kind {
-        // SAFETY: the compiler stored one there.
-        unsafe { std::mem::transmute::<u32, Kind>(self.header.aux) }
-    }
-
     fn owner(self) -> Option<BuiltinClass> {
         (self.owner != 0).then(|| class::builtin_with_id(self.owner as u32)).flatten()
     }
@@ -91,9 +85,7 @@ impl Native {
         if self.owner != 0 && given.first().is_none_or(|it| it.class_id() as usize != self.owner) {
             self.check_receiver(given.first().copied())?;
         }
-        let (values, names) = (arguments.values().as_ptr(), arguments.names().map(Value::from));
-        // SAFETY: the values are as a native takes them.
-        unsafe { (self.entry)(values, given.len(), names) }.ok_or(Raised)
+        self.enter(arguments)
     }
 
     fn check_receiver(self, receiver: Option<Value>) -> Outcome<()> {

@@ -4,7 +4,11 @@ mod annotations;
 pub mod asynchronous;
 mod binding;
 pub mod cache;
+#[allow(unsafe_code, reason = "casts by class")]
+mod casts;
 pub mod class;
+#[allow(unsafe_code, reason = "calls compiled code")]
+mod compiled;
 mod creation;
 mod delegation;
 pub mod descriptors;
@@ -12,6 +16,7 @@ pub mod finalisers;
 pub mod frames;
 pub mod function;
 pub mod generator;
+#[allow(unsafe_code, reason = "owns a layout that compiled code shares")]
 pub mod instance;
 mod introspection;
 pub mod metatype;

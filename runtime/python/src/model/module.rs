@@ -3,7 +3,7 @@
 use davit_python_abi::program;
 
 use super::descriptors::{Accessor, store_in};
-use super::{annotations, object, variables};
+use super::{annotations, compiled, object, variables};
 use crate::exceptions::raise_about;
 use crate::prelude::*;
 use crate::start::{items, program};
@@ -86,8 +86,7 @@ impl Module {
     }
 
     fn variable_at(self, index: usize) -> Option<&'static Field<Option<Value>>> {
-        // SAFETY: there is a variable for each name.
-        Some(unsafe { &*self.compiled?.globals.add(index).cast() })
+        compiled::variables(self.compiled?).get(index)
     }
 
     pub fn get(self, name: Str) -> Option<Value> {
@@ -177,8 +176,7 @@ natives! { "_imp":
 routines! {
     pub fn import_module(index: usize) -> Outcome {
         let compiled = &items(&program().modules)[index];
-        // SAFETY: the compiler emitted the cell among the roots.
-        let object = unsafe { &*compiled.object.cast::<std::cell::Cell<Option<Value>>>() };
+        let object = compiled::module_cell(compiled);
         if let Some(module) = object.get() {
             return Ok(module);
         }
@@ -186,8 +184,7 @@ routines! {
         object.set(Some(module.into()));
         loaded().set_name(name, module.into());
         module.is_running.set(true);
-        // SAFETY: it is a compiled function that takes nothing.
-        let outcome = unsafe { (compiled.body)() };
+        let outcome = compiled::run(compiled);
         module.is_running.set(false);
         if outcome.is_none() {
             object.set(None);

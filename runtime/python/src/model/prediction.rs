@@ -5,6 +5,7 @@ use davit_python_abi::program::{Assumption, AssumptionKind, StaticClass};
 
 use super::cache;
 use super::class::{self, Class};
+use super::compiled;
 use super::descriptors::{ClassMethod, Member, StaticMethod};
 use super::function::Function;
 use super::instance::Key;
@@ -46,8 +47,7 @@ pub fn adopt(class: Class, prediction: Prediction) {
     layout.has_instances.set(true);
     class.prediction.set(Some(prediction));
     layout.keys.as_slice().iter().for_each(|key| cache::forget(class, key.name));
-    // SAFETY: the compiler emitted the cell among the roots.
-    unsafe { prediction.object.write(Some(class.into())) };
+    compiled::class_cell(prediction).set(Some(class.into()));
 }
 
 /// Follows a change to the attribute `only`, or to anything, of the class or a base.
@@ -57,8 +57,7 @@ pub fn recheck(class: Class, only: Option<Str>) {
         return;
     }
     class.prediction.set(None);
-    // SAFETY: as in `adopt`.
-    unsafe { prediction.object.write(None) };
+    compiled::class_cell(prediction).set(None);
     let renumbered = Header { class: class.id, aux: class.layout.words() as u32 };
     heap::for_each_header(|header| {
         if header.class as usize == prediction.id {
@@ -143,8 +142,7 @@ fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
     let function = match assumption.kind {
         AssumptionKind::Value => {
             let plain = found.filter(|found| !Slots::of(*found).is_descriptor());
-            // SAFETY: the compiler emitted the cell among the roots.
-            unsafe { assumption.function.write(plain) };
+            compiled::publish(assumption, plain);
             return true;
         }
         AssumptionKind::Field => {
@@ -164,9 +162,8 @@ fn is_true(class: Class, assumption: &Assumption<Value>) -> bool {
     };
     let code = function.and_then(Function::exactly).map(|function| function.code);
     let is_expected = code.zip(assumption.code).is_some_and(|(a, b)| std::ptr::eq(a, b));
-    if is_expected && !assumption.function.is_null() {
-        // SAFETY: the compiler emitted the cell among the roots.
-        unsafe { assumption.function.write(function) };
+    if is_expected {
+        compiled::publish(assumption, function);
     }
     is_expected
 }

@@ -172,10 +172,9 @@ pub(super) fn is_installer(native: &Native<Value>) -> bool {
 }
 
 /// Gives their slots to the library classes that the program has linked.
-pub fn install_library(methods: &[&Native<Value>]) {
+pub fn install_library(methods: &[&'static Native<Value>]) {
     for native in methods.iter().filter(|native| is_installer(native)) {
-        // SAFETY: it takes no arguments.
-        unsafe { (native.entry)(std::ptr::null(), 0, None) };
+        _ = super::method::Native::emitted(native).enter(Arguments::new(&[], None));
     }
 }
 

@@ -17,10 +17,7 @@ pub struct Complex {
     pub imaginary: f64,
 }
 
-// SAFETY: it is the layout of a `complex`.
-unsafe impl Object for ComplexObject {
-    const CLASS: BuiltinClass = BuiltinClass::Complex;
-}
+heap::layout!(ComplexObject, Complex);
 
 impl Cast for Complex {
     const CLASS: BuiltinClass = BuiltinClass::Complex;

@@ -4,6 +4,7 @@ use super::arithmetic::twos_complement;
 use super::int::{Draft, check_bit_length};
 use super::int_text::{numeric_text, parse, plain_decimal};
 use super::{Int, call_override, construct_as, float, limbs, satisfies};
+use crate::exports::Items;
 use crate::prelude::*;
 use crate::text::{self, Bytes, str_argument};
 
@@ -66,11 +67,10 @@ routines! {
         value.into()
     }
 
-    fn box_integers(words: *mut u64, signed: u64, unsigned: u64) {
+    fn box_integers(words: Items<u64>, signed: u64, unsigned: u64) {
         let count = 64 - (signed | unsigned).leading_zeros() as usize;
-        for index in (0..count).filter(|index| (signed | unsigned) >> index & 1 != 0) {
-            // SAFETY: there is a word for each bit of the masks.
-            let word = unsafe { &mut *words.add(index) };
+        let words = words.slice(count).iter_mut().enumerate();
+        for (index, word) in words.filter(|(index, _)| (signed | unsigned) >> index & 1 != 0) {
             let is_signed = signed >> index & 1 != 0;
             *word = if is_signed { Value::from(*word as i64) } else { Value::from(*word) }.bits();
         }
@@ -243,8 +243,7 @@ fn to_bytes(int: Int, length: usize, big_endian: bool, signed: bool) -> Outcome<
     }
     let limbs = twos_complement(&int.magnitude(), length.div_ceil(8).min(int.magnitude().len()));
     Bytes::try_fill(length, |bytes| {
-        // SAFETY: any memory can be read as bytes, and both targets are little-endian.
-        let (_, digits, _) = unsafe { limbs.align_to::<u8>() };
+        let digits = super::limbs::as_bytes(&limbs);
         let (used, rest) = bytes.split_at_mut(length.min(digits.len()));
         used.copy_from_slice(&digits[..used.len()]);
         rest.fill(u8::from(int.is_negative()).wrapping_neg());

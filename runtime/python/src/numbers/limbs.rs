@@ -64,6 +64,12 @@ pub fn subtract(out: &mut [u64], long: &[u64], short: &[u64]) -> bool {
     unsafe { ripple::<true>(out.as_mut_ptr(), long.as_ptr(), long.len(), short) }
 }
 
+/// From the least significant, since both targets are little-endian.
+pub fn as_bytes(limbs: &[u64]) -> &[u8] {
+    // SAFETY: any memory can be read as bytes.
+    unsafe { limbs.align_to() }.1
+}
+
 pub fn add_in_place(long: &mut [u64], short: &[u64]) -> bool {
     let start = long.as_mut_ptr();
     // SAFETY: it has this length.

@@ -7,9 +7,11 @@ mod division;
 pub mod float;
 pub mod float_text;
 mod gcd;
+#[allow(unsafe_code, reason = "owns a layout that compiled code shares")]
 pub mod int;
 mod int_class;
 pub mod int_text;
+#[allow(unsafe_code, reason = "works in place, and in assembly")]
 mod limbs;
 mod modular;
 mod multiplication;

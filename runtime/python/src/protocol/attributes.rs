@@ -16,7 +16,7 @@ routines! {
             if entry.reads_plainly && let Some(value) = entry.slot(object).and_then(Field::get) {
                 return Ok(value);
             }
-            if entry.reads_class && let Some(value) = plain_class_attribute(object, name) {
+            if let Some(value) = entry.class_read(object).and_then(|it| plain_class_attribute(it, name)) {
                 return Ok(value);
             }
         }
@@ -65,9 +65,7 @@ routines! {
 
 /// Such as the member of an enumeration.
 #[inline(always)]
-fn plain_class_attribute(class: Value, name: Str) -> Option<Value> {
-    // SAFETY: only a class has the `__getattribute__` of `type`.
-    let class = unsafe { Class::from_value(class) };
+fn plain_class_attribute(class: Class, name: Str) -> Option<Value> {
     cache::peek(class.id, name).filter(|entry| entry.kind == Kind::Plain)?.value
 }
 

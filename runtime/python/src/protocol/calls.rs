@@ -1,7 +1,5 @@
 //! Calling.
 
-use std::mem::MaybeUninit;
-
 use davit_python_abi::value::TAKES_RECEIVER;
 
 use crate::containers::sequence::exact_items;
@@ -63,16 +61,14 @@ fn with_first(
 ) -> Outcome {
     const ON_STACK: usize = 8;
     let rest = arguments.values();
-    let mut on_stack = [MaybeUninit::uninit(); ON_STACK];
+    let mut on_stack = [first; ON_STACK];
     let values = if rest.len() < ON_STACK {
-        on_stack[0].write(first);
         // Counting to a constant keeps the compiler from making this a call to `memcpy`.
         for index in 0..ON_STACK - 1 {
             let Some(value) = rest.get(index) else { break };
-            on_stack[1 + index].write(*value);
+            on_stack[1 + index] = *value;
         }
-        // SAFETY: that many were just written.
-        unsafe { on_stack[..=rest.len()].assume_init_ref() }
+        &on_stack[..=rest.len()]
     } else {
         Tuple::joined(&[first], rest).as_slice()
     };

@@ -80,6 +80,13 @@ impl Bytes {
         unsafe { slice::from_raw_parts(self.data, self.length) }
     }
 
+    /// For a `memoryview`, which never writes to a `bytes` that the program can see.
+    #[inline(always)]
+    pub fn as_viewed_slice<'a>(self) -> &'a mut [u8] {
+        // SAFETY: it is that many bytes, in the heap or in writable data.
+        unsafe { slice::from_raw_parts_mut(self.data.cast_mut(), self.length) }
+    }
+
     /// It is never 0.
     pub fn hash(self) -> u32 {
         if self.header.aux == 0 {

@@ -1,7 +1,9 @@
 //! `str`, `bytes`, `bytearray`, their encodings, and formatting.
 
 mod builder;
+#[allow(unsafe_code, reason = "owns a layout that compiled code shares")]
 mod bytearray;
+#[allow(unsafe_code, reason = "owns a layout that compiled code shares")]
 mod bytes;
 mod case;
 pub mod codecs;
@@ -12,13 +14,16 @@ mod methods;
 mod percent;
 mod search;
 mod sequence;
+#[allow(unsafe_code, reason = "reads whole words around short strings")]
 pub mod short;
 pub mod specification;
 mod split;
+#[allow(unsafe_code, reason = "owns a layout that compiled code shares")]
 pub mod str;
 mod str_class;
 mod template;
 pub mod unicode;
+#[allow(unsafe_code, reason = "views code points as bytes")]
 mod units;
 mod utf8;
 mod view;
@@ -32,7 +37,7 @@ pub use self::specification::Scanner;
 pub use self::str::{Str, str_argument};
 pub use self::str_class::ascii;
 pub(crate) use self::units::with_slice;
-pub use self::units::{Unit, Units, copy_bytes, leading};
+pub use self::units::{Unit, Units, as_wide, copy_bytes, leading};
 pub use self::view::{Kind, Text};
 use crate::prelude::*;
 

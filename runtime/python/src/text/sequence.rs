@@ -184,10 +184,7 @@ struct TextIterator {
     index: Cell<usize>,
 }
 
-// SAFETY: it is the layout of a string's iterator.
-unsafe impl Object for TextIterator {
-    const CLASS: BuiltinClass = BuiltinClass::StrIterator;
-}
+heap::layout!(TextIterator, StrIterator | BytesIterator | ByteArrayIterator);
 
 fn iterate(this: Value) -> Outcome {
     let class = match this.to::<Text>().kind {
@@ -201,8 +198,7 @@ fn iterate(this: Value) -> Outcome {
 
 pub const ITERATOR_SLOTS: Slots = Slots {
     next: Some(|this| {
-        // SAFETY: only classes with this layout have these slots, and none has subclasses.
-        let this = unsafe { Gc::<TextIterator>::from_value(this) };
+        let this: Gc<TextIterator> = this.to();
         let (source, index) = (this.source.to::<Text>(), this.index.replace(usize::MAX));
         Ok((index < source.len()).then(|| {
             this.index.set(index + 1);

@@ -321,3 +321,9 @@ pub fn copy_bytes(out: &mut [u8], bytes: &[u8]) {
         _ => out.copy_from_slice(bytes),
     }
 }
+
+/// Takes storage that is aligned, and changes by whole units.
+pub fn as_wide(bytes: &[u8]) -> &[u32] {
+    // SAFETY: any four bytes are a number.
+    unsafe { bytes.align_to() }.1
+}

@@ -1,7 +1,6 @@
 //! The `time` module's dates, which the C library works out.
 
-use std::ffi::{CStr, CString};
-use std::io;
+use std::ffi::CString;
 
 use libc::{time_t, tm};
 
@@ -10,6 +9,7 @@ use crate::containers::record;
 use crate::exceptions::raise_os_error;
 use crate::numbers::Int;
 use crate::prelude::*;
+use crate::system::clocks::{self, Query, Zone, blank_date, tzset};
 use crate::text::{StrBuilder, str_argument};
 
 fn struct_time() -> Outcome {
@@ -29,40 +29,23 @@ fn describe_zone(object: Value, name: Value, offset: Value) -> Outcome<()> {
     protocol::set_attribute(object, literal!("tm_gmtoff"), offset)
 }
 
-unsafe extern "C" {
-    safe fn tzset();
-}
-
-type Conversion = unsafe extern "C" fn(*const time_t, *mut tm) -> *mut tm;
-
-pub fn blank() -> tm {
-    // SAFETY: zeros are a valid `tm`.
-    unsafe { std::mem::zeroed() }
-}
-
 fn now() -> Outcome<time_t> {
-    Ok(ask(libc::clock_gettime, libc::CLOCK_REALTIME)? / NANOSECONDS)
+    Ok(ask(Query::Time, libc::CLOCK_REALTIME)? / NANOSECONDS)
 }
 
-pub fn date_at(seconds: time_t, convert: Conversion) -> Outcome<tm> {
-    let mut date = blank();
-    // SAFETY: it only reads the seconds and writes the date.
-    if unsafe { convert(&seconds, &mut date) }.is_null() {
-        return Err(raise_os_error(&io::Error::last_os_error(), None));
-    }
-    Ok(date)
+pub fn date_at(seconds: time_t, zone: Zone) -> Outcome<tm> {
+    clocks::date_at(seconds, zone).map_err(|error| raise_os_error(&error, None))
 }
 
 /// The date at the optional argument, or now.
-fn date_from_seconds(arguments: Arguments<'_>, convert: Conversion) -> Outcome<tm> {
+fn date_from_seconds(arguments: Arguments<'_>, zone: Zone) -> Outcome<tm> {
     let ([], [seconds]) = arguments.unpack()?;
     let seconds = seconds.and_then(Value::unless_none);
-    date_at(seconds.map_or_else(now, |seconds| time_argument(seconds, 1, f64::floor))?, convert)
+    date_at(seconds.map_or_else(now, |seconds| time_argument(seconds, 1, f64::floor))?, zone)
 }
 
 pub fn zone_name(date: &tm) -> Value {
-    // SAFETY: the C library gives the name as a static string.
-    Value::from(&*unsafe { CStr::from_ptr(date.tm_zone) }.to_string_lossy())
+    Value::from(&*clocks::zone_name(date))
 }
 
 fn to_struct_time(date: tm) -> Outcome {
@@ -107,13 +90,13 @@ fn from_struct_time(value: Value, callee: &str) -> Outcome<tm> {
         tm_min,
         tm_sec,
         tm_isdst,
-        ..blank()
+        ..blank_date()
     })
 }
 
 /// The date to show: a tuple whose fields are in range, where 0 may stand for the first, or now.
 fn date_to_show(value: Option<Value>, callee: &str) -> Outcome<tm> {
-    let Some(value) = value else { return date_at(now()?, libc::localtime_r) };
+    let Some(value) = value else { return date_at(now()?, Zone::Local) };
     let mut date = from_struct_time(value, callee)?;
     let limits = [
         ("month", &mut date.tm_mon, -1..=11, 0),
@@ -144,9 +127,7 @@ pub fn format(template: Str, date: &tm) -> Str {
         let run =
             CString::new(b" ".iter().copied().chain(run).collect::<Vec<_>>()).unwrap_or_default();
         let mut buffer = vec![0u8; 1024 + 256 * (end - start)];
-        // SAFETY: it writes no more than the buffer holds.
-        let size =
-            unsafe { libc::strftime(buffer.as_mut_ptr().cast(), buffer.len(), run.as_ptr(), date) };
+        let size = clocks::write_date(&mut buffer, &run, date);
         out.push_str(&String::from_utf8_lossy(&buffer[size.min(1)..size]));
         out.push_units(units.slice(end..units.len().min(end + 1)));
         start = end + 1;
@@ -163,8 +144,7 @@ fn show(date: tm) -> Str {
 fn seasons() -> Outcome<[tm; 2]> {
     const YEAR: time_t = (365 * 24 + 6) * 3600;
     let january = now()? / YEAR * YEAR;
-    let mut dates =
-        [date_at(january, libc::localtime_r)?, date_at(january + YEAR / 2, libc::localtime_r)?];
+    let mut dates = [date_at(january, Zone::Local)?, date_at(january + YEAR / 2, Zone::Local)?];
     if dates[0].tm_gmtoff > dates[1].tm_gmtoff {
         dates.reverse();
     }
@@ -186,9 +166,9 @@ natives! { "_time":
     fn altzone(_) { Ok(zone_facts()?[1]) }
     fn daylight(_) { Ok(zone_facts()?[2]) }
     fn tzname(_) { Ok(zone_facts()?[3]) }
-    fn gmtime(arguments) { to_struct_time(date_from_seconds(arguments, libc::gmtime_r)?) }
-    fn localtime(arguments) { to_struct_time(date_from_seconds(arguments, libc::localtime_r)?) }
-    fn ctime(arguments) { date_from_seconds(arguments, libc::localtime_r).map(show) }
+    fn gmtime(arguments) { to_struct_time(date_from_seconds(arguments, Zone::Universal)?) }
+    fn localtime(arguments) { to_struct_time(date_from_seconds(arguments, Zone::Local)?) }
+    fn ctime(arguments) { date_from_seconds(arguments, Zone::Local).map(show) }
 
     fn asctime(arguments) {
         let ([], [date]) = arguments.unpack()?;
@@ -211,8 +191,7 @@ natives! { "_time":
     fn mktime(arguments) {
         // A failure leaves the day of the week as it was.
         let mut date = tm { tm_wday: -1, ..from_struct_time(arguments.one()?, "mktime")? };
-        // SAFETY: it only reads and writes the date.
-        let seconds = unsafe { libc::mktime(&mut date) };
+        let seconds = clocks::seconds_at(&mut date);
         if date.tm_wday == -1 { raise!(OverflowError, "mktime argument out of range") } else { Ok(seconds as f64) }
     }
 }

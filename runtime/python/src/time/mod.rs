@@ -2,35 +2,24 @@
 
 pub mod calendar;
 
-use std::io;
-
 use libc::{
     CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID, CLOCK_REALTIME, CLOCK_THREAD_CPUTIME_ID, clockid_t,
-    timespec,
 };
 
 use crate::exceptions::raise_os_error;
 use crate::numbers::Int;
 use crate::prelude::*;
-
-pub const NANOSECONDS: i64 = 1_000_000_000;
+pub use crate::system::clocks::NANOSECONDS;
+use crate::system::clocks::{self, Query};
 
 /// Gives nanoseconds.
-pub fn ask(
-    query: unsafe extern "C" fn(clockid_t, *mut timespec) -> i32,
-    clock: clockid_t,
-) -> Outcome<i64> {
-    let mut answer = timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the query only writes the answer.
-    if unsafe { query(clock, &mut answer) } != 0 {
-        return Err(raise_os_error(&io::Error::last_os_error(), None));
-    }
-    Ok(answer.tv_sec * NANOSECONDS + answer.tv_nsec)
+pub fn ask(query: Query, clock: clockid_t) -> Outcome<i64> {
+    clocks::ask(query, clock).map_err(|error| raise_os_error(&error, None))
 }
 
 fn read(arguments: Arguments<'_>, clock: clockid_t) -> Outcome<i64> {
     arguments.none()?;
-    ask(libc::clock_gettime, clock)
+    ask(Query::Time, clock)
 }
 
 fn seconds(nanoseconds: i64) -> f64 {
@@ -69,13 +58,8 @@ fn sleep(duration: Value) -> Outcome<()> {
         return raise!(ValueError, "sleep length must be non-negative");
     };
     crate::io::flush_all();
-    let end = ask(libc::clock_gettime, CLOCK_MONOTONIC)?.saturating_add(duration);
-    let end = timespec { tv_sec: end / NANOSECONDS, tv_nsec: end % NANOSECONDS };
-    // SAFETY: it only reads `end`.
-    let wait = || unsafe {
-        libc::clock_nanosleep(CLOCK_MONOTONIC, libc::TIMER_ABSTIME, &end, std::ptr::null_mut())
-    };
-    while wait() == libc::EINTR {
+    let end = ask(Query::Time, CLOCK_MONOTONIC)?.saturating_add(duration);
+    while !clocks::sleep_until(end) {
         crate::signals::check()?;
     }
     Ok(())
@@ -99,8 +83,8 @@ natives! { "_time":
     fn process_time_ns(arguments) { read(arguments, CLOCK_PROCESS_CPUTIME_ID) }
     fn thread_time(arguments) { read(arguments, CLOCK_THREAD_CPUTIME_ID).map(seconds) }
     fn thread_time_ns(arguments) { read(arguments, CLOCK_THREAD_CPUTIME_ID) }
-    fn clock_gettime(arguments) { ask(libc::clock_gettime, clock_argument(arguments)?).map(seconds) }
-    fn clock_gettime_ns(arguments) { ask(libc::clock_gettime, clock_argument(arguments)?) }
-    fn clock_getres(arguments) { ask(libc::clock_getres, clock_argument(arguments)?).map(seconds) }
+    fn clock_gettime(arguments) { ask(Query::Time, clock_argument(arguments)?).map(seconds) }
+    fn clock_gettime_ns(arguments) { ask(Query::Time, clock_argument(arguments)?) }
+    fn clock_getres(arguments) { ask(Query::Resolution, clock_argument(arguments)?).map(seconds) }
     fn sleep(arguments) { sleep(arguments.one()?) }
 }

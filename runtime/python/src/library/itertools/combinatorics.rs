@@ -5,7 +5,6 @@ use std::cell::Cell;
 
 use super::iterator;
 use crate::containers::slice::Index;
-use crate::heap::Contents;
 use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,7 +15,7 @@ enum Stage {
 }
 
 struct Counter {
-    indices: *mut [usize],
+    indices: Buffer<usize>,
     stage: Cell<Stage>,
 }
 
@@ -25,14 +24,10 @@ impl Counter {
     fn new(is_possible: bool, length: usize, first: fn(usize) -> usize) -> Outcome<Counter> {
         let (length, stage) =
             if is_possible { (length, Stage::Fresh) } else { (0, Stage::Finished) };
-        let bytes = length.saturating_mul(size_of::<usize>());
-        let start = heap::try_allocate(bytes, Contents::PointerFree)?.as_ptr().cast::<usize>();
-        // SAFETY: there is room.
-        (0..length).for_each(|at| unsafe { start.add(at).write(first(at)) });
-        Ok(Counter {
-            indices: std::ptr::slice_from_raw_parts_mut(start, length),
-            stage: Cell::new(stage),
-        })
+        let indices = Buffer::new();
+        indices.try_reserve(length)?;
+        indices.extend_within_capacity((0..length).map(first));
+        Ok(Counter { indices, stage: Cell::new(stage) })
     }
 
     /// `advance` moves to the next row unless this was the last. The tuple has the `item` for
@@ -44,13 +39,14 @@ impl Counter {
         advance: impl FnOnce(&mut [usize]) -> Option<()>,
         item: impl Fn(usize, usize) -> Value,
     ) -> Outcome<Option<Value>> {
-        // SAFETY: they are the counter's own, and no Python code runs here.
-        let indices = unsafe { &mut *self.indices };
         let stage = self.stage.replace(Stage::Running);
-        if stage == Stage::Finished || stage == Stage::Running && advance(indices).is_none() {
+        if stage == Stage::Finished
+            || stage == Stage::Running && self.indices.with_numbers(advance).is_none()
+        {
             self.stage.set(Stage::Finished);
             return Ok(None);
         }
+        let indices = self.indices.as_slice();
         Ok(Some(Tuple::from_fn(width, |at| item(at, indices[at])).into()))
     }
 }
@@ -112,11 +108,9 @@ impl Permutations {
     }
 
     fn next(&self) -> Outcome<Option<Value>> {
-        // SAFETY: they are the iterator's own, and no Python code runs here.
-        let turns = unsafe { &mut *self.turns.indices };
-        let width = turns.len();
+        let width = self.turns.indices.len();
         // The indices after the one that advances ascend, so it takes each of them in turn.
-        let advance = |indices: &mut [usize]| {
+        let turn = |turns: &mut [usize], indices: &mut [usize]| {
             for (at, turn) in turns.iter_mut().enumerate().rev() {
                 *turn += 1;
                 if at + *turn < indices.len() {
@@ -130,6 +124,7 @@ impl Permutations {
             }
             None
         };
+        let advance = |indices: &mut _| self.turns.indices.with_numbers(|it| turn(it, indices));
         self.counter.next(width, advance, |_, index| self.pool.as_slice()[index])
     }
 }

@@ -126,14 +126,15 @@ impl GroupBy {
         let belongs = self.key.get().map_or(Ok(false), |latest| items::equal(latest, key))?;
         Ok(Some((key, item, belongs)))
     }
+}
 
-    fn next(&self) -> Outcome<Option<Value>> {
+impl Gc<GroupBy> {
+    fn next(self) -> Outcome<Option<Value>> {
         self.groups.set(self.groups.get() + 1);
         while let Some((key, _, belongs)) = self.peek()? {
             if !belongs {
                 self.key.set(Some(key));
-                // SAFETY: only one that is in the heap is stepped.
-                let (parent, number) = (unsafe { Gc::from_raw(self) }, self.groups.get());
+                let (parent, number) = (self, self.groups.get());
                 let group = Gc::allocate(Grouper { header: Grouper::HEADER, parent, number });
                 return Ok(Some(Tuple::new(&[key, group.into()]).into()));
             }

@@ -4,7 +4,6 @@ use super::machine::UNSET;
 use super::pattern::{Pattern, Subject};
 use super::template::Template;
 use crate::containers::alias;
-use crate::heap::Contents;
 use crate::model::slots::library_classes;
 use crate::numbers::Int;
 use crate::prelude::*;
@@ -17,6 +16,7 @@ pub struct MatchObject {
     pattern: Pattern,
     subject: Subject,
     last_group: usize,
+    spans: &'static [[usize; 2]],
 }
 
 heap::layout!(MatchObject, ReMatch);
@@ -46,17 +46,19 @@ impl Match {
         last_group: usize,
         spans: &[[usize; 2]],
     ) -> Match {
-        let object = MatchObject { header: MatchObject::HEADER, pattern, subject, last_group };
-        let found = Gc::allocate_with_tail(object, size_of_val(spans), Contents::Scanned);
-        // SAFETY: the tail has room.
-        unsafe { found.tail::<[usize; 2]>().copy_from_nonoverlapping(spans.as_ptr(), spans.len()) };
-        found
+        let header = MatchObject::HEADER;
+        Gc::allocate_with_items(spans, |spans| MatchObject {
+            header,
+            pattern,
+            subject,
+            last_group,
+            spans,
+        })
     }
 
     #[inline(always)]
     pub fn spans<'a>(self) -> &'a [[usize; 2]] {
-        // SAFETY: the tail has one for each of the pattern's groups.
-        unsafe { std::slice::from_raw_parts(self.tail(), self.pattern.program.groups) }
+        self.spans
     }
 
     /// The span of the group with this number or name.
