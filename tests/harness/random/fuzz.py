@@ -127,7 +127,7 @@ class Programs(Target):
         flags = super().flags(random, text)
         names = re.findall(r"^ *node (\w+)", text, re.MULTILINE)
         if names and self.input.suffix in (".lus", ".ept") and random.random() < 0.3:
-            flags.append(f"--node={names[-1]}")
+            return [it for it in flags if not it.startswith("--header")] + [f"--node={names[-1]}"]
         return flags
 
 
