@@ -26,6 +26,8 @@ pub struct Compiled {
 }
 
 const WORKER_STACK_BYTES: usize = 16 << 20;
+/// Each takes address space for its stack, and 64 MiB more for the C library's allocator.
+const MOST_WORKERS_UNDER_LIMIT: usize = 4;
 /// Starting threads costs more than they save on fewer instructions than this.
 const LEAST_PARALLEL_SIZE: usize = 2000;
 
@@ -85,7 +87,15 @@ fn start_workers(module: &Module, options: &Options) -> Result<()> {
         let pool =
             rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).use_current_thread();
         let is_alone = is_small && options.sources().count() == 1;
-        if is_alone { pool.num_threads(1) } else { pool }.build_global()?;
+        let pool = if is_alone {
+            pool.num_threads(1)
+        } else if crate::memory::is_address_space_limited() {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            pool.num_threads(cores.min(MOST_WORKERS_UNDER_LIMIT))
+        } else {
+            pool
+        };
+        pool.build_global()?;
     }
     Ok(())
 }

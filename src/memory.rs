@@ -1,4 +1,5 @@
-//! The allocator of the `davit` command, which says plainly when memory has run out.
+//! The allocator of the `davit` command, which says plainly when memory has run out, and the limit
+//! that it works under.
 
 use std::alloc::{GlobalAlloc, Layout};
 
@@ -8,6 +9,14 @@ use crate::outputs;
 
 /// Compiling makes many small, short-lived allocations, on several threads at once.
 pub struct Allocator;
+
+/// Whether `ulimit -v` is in force, against which even memory that is never touched counts.
+pub fn is_address_space_limited() -> bool {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: it only writes the limit.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    limit.rlim_cur != libc::RLIM_INFINITY
+}
 
 #[inline]
 fn granted(memory: *mut u8) -> *mut u8 {

@@ -2,7 +2,8 @@
 
 use crate::Folder;
 
-const CAPPED: &str = "ulimit -v 2000000; davit -c";
+/// The variable stands in for a machine with many cores.
+const CAPPED: &str = "ulimit -v 2000000; RAYON_NUM_THREADS=64 davit -c";
 
 #[test]
 fn each_language_compiles_under_the_cap() {
