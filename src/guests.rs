@@ -44,15 +44,19 @@ pub fn seal(
     let mut hide = Command::new(link::tool(runtime.target, "objcopy"));
     hide.arg("--keep-global-symbols").arg(list);
     hide.args(WEAK_SYMBOLS.map(|name| format!("--weaken-symbol={name}"))).arg(&sealed);
-    for mut command in [join, hide] {
+    let run = |command: &mut Command| {
         let name = command.get_program().display().to_string();
         if verbose {
             outputs::say(&format!("{command:?}\n"));
         }
-        let status =
-            interrupts.run(&mut command).with_context(|| format!("cannot run `{name}`"))?;
+        let status = interrupts.run(command).with_context(|| format!("cannot run `{name}`"))?;
         ensure!(status.success(), "`{name}` failed");
-    }
+        Ok(())
+    };
+    run(&mut join)?;
+    // The linker keeps the names that dropped code wanted, and no longer as weak ones.
+    let wanted = symbols(&sealed, &["--undefined-only"])?;
+    run(hide.args(wanted.iter().map(|name| format!("--strip-unneeded-symbol={name}"))))?;
     Ok(fs::read(sealed)?)
 }
 
