@@ -16,6 +16,11 @@ const SHARED_WITH_OTHER_RUST: [&str; 3] =
 /// Frame pointers let profilers walk the runtime's frames, and add little to a program's size.
 const RUSTC_FLAGS: [&str; 2] = ["-Cforce-unwind-tables=yes", "-Cforce-frame-pointers=yes"];
 
+/// Every Python program links most of its runtime, and is to stay under a megabyte. These save
+/// 20 KB, and cost no measurable time.
+const COMPACT_CODE: [&str; 2] =
+    ["-Cllvm-args=-unroll-runtime=false", "-Cllvm-args=-inline-threshold=125"];
+
 pub const UNWIND_TABLES: &str = ".eh_frame";
 /// Nothing in the runtime unwinds, and under this name the linker drops the tables as unused. It
 /// is as long as the real name, so that a link with `-g` can put that back in place.
@@ -51,7 +56,11 @@ impl Build<'_> {
         cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
         cargo.args(["rustc", "--package=davit-runtime", "--crate-type=staticlib"]);
         cargo.args(["--features", part, "--profile", self.profile, "--target", self.triple]);
-        run(cargo.arg("--manifest-path").arg(folder.join("Cargo.toml")))?;
+        cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
+        if (part, self.profile) == ("python", "runtime") {
+            cargo.arg("--").args(COMPACT_CODE);
+        }
+        run(&mut cargo)?;
 
         // Debug data and bitcode are most of the library, and would slow every link.
         let built = target.join(self.triple).join(self.profile).join("libdavit_runtime.a");

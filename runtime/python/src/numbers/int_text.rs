@@ -203,16 +203,18 @@ impl Int {
                 out.extend((0..bits.div_ceil(3)).rev().map(digit));
             }
             _ if radix != 10 => {
-                let (start, step) = (out.len(), radix.ilog2() as usize);
-                out.resize(start + magnitude.len() * 64 / step, 0);
-                for (out, limb) in out[start..].rchunks_exact_mut(64 / step).zip(&*magnitude) {
-                    let (bytes, halves) = (limb.to_be_bytes(), [(limb >> 32) as u32, *limb as u32]);
+                // Only the top limb has zeros to leave out.
+                let mut zeros = (bits.wrapping_neg() % 64 / u64::from(radix.ilog2())) as usize;
+                for &limb in magnitude.iter().rev() {
+                    let halves = [(limb >> 32) as u32, limb as u32];
+                    let mut append = |digits: &[[u8; 8]]| {
+                        out.extend_from_slice(&digits.as_flattened()[std::mem::take(&mut zeros)..])
+                    };
                     match radix {
-                        2 => out.copy_from_slice(bytes.map(binary_digits).as_flattened()),
-                        _ => out.copy_from_slice(halves.map(hexadecimal_digits).as_flattened()),
+                        2 => append(&limb.to_be_bytes().map(binary_digits)),
+                        _ => append(&halves.map(hexadecimal_digits)),
                     }
                 }
-                out.drain(start..out.len() - (bits as usize).div_ceil(step));
             }
             [limb] => out.extend_from_slice(itoa::Buffer::new().format(limb).as_bytes()),
             _ if magnitude.len() <= SHORT => write_short_decimal(out, &magnitude, 0),

@@ -159,7 +159,11 @@ impl<'a> Units<'a> {
     }
 
     pub fn find_last(self, needle: Units) -> Option<usize> {
-        if needle.is_empty() { Some(self.len()) } else { self.search::<Last>(needle) }
+        match (self, needle.len()) {
+            (_, 0) => Some(self.len()),
+            (Units::Basic(slice), 1) => u16::try_from(needle.at(0)).ok()?.last_position_in(slice),
+            _ => self.search::<Last>(needle),
+        }
     }
 
     /// Counts occurrences that do not overlap.
