@@ -184,7 +184,7 @@ class nullcontext:
     def __enter__(self) -> Any:
         return self.enter_result
 
-    def __exit__(self, *details: Any) -> None:
+    def __exit__(self, kind: Any = None, error: Any = None, traceback: Any = None) -> None:
         return None
 
     async def __aenter__(self) -> Any:
@@ -223,7 +223,7 @@ class _Replacing:
         self._saved.append(self._swap(self._target))
         return self._target
 
-    def __exit__(self, *details: Any) -> None:
+    def __exit__(self, kind: Any = None, error: Any = None, traceback: Any = None) -> None:
         self._swap(self._saved.pop())
 
 

@@ -74,14 +74,15 @@ FrameType = type(_traceback().tb_frame)
 GenericAlias = type(list[int])
 UnionType = type(int | str)
 
+_NO_ITEMS = ()
 _being_shown: set[int] = set()
 
 
 class SimpleNamespace:
     __hash__: Any = None
 
-    def __init__(self, mapping: Any = (), /, **attributes: Any) -> None:
-        if mapping != ():
+    def __init__(self, mapping: Any = _NO_ITEMS, /, **attributes: Any) -> None:
+        if mapping is not _NO_ITEMS:
             attributes = dict(mapping, **attributes)
             if not all([isinstance(name, str) for name in attributes]):
                 raise TypeError("keywords must be strings")

@@ -55,7 +55,8 @@ class ProxyType:
     __hash__: Any = None
 
     def __getattribute__(self, name: str) -> Any:
-        return getattr(_target(self), name)
+        target = _reference_of(self)()
+        return getattr(_target(self) if target is None else target, name)
 
     def __repr__(self) -> str:
         return repr(_reference_of(self)).replace("weakref", "weakproxy", 1)

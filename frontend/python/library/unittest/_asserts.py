@@ -93,7 +93,8 @@ class Assertions:
         self._expect(obj is not None, msg, "unexpectedly None")
 
     def assertIn(self, member: Any, container: Any, msg: Any = None) -> None:
-        self._expect(member in container, msg, "{} not found in {}", member, container)
+        if member not in container:
+            self._refuse(msg, f"{show(member)} not found in {show(container)}")
 
     def assertNotIn(self, member: Any, container: Any, msg: Any = None) -> None:
         self._expect(member not in container, msg, "{} unexpectedly found in {}", member, container)

@@ -210,13 +210,12 @@ def quote_plus(string: Any, safe: Any = "", encoding: Any = None, errors: Any = 
 
 
 def unquote_to_bytes(string: Any) -> bytes:
-    first, *rest = (string.encode() if isinstance(string, str) else bytes(string)).split(b"%")
-    data = bytearray(first)
-    for piece in rest:
-        is_escape = len(piece) >= 2 and _HEX[piece[0]] | _HEX[piece[1]] < 16
-        data.append(_HEX[piece[0]] << 4 | _HEX[piece[1]] if is_escape else ord("%"))
-        for at in range(2 if is_escape else 0, len(piece)):
-            data.append(piece[at])
+    text, data, at = string.encode() if isinstance(string, str) else bytes(string), bytearray(), 0
+    while at < len(text):
+        byte, at = text[at], at + 1
+        if byte == ord("%") and at + 1 < len(text) and _HEX[text[at]] | _HEX[text[at + 1]] < 16:
+            byte, at = _HEX[text[at]] << 4 | _HEX[text[at + 1]], at + 2
+        data.append(byte)
     return bytes(data)
 
 

@@ -4,6 +4,7 @@
 //! [optional](StmtKind::Optional): it is walked only once some walked code has asked for it by
 //! name, so an import that is never reached is never read.
 
+mod encodings;
 mod imports;
 mod threads;
 
@@ -21,9 +22,6 @@ use crate::tree::{
 
 /// The builtins that can reach an attribute whose name the program never spells out.
 const REFLECTIVE: [&str; 3] = ["getattr", "hasattr", "dir"];
-
-/// What can be given the name of an encoding, which the runtime may ask the library for.
-const TAKE_ENCODINGS: [&str; 5] = ["decode", "encode", "open", "reconfigure", "TextIOWrapper"];
 
 #[derive(Clone, Copy)]
 struct Position<'t> {
@@ -52,6 +50,7 @@ pub(super) fn explore(loader: &mut Loader) -> Result<Vec<Site>, Failed> {
         bindings,
         strings,
         imports_by_name: None,
+        plain_callee: None,
         thread_names,
         outcome: Ok(()),
     };
@@ -86,6 +85,8 @@ struct Walk<'l, 'a, 't, 'c> {
     strings: Vec<Name>,
     /// Where the user's code imports a module by a name that it computes.
     imports_by_name: Option<(Position<'t>, Span)>,
+    /// The callee of the latest call that could have named a rare encoding, if it does not.
+    plain_callee: Option<Span>,
     /// The variables that have been given a thread.
     thread_names: FxHashSet<(ModuleId, SymbolId)>,
     outcome: Result<(), Failed>,
@@ -94,12 +95,6 @@ struct Walk<'l, 'a, 't, 'c> {
 impl<'t> Walk<'_, '_, 't, '_> {
     /// Walks what has come to be needed, and says whether there was any.
     fn resume(&mut self) -> bool {
-        let reach = &self.reach;
-        let is_used =
-            |name| reach.mentions(name) || reach.globals.values().any(|it| it.contains(name));
-        if TAKE_ENCODINGS.into_iter().any(is_used) {
-            self.supply("_encodings", "find");
-        }
         let reach = &mut self.reach;
         for &(source, importer) in &reach.stars {
             reach.mentioned.extend(reach.globals.get(&importer).into_iter().flatten().cloned());
@@ -267,6 +262,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
                 self.reach.exposed.extend(module);
             }
             ExprKind::ImportFrom(module, member) => {
+                self.note_coding_name(member, None);
                 self.import(module, Some(member), span, position);
             }
         }
@@ -289,6 +285,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
             Operation::Constant(constant) => self.constant(constant, position),
             Operation::GetAttribute(name) | Operation::SetAttribute(name) => {
                 let name = Name::from(self.loader.program.text(name));
+                self.note_coding_name(&name, Some(span));
                 self.reach.user_attributes.extend(position.is_users.then(|| name.clone()));
                 self.reach.user_lists_modules |= position.is_users && &*name == "modules";
                 if let (Some(module), ExprKind::Name(symbol)) =
@@ -311,6 +308,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
 
     fn call(&mut self, callee: &'t Expr, arguments: &'t [Expr], position: Position<'t>) {
         let was_reflective = self.reach.is_reflective;
+        self.note_coding_call(callee, arguments, position);
         self.expression(callee, position);
         if position.is_users {
             let name = self.last_name(callee, position);
@@ -333,9 +331,6 @@ impl<'t> Walk<'_, '_, 't, '_> {
                 }
                 ("import_module" | "__import__", None, _) => {
                     self.imports_by_name = Some((position, callee.span))
-                }
-                ("str" | "bytes" | "bytearray", ..) if arguments.len() > 1 => {
-                    self.supply("_encodings", "find")
                 }
                 ("globals", ..) => _ = self.reach.inspected.insert(position.module),
                 _ => {}
@@ -375,6 +370,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
             self.supply("unicodedata", "lookup");
         }
         let Some(text) = self.text(constant) else { return };
+        self.note_coding_name(&text, None);
         let ends_word = |it: char| !it.is_alphanumeric() && it != '_';
         // `attrgetter("a.b")` and `"{0.b}".format` name attributes too.
         let parts = text.split('.').filter_map(|part| part.split(ends_word).next());
@@ -424,6 +420,7 @@ impl<'t> Walk<'_, '_, 't, '_> {
             if standard::PYTHON_BUILTINS.contains(&&*name) && !position.tree.binds(&name) {
                 self.import(standard::BUILTINS_MODULE, Some(&name), span, position);
             }
+            self.note_coding_name(&name, Some(span));
             self.want(position.module, name);
         }
     }
