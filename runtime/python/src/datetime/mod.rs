@@ -27,8 +27,7 @@ library_classes! {
 /// Spreads multiples of a day or a second over a hash table.
 fn scatter(microseconds: i64) -> i64 {
     let product = (microseconds as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    // Round numbers of seconds leave patterns in one product, which crowd a set.
-    ((product ^ product >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93).rotate_left(32) >> 1) as i64
+    (product.rotate_left(26) >> 1) as i64
 }
 
 /// An argument that CPython reads as a C `int`.
