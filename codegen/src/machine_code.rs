@@ -17,6 +17,8 @@ use crate::{Options, cold_calls};
 
 /// Past this many instructions the backtracking register allocator takes seconds.
 const HUGE_FUNCTION: usize = 50_000;
+/// Cranelift's verifier is quadratic in parameters, of which a large C struct makes thousands.
+const MANY_PARAMETERS: usize = 2000;
 
 pub struct MachineCode {
     pub function: Reference,
@@ -42,13 +44,16 @@ pub struct Compiler<'a> {
     with_listing: bool,
     isa: OwnedTargetIsa,
     isa_for_huge: OwnedTargetIsa,
+    isa_for_wide: OwnedTargetIsa,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(options: &'a Options, with_listing: bool) -> Result<Self> {
         let isa = options.cpu.isa(&[])?;
-        let isa_for_huge = options.cpu.isa(&[("regalloc_algorithm", "single_pass")])?;
-        Ok(Compiler { options, with_listing, isa, isa_for_huge })
+        let quick = ("regalloc_algorithm", "single_pass");
+        let isa_for_huge = options.cpu.isa(&[quick])?;
+        let isa_for_wide = options.cpu.isa(&[quick, ("enable_verifier", "false")])?;
+        Ok(Compiler { options, with_listing, isa, isa_for_huge, isa_for_wide })
     }
 
     /// The module's functions, then the thunks that they call.
@@ -82,7 +87,11 @@ impl<'a> Compiler<'a> {
     fn compile_function(&self, module: &Module, id: FuncId) -> Option<Result<MachineCode>> {
         let function = &module.functions[id];
         let body = function.body.as_ref()?;
-        let isa = if body.size() > HUGE_FUNCTION { &*self.isa_for_huge } else { &*self.isa };
+        let isa = match body.size() {
+            _ if function.signature.params.len() > MANY_PARAMETERS => &*self.isa_for_wide,
+            ..=HUGE_FUNCTION => &*self.isa,
+            _ => &*self.isa_for_huge,
+        };
         let translated = translate(module, function, body, self.options, isa);
         let code = self.compile(Reference::Symbol(Symbol::Function(id)), translated, isa);
         Some(code.with_context(|| format!("cannot generate code for `{}`", function.name)))

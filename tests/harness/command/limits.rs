@@ -52,6 +52,24 @@ fn finally_blocks_whose_copies_multiply_are_refused() {
 }
 
 #[test]
+fn a_large_record_is_passed_by_value_and_a_huge_one_is_refused() {
+    let folder = Folder::new();
+    let source = "type point = { x : float; tags : int^LENGTH }
+        node top(p : point) returns (q : point) let q = { p with .x = p.x /. 2.0 } tel";
+    folder.write("record.ept", &source.replace("LENGTH", "50000"));
+    folder.write(
+        "main.c",
+        r#"#include "record.h"
+        Record__point p = {3, {[49999] = 7}};
+        Record__top_out out;
+        int main(void) { Record__top_step(p, &out); return out.q.x != 1.5 || out.q.tags[49999] != 7; }"#,
+    );
+    folder.succeed(&format!("{CAPPED} record.ept --header record.h; cc main.c record.o; ./a.out"));
+    folder.write("record.ept", &source.replace("LENGTH", "16777215"));
+    folder.refuse(&format!("{CAPPED} record.ept"), "more than 4 MiB of records by value");
+}
+
+#[test]
 fn running_out_of_memory_is_an_error() {
     let folder = Folder::new();
     folder.write("large.ir", "export data @a { 1, zeros 1000000000, 1 }");

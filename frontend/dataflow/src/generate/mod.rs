@@ -16,7 +16,7 @@ use schedule::Schedule;
 use storage::{Area, Storage};
 
 use crate::circuit::{self, Circuit, Elaborator, Layout, Op, Pool, Settings, Summary};
-use crate::clocked::{Implementation, NodeId, Program};
+use crate::clocked::{Implementation, Node, NodeId, Program, Type};
 
 pub const FLATTEN: Stage =
     Stage { name: "flatten", summary: "inline nodes, and unroll short iterators", optional: true };
@@ -41,6 +41,8 @@ pub const SCHEDULE: Stage = Stage {
 const INLINING_BUDGET: u32 = 20_000;
 /// The most bytes in a value, a state or a frame.
 const MAX_BYTES: u32 = 1 << 29;
+/// The most bytes of records that a step takes by value. On x86-64 each word is a parameter.
+const MAX_RECORD_BYTES: u64 = 4 << 20;
 /// The most streams that `inlined` calls may add to a program.
 const MAX_FORCED_SIZE: u32 = 1_000_000;
 
@@ -106,6 +108,10 @@ fn compile<T>(
         let mut machines: IndexVec<NodeId, _> = program.nodes.iter().map(|_| None).collect();
         for id in callees_first {
             let node = &program.nodes[id];
+            let is_in_c = !matches!(node.implementation, Implementation::Equations(_));
+            if circuits[id].is_some() || is_in_c && generator.summaries[id].is_called {
+                check_records(node, layout).map_err(|error| context.fail(*error))?;
+            }
             if let Some(circuit) = circuits[id].take() {
                 let machine = generator.machine(id, circuit, &states, context)?;
                 states[id] = machine.storage.state;
@@ -134,6 +140,16 @@ fn compile<T>(
             context.fail(Diagnostic::new(Severity::Error, None, message))
         })
     })
+}
+
+fn check_records(node: &Node, layout: &Layout) -> crate::fault::Result<()> {
+    let records = node.inputs.iter().filter(|port| matches!(port.ty, Type::Named(_)));
+    if records.map(|port| u64::from(layout.shape(&port.ty).size)).sum::<u64>() <= MAX_RECORD_BYTES {
+        return Ok(());
+    }
+    let most = MAX_RECORD_BYTES >> 20;
+    let message = format!("`{}` takes more than {most} MiB of records by value", node.name);
+    Err(Diagnostic::error(node.span, message).help("arrays are passed by pointer").into())
 }
 
 /// Each node that is compiled has its own copy of all that it inlines, so a chain is quadratic.
