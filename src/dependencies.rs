@@ -50,10 +50,12 @@ pub fn escaped(path: &Path) -> Result<Vec<u8>> {
         ensure!(byte != b'\n', "a make rule cannot name {path:?}, which has a line break");
         match byte {
             b'$' => text.push(b'$'),
-            b' ' | b'\t' | b'#' | b':' => {
+            b' ' | b'\t' | b'#' | b':' | b';' => {
                 // Backslashes are special only in a run that ends at such a character.
                 let run = text.iter().rev().take_while(|&&last| last == b'\\').count();
-                text.extend(std::iter::repeat_n(b'\\', run + 1));
+                // make looks twice for the `;` that would start a command, and halves them each time.
+                let times = if byte == b';' { 3 } else { 1 };
+                text.extend(std::iter::repeat_n(b'\\', times * (run + 1)));
             }
             _ => {}
         }

@@ -51,7 +51,7 @@ fn names_that_need_quoting_work_in_a_link_by_hand() {
 #[test]
 fn make_finds_the_odd_paths_of_a_rule() {
     let folder = Folder::new();
-    for stem in STEMS.into_iter().chain(["a:b", "\"q\"", "back\\slash"]) {
+    for stem in STEMS.into_iter().chain(["a:b", "a;b", "\"q\"", "back\\slash"]) {
         folder.write(&format!("{stem}/part.lus"), "const one = 1;");
         folder.write("main.lus", "include \"part.lus\"");
         folder.write("Makefile", "main.o: ; touch main.o\ninclude main.d\n");
