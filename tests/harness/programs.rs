@@ -7,7 +7,7 @@ mod toolchain;
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use davit_codegen::Target;
 use libtest_mimic::{Arguments, Trial};
 use similar::TextDiff;
@@ -19,18 +19,18 @@ struct Way {
     name: &'static str,
     level: &'static str,
     target: Target,
-    collect_always: bool,
+    /// Whether it runs again, with a collection at every allocation.
+    is_stressed: bool,
 }
 
-const WAYS: [Way; 4] = [
-    Way { name: "O0", level: "-O0", target: Target::HOST, collect_always: false },
-    Way { name: "O2", level: "-O2", target: Target::HOST, collect_always: false },
-    Way { name: "gc-stress", level: "-O2", target: Target::HOST, collect_always: true },
+const WAYS: [Way; 3] = [
+    Way { name: "O0", level: "-O0", target: Target::HOST, is_stressed: false },
+    Way { name: "O2", level: "-O2", target: Target::HOST, is_stressed: true },
     Way {
         name: toolchain::OTHER_TARGET.architecture(),
         level: "-O2",
         target: toolchain::OTHER_TARGET,
-        collect_always: false,
+        is_stressed: false,
     },
 ];
 
@@ -40,8 +40,7 @@ fn main() -> Result<()> {
     for case in cases {
         let runs = case.expects("out");
         if runs {
-            let ways = WAYS.iter().filter(|way| case.has_collector() || !way.collect_always);
-            trials.extend(ways.map(|way| trial(case, way.name, || check_run(case, way))));
+            trials.extend(WAYS.iter().map(|way| trial(case, way.name, || check_run(case, way))));
         }
         if case.expects("snap") || !runs && !cases.iter().any(|other| other.imports(case)) {
             trials.push(trial(case, "snapshot", || check_snapshot(case)));
@@ -66,19 +65,26 @@ fn check_run(case: &Case, way: &Way) -> Result<()> {
     if case.needs_runtime() {
         toolchain::provide_runtime(way.target)?;
     }
-    let (built, empty) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    let built = tempfile::tempdir()?;
     let program = built.path().join("program");
     let mut compiler = compiler(case);
     compiler.args([way.level, "-w", &format!("--target={}", way.target), "-o"]).arg(&program);
     compiler.args(case.setting("options")).args(case.is_dataflow().then_some("--node=top"));
     toolchain::succeed(&mut compiler)?;
 
-    let mut command = toolchain::launcher(&program, way.target);
-    command.args(case.setting("args")).current_dir(empty.path());
-    if way.collect_always {
-        command.env("DAVIT_GC_STRESS", "1");
+    let launcher = || toolchain::launcher(&program, way.target);
+    check_outcome(case, &mut launcher())?;
+    if way.is_stressed && case.has_collector() {
+        check_outcome(case, launcher().env("DAVIT_GC_STRESS", "1"))
+            .context("with DAVIT_GC_STRESS=1")?;
     }
-    let outcome = toolchain::run(&mut command, &case.sibling("in"))?;
+    Ok(())
+}
+
+fn check_outcome(case: &Case, command: &mut Command) -> Result<()> {
+    let empty = tempfile::tempdir()?;
+    command.args(case.setting("args")).current_dir(empty.path());
+    let outcome = toolchain::run(command, &case.sibling("in"))?;
     let status = case.setting("status").first().map_or(Ok(0), |status| status.parse())?;
     let mut faults = difference("standard output", &case.sibling("out"), &outcome.stdout);
     faults += &difference("standard error", &case.sibling("err"), &outcome.stderr);
