@@ -44,6 +44,12 @@ impl Module {
         self.data.push(data)
     }
 
+    /// The functions that other objects define, by name.
+    pub fn imports(&self) -> impl Iterator<Item = (String, FuncId)> {
+        let imports = self.functions.iter_enumerated().filter(|(_, it)| it.body.is_none());
+        imports.map(|(id, function)| (function.name.clone(), id))
+    }
+
     /// Whether accesses in the two classes may overlap.
     pub fn classes_meet(&self, one: AliasId, other: AliasId) -> bool {
         one == other

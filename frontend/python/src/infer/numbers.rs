@@ -34,8 +34,7 @@ pub fn fold_unary(operator: Unary, operand: i128) -> Option<i128> {
 /// Whether compiled code does this complex arithmetic by itself.
 pub fn is_complex(operator: Binary, left: &Type, right: &Type) -> bool {
     let is_number = |ty: &Type| {
-        let is_plain = |atom| matches!(atom, Atom::COMPLEX | Atom::FLOAT | Atom::INT);
-        !ty.is_empty() && ty.atoms().all(is_plain) && ty.width < Width::Big
+        ty.only() == Some(Atom::COMPLEX) || ty.filter(|atom| atom != Atom::COMPLEX).is_real()
     };
     matches!(operator, Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide)
         && is_number(left)

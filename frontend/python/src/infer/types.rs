@@ -206,6 +206,12 @@ impl Type {
         self.has(Atom::BOOL) && self.only().is_none()
     }
 
+    /// Whether it is a `float`, or an `int` that fits a word.
+    pub fn is_real(&self) -> bool {
+        let is_plain = |atom| atom == Atom::FLOAT || atom == Atom::INT;
+        !self.is_empty() && self.atoms().all(is_plain) && self.width < Width::Big
+    }
+
     pub fn only(&self) -> Option<Atom> {
         match self.atoms[..] {
             [atom] => Some(atom),

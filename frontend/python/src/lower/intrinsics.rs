@@ -23,11 +23,6 @@ const LIBM: &[&str] = &[
     "tan", "tanh",
 ];
 
-fn is_number(ty: &Type) -> bool {
-    let is_plain = |atom| atom == Atom::FLOAT || atom == Atom::INT;
-    !ty.is_empty() && ty.atoms().all(is_plain) && ty.width < crate::infer::Width::Big
-}
-
 fn is_generator(atom: Atom) -> bool {
     matches!(atom, Atom::Generator(BuiltinClass::Generator, _))
 }
@@ -169,7 +164,7 @@ impl Walker<'_, '_> {
                 self.require(IntCondition::BelowEqual, point, u32::from(char::MAX).into(), miss);
                 Operand::Character(point)
             }
-            (("math", name), _, _) if types.iter().all(|ty| is_number(ty)) => {
+            (("math", name), _, _) if types.iter().all(|ty| ty.is_real()) => {
                 let Some(result) = self.math(name, arguments, types) else { return false };
                 result
             }
@@ -217,7 +212,7 @@ impl Walker<'_, '_> {
     pub fn call_builtin_type(&mut self, site: &Site, class: BuiltinClass) {
         if let (BuiltinClass::Complex, parts @ [_, _], None) =
             (class, site.arguments(), site.keywords())
-            && site.argument_types().iter().all(|ty| is_number(ty))
+            && site.argument_types().iter().all(|ty| ty.is_real())
         {
             let miss = self.miss();
             let parts =
@@ -244,7 +239,7 @@ impl Walker<'_, '_> {
                 let outcome = self.routine(Routine::ToInt, &[word]);
                 return self.give_outcome(outcome);
             }
-            (BuiltinClass::Float, _) if is_number(ty) => {
+            (BuiltinClass::Float, _) if ty.is_real() => {
                 let miss = self.miss();
                 Operand::Float(self.as_float(argument, ty, false, miss))
             }

@@ -47,8 +47,7 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     pub fn new(program: &'a Program, inference: Option<&'a Inference>) -> Self {
         let mut module = program.linked.clone();
-        let imports = module.functions.iter_enumerated().filter(|(_, it)| it.body.is_none());
-        let shared = imports.map(|(id, function)| (function.name.clone(), id)).collect();
+        let shared = module.imports().collect();
         let [state, cards, characters] = [STATE_SYMBOL, CARDS_SYMBOL, CHARACTERS_SYMBOL]
             .map(|name| module.add_data(Data::new(name, Linkage::Import, true)));
         let sites = program.find_str("_getframe");

@@ -126,8 +126,7 @@ impl<'a> std::ops::Deref for Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     fn new(compiled: Compiled<'a>, mut module: Module, prefix: &'a str) -> Self {
-        let imports = module.functions.iter_enumerated().filter(|(_, it)| it.body.is_none());
-        let imports = imports.map(|(id, function)| (function.name.clone(), id)).collect();
+        let imports = module.imports().collect();
         let pending_fault = (compiled.purpose == Purpose::Import).then(|| {
             let mut data = Data::new(format!("{prefix}fault"), Linkage::Local, true);
             data.push_zeros(4);
